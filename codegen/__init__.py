@@ -1,0 +1,1 @@
+"""The generator: from traced formulas to a C library."""

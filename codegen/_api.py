@@ -1,0 +1,74 @@
+"""The parts of a library that no back end owns: the header, the public functions and the inversion."""
+
+from collections.abc import Mapping
+
+from .._curve import Curve
+from ..opcount._routine import Routine
+from ..twists._parameters import PairingParameters
+from ..twists._pins import show
+from ..twists._scalar import WINDOW, digit_count
+from ._constants import inverse_table, multiple_table, words_table
+from ._emitter import signature
+from ._entries import groups_of
+from ._text import render
+
+
+def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict[str, str]:
+    parameters = curve._parameters
+    p, r, bits = parameters.p, parameters.r, parameters.p.bit_length()
+    words, size = -(-bits // 64), -(-bits // 8)
+    # One spare bit, since a remainder is doubled before r is subtracted.
+    order_words = r.bit_length() // 64 + 1
+    modulus = multiple_table("word", "modulus", 1, p, 64, words)
+    constants, declarations, functions = [modulus, words_table("order", "r", [r], order_words)], [], []
+
+    def add_part(kind: str, degree: int, coefficients: int, **values: object) -> None:
+        values |= {"P": prefix, "degree": degree, "bytes": coefficients * size, "words": coefficients * words}
+        declarations.append(render(f"header_{kind}.h", **values))
+        functions.append(render(f"api_{kind}.c", **values))
+
+    for group in groups_of(parameters):
+        (x, y), label = group.coordinates(group.generator), group.label
+        constants.append(words_table(f"{label}_generator", f"the generator of {label.upper()}", x + y, words))
+        add_part("group", len(x), 2 * len(x), g=label, G=label.upper())
+    if isinstance(parameters, PairingParameters):
+        value = curve.coefficients(curve.element(curve._gt_generator) ** curve.c_power)
+        constants.append(words_table("gt_generator", "the pairing of the generators", value, words))
+        add_part("pairing", parameters.k, parameters.k, c_power=show(parameters.hard_part.power))
+    a, b = (show(c)[1:-1] for c in (parameters.g1.a, parameters.g1.b))
+    equation = "y^2 = x^3" + (f" + {a} x" if a != "0" else "") + (f" + {b}" if b != "0" else "")
+    members = [f"    void (*{name})({signature(routine, 'word')});" for name, routine in entries.items()]
+    return {
+        f"{prefix}.h": render(
+            "header.h",
+            P=prefix,
+            curve=safe_name(parameters.name),
+            equation=f"{equation.replace('+ -', '- ')}, over a prime of {bits} bits.",
+            fp_bytes=size,
+            declarations="\n".join(declarations),
+        ),
+        f"{prefix}_internal.h": render("internal.h", P=prefix, words=words, members="\n".join(members)),
+        f"{prefix}_dispatch.c": render("dispatch.c", P=prefix),
+        f"{prefix}_api.c": render(
+            "api.c",
+            P=prefix,
+            order_words=order_words,
+            digit_bits=WINDOW,
+            digits=digit_count(r),
+            constants="\n".join(constants),
+            functions="\n".join(functions).rstrip(),
+        ),
+        f"{prefix}_invert.c": render(
+            "invert.c",
+            P=prefix,
+            bits=bits,
+            # Wuille's bound for steps from delta = 1/2 (github.com/sipa/safegcd-bounds).
+            steps=(45907 * bits + 30179) // 19929,
+            constants=f"{modulus}\n{inverse_table('word', 'modulus_inverse', 1, p, 64)}",
+        ),
+    }
+
+
+def safe_name(name: str) -> str:
+    """A user's name for a curve, cut down to what is inert in C, in a comment and in a Makefile."""
+    return "".join(c if c.isascii() and (c.isalnum() or c in "-_.") else "_" for c in name)[:64]

@@ -1,0 +1,143 @@
+"""The C of the ``ifma`` back end: kernels as tables for a few shared loops."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from ..fields._definitions import describe
+from ._constants import inverse_table, montgomery_limbs, multiple_table, radix_squared_table, table
+from ._emitter import Emitter
+from ._text import braced, comment, function, render
+from .backends._lanes import ESTIMATE_BITS, LIMB_BITS, Gather, LaneMachine
+from .backends._program import Instruction, Place, Program
+
+
+def _mask(flags: Iterable[Any]) -> str:
+    return f"{sum(bool(flag) << i for i, flag in enumerate(flags)):#04x}"
+
+
+def _row(values: Iterable[Any]) -> str:
+    return f"{{{', '.join(str(value or 0) for value in values)}}}"
+
+
+def lanes_header(p: int, limbs: int, prefix: str) -> dict[str, str]:
+    """The vector operations, and the lane format with its constants."""
+    radix, base = 2 ** (LIMB_BITS * limbs), 2**LIMB_BITS
+    shift = p.bit_length() - ESTIMATE_BITS
+    constants = [
+        multiple_table("word", "modulus", 1, p, LIMB_BITS, limbs),
+        inverse_table("word", "minus_inverse", -1, p, LIMB_BITS),
+        table(
+            "word",
+            "shifted_multiple",
+            "1 / 2^52 modulo p",
+            pow(base, -1, p),
+            LIMB_BITS,
+            limbs,
+            lambda x: x < p and x * base % p == 1,
+        ),
+        table("word", "radix_less_modulus", "R - p", radix - p, LIMB_BITS, limbs, lambda x: x + p == radix),
+        radix_squared_table(p, radix),
+    ]
+    values = {"limbs": limbs, "estimate_shift": shift, "reciprocal": hex((base << shift) // p)}
+    return {
+        f"{prefix}_vector.h": render("vector.h"),
+        f"{prefix}_lanes.h": render("lanes.h", P=prefix, constants="\n".join(constants), **values),
+    }
+
+
+class LaneEmitter(Emitter):
+    block = "lanes"
+    machine: LaneMachine
+
+    def __init__(self, machine: LaneMachine) -> None:
+        super().__init__(machine)
+        self._block_names: dict[tuple[Any, ...], str] = {}
+
+    def address(self, program: Program, place: Place) -> str:
+        if place.kind != "constant":
+            return super().address(program, place)
+        machine, constants = self.machine, program.constants[place.number]
+        name = self._block_names.setdefault(tuple(constants), f"constants_{len(self._block_names)}")
+        if name not in self.constants:
+            columns = [montgomery_limbs(c, machine.radix, LIMB_BITS, machine.limbs) for c in constants]
+            heading = comment(*(f"lane {i}: {describe(c)}" for i, c in enumerate(constants)))
+            rows = [f"{_row(map(hex, row))}," for row in zip(*columns)]
+            self.constants[name] = f"{heading}\n{function(f'static const lanes {name} = {{', rows)} }};"
+        return f"&{name}"
+
+    def _multiple(self, n: int) -> str:
+        name = f"p_times_{n}"
+        if name not in self.constants:
+            self.constants[name] = multiple_table(
+                "word", name, n, self.machine.p, LIMB_BITS, self.machine.limbs
+            )
+        return name
+
+    def kernel_body(self, program: Program) -> list[str]:
+        tabled = [i for i in program.instructions if i.data is not None]
+        numbers = {place: n for n, place in enumerate(dict.fromkeys(x for i in tabled for x in i.sources))}
+        tables: dict[str, list[str]] = {"product": [], "summand": []}
+        calls = [self._call(program, instruction, numbers, tables) for instruction in program.instructions]
+        body = [
+            function(f"static const {kind} {kind}_table[] =", rows) + ";"
+            for kind, rows in tables.items()
+            if rows
+        ]
+        if program.temporaries("t"):
+            body.append(f"lanes t[{program.temporaries('t')}];")
+        if tabled:
+            addresses = [self.address(program, place).replace(" + ", "+") for place in numbers]
+            body.append(f"const lanes *const v[] = {braced(addresses or ['NULL'])};")
+        return body + calls
+
+    def _call(
+        self,
+        program: Program,
+        instruction: Instruction,
+        numbers: dict[Place, int],
+        tables: dict[str, list[str]],
+    ) -> str:
+        leaf, target, sources, data = instruction
+        if data is None:
+            return f"{leaf}({self.address(program, target)}, {self.address(program, sources[0])});"
+
+        def pick(gather: Gather) -> str:
+            return f"{{{_row(gather.picks)}, {numbers[sources[gather.first]]}, {numbers[sources[gather.second]]}}}"
+
+        if leaf == "products":
+            kind, extra = "product", [str(int(data.carry))]
+            rows = [
+                f"{{{pick(a)}, {pick(b)}, {_mask(x is not None for x in a.picks)}}}," for a, b in data.terms
+            ]
+        else:
+            kind, extra = (
+                "summand",
+                [] if leaf == "gather" else [self._multiple(data.multiple), _mask(data.biased)],
+            )
+            rows = [f"{{{pick(a)}, {_row(factors)}}}," for a, factors in data.terms]
+        start = f"{kind}_table + {len(tables[kind])}" if rows else "NULL"
+        tables[kind] += rows
+        return f"{leaf}({', '.join([self.address(program, target), 'v', start, str(len(rows)), *extra])});"
+
+    def kernel_cost(self, program: Program) -> str:
+        leaves = Counter(instruction.leaf for instruction in program.instructions)
+        counts = {
+            "products": sum(len(i.data.terms) for i in program.instructions if i.leaf == "products"),
+            "reductions": leaves["products"],
+            "combinations": leaves["combine"] + leaves["combine_reduced"],
+            "moves": leaves["gather"] + leaves["copy"],
+            "inversions": leaves["invert"],
+        }
+        return f"Cost in vectors: {', '.join(f'{kind} {n}' for kind, n in counts.items() if n)}."
+
+    def files(self, prefix: str) -> dict[str, str]:
+        machine = self.machine
+        source = render(
+            "ifma.c",
+            P=prefix,
+            stored=f"{machine.stored // machine.p} p",
+            constants="\n".join(self.constants.values()),
+            functions="\n\n".join(self.functions),
+        )
+        return lanes_header(machine.p, machine.limbs, prefix) | {f"{prefix}_ifma.c": source}

@@ -1,0 +1,2 @@
+def prove_library(*a):
+    pass

@@ -1,0 +1,107 @@
+"""The C of the scalar back ends: one set of kernels, and the leaves of ``portable`` and of ``adx``."""
+
+from collections import Counter
+
+from ..fields._definitions import describe
+from ._constants import (
+    checked_limbs,
+    inverse_table,
+    literals,
+    montgomery_limbs,
+    multiple_table,
+    radix_squared_table,
+)
+from ._emitter import Emitter
+from ._text import comment, render
+from .backends._adx import adx_leaves
+from .backends._program import Place, Program
+from .backends._scalar import ESTIMATE_RANGE, LEAF_PARAMETERS, ScalarMachine
+
+
+class ScalarEmitter(Emitter):
+    block = "fp"
+    machine: ScalarMachine
+
+    def __init__(self, machine: ScalarMachine) -> None:
+        super().__init__(machine)
+        self._constant_names: dict[int, str] = {}
+
+    def number(self, name: str, meaning: str, limbs: list[int]) -> str:
+        return f"{comment(meaning)}\nstatic const fp {name} = {{{literals('limb', limbs)}}};"
+
+    def limb_bits(self) -> int:
+        return 64
+
+    def address(self, program: Program, place: Place) -> str:
+        machine, bits = self.machine, self.limb_bits()
+        if place.kind == "multiple":
+            name, meaning = f"p_times_{place.number}", f"{place.number} p"
+            if name not in self.constants:
+                value = place.number * machine.p
+                limbs = checked_limbs(
+                    name, meaning, value, bits, machine.limbs, lambda x: x / machine.p == place.number
+                )
+                self.constants[name] = self.number(name, meaning, limbs)
+            return f"&{name}"
+        if place.kind == "constant":
+            (constant,) = program.constants[place.number]
+            name = self._constant_names.setdefault(
+                constant.values[0], f"constant_{len(self._constant_names)}"
+            )
+            if name not in self.constants:
+                limbs = montgomery_limbs(constant, machine.radix, bits, machine.limbs)
+                self.constants[name] = self.number(name, describe(constant), limbs)
+            return f"&{name}"
+        return super().address(program, place)
+
+    def kernel_body(self, program: Program) -> list[str]:
+        sizes = [(kind, name, program.temporaries(name)) for kind, name in (("fp", "t"), ("wide", "w"))]
+        body = [f"{kind} {name}[{size}];" for kind, name, size in sizes if size]
+        for leaf, target, sources, data in program.instructions:
+            factors = [] if data is None else data if isinstance(data, tuple) else [data]
+            arguments = [self.address(program, place) for place in (target, *sources)] + list(
+                map(str, factors)
+            )
+            body.append(f"{leaf}({', '.join(arguments)});")
+        return body
+
+    def kernel_cost(self, program: Program) -> str:
+        kinds = {"mul": "products", "sqr": "squares", "reduce": "reductions", "reduce_small": "reductions"}
+        kinds |= {"invert": "inversions", "copy": "copies"}
+        counts = Counter(kinds.get(instruction.leaf, "linear leaves") for instruction in program.instructions)
+        order = ("products", "squares", "reductions", "linear leaves", "inversions", "copies")
+        return f"Cost in Fp: {', '.join(f'{kind} {counts[kind]}' for kind in order if counts[kind])}."
+
+    def files(self, prefix: str) -> dict[str, str]:
+        machine = self.machine
+        p, words = machine.p, machine.limbs
+        leaf_constants = [
+            multiple_table("limb", "modulus", 1, p, 64, words + 1),
+            inverse_table("limb", "minus_inverse", -1, p, 64),
+            multiple_table("limb", "bias", ESTIMATE_RANGE, p, 64, words + 1),
+        ]
+        declarations = [
+            f"PRIVATE void {prefix}_adx_{leaf}({parameters});\n#define {leaf} {prefix}_adx_{leaf}"
+            for leaf, parameters in LEAF_PARAMETERS.items()
+        ]
+        stored = "p - 1" if machine.is_tight else "(1 + 2^-12) p"
+        return {
+            f"{prefix}_scalar_types.h": render("scalar_types.h", stored=stored),
+            f"{prefix}_scalar_kernels.h": render(
+                "scalar_kernels.h",
+                P=prefix,
+                constants="\n".join([radix_squared_table(p, machine.radix), *self.constants.values()]),
+                functions="\n\n".join(self.functions),
+            ),
+            f"{prefix}_portable.c": render(
+                "portable.c",
+                P=prefix,
+                constants="\n".join(leaf_constants),
+                words=words,
+                is_tight=int(machine.is_tight),
+                estimate_shift=machine.estimate_shift,
+                reciprocal=hex(machine.reciprocal),
+            ),
+            f"{prefix}_adx.c": render("adx.c", P=prefix, declarations="\n".join(declarations)),
+            f"{prefix}_adx_leaves.S": adx_leaves(machine, prefix),
+        }

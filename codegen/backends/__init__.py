@@ -1,0 +1,1 @@
+"""Lowering of kernels to the leaves of each back end."""

@@ -1,0 +1,1 @@
+"""The C that tests and times a generated library."""

@@ -1,0 +1,89 @@
+/* Times the kernels and the public functions on every back end of this build that the CPU runs. */
+#define _POSIX_C_SOURCE 200809L
+#include "harness-config.h"
+#include "harness-timer.h"
+
+enum { PASSES = 15, MAX_BACKENDS = 4, MAX_JOBS = 48 };
+
+static uint8_t scalar[SCALAR_BYTES];
+
+#define REPEAT(name, call)                 \
+    static void repeat_##name(size_t times) { \
+        while (times--) call;              \
+    }
+
+static LIB(g1) p;
+static uint8_t p_bytes[LIB(G1_BYTES)];
+REPEAT(g1_mul, LIB(g1_mul)(&p, &p, scalar, sizeof scalar))
+REPEAT(g1_decode, LIB(g1_from_bytes)(&p, p_bytes, sizeof p_bytes))
+
+#ifdef HAS_PAIRING
+static LIB(g2) q;
+static LIB(gt) e;
+static uint8_t q_bytes[LIB(G2_BYTES)];
+REPEAT(g2_mul, LIB(g2_mul)(&q, &q, scalar, sizeof scalar))
+REPEAT(g2_decode, LIB(g2_from_bytes)(&q, q_bytes, sizeof q_bytes))
+REPEAT(gt_pow, LIB(gt_pow)(&e, &e, scalar, sizeof scalar))
+REPEAT(pairing, LIB(pairing)(&e, &p, &q))
+REPEAT(pairing_net, LIB(pairing_net)(&e, &p, &q))
+#endif
+
+static const timed_kernel public_functions[] = {
+#ifdef HAS_PAIRING
+    {"pairing", repeat_pairing},
+    {"pairing_net", repeat_pairing_net},
+    {"gt_pow", repeat_gt_pow},
+    {"g2_mul", repeat_g2_mul},
+    {"g2_from_bytes", repeat_g2_decode},
+#endif
+    {"g1_mul", repeat_g1_mul},
+    {"g1_from_bytes", repeat_g1_decode},
+    {NULL, NULL},
+};
+
+static void prepare_operands(void) {
+    for (size_t i = 0; i < sizeof scalar; i++) scalar[i] = (uint8_t)(167 * i + 91);
+    LIB(g1_generator)(&p);
+    LIB(g1_to_bytes)(p_bytes, &p);
+#ifdef HAS_PAIRING
+    LIB(g2_generator)(&q);
+    LIB(g2_to_bytes)(q_bytes, &q);
+    LIB(gt_generator)(&e);
+#endif
+}
+
+int main(void) {
+    static job jobs[MAX_BACKENDS][MAX_JOBS];
+    const backend *backends[MAX_BACKENDS];
+    const char *names[MAX_JOBS];
+    size_t columns = 0, rows = 0;
+    printf("Curve: %s\n", CURVE_NAME);
+    print_machine();
+    for (const backend *const *b = LIB(backends); *b; b++) {
+        if (!LIB(cpu_runs)(*b)) {
+            printf("Skipped: %s, which this CPU cannot run\n", (*b)->name);
+            continue;
+        }
+        const timed_kernel *lists[] = {(*b)->kernels, public_functions};
+        rows = 0;
+        for (size_t list = 0; list < 2; list++)
+            for (const timed_kernel *k = lists[list]; k->name && rows < MAX_JOBS; k++, rows++)
+                names[rows] = k->name, jobs[columns][rows].repeat = k->repeat;
+        backends[columns++] = *b;
+    }
+    prepare_operands();
+    for (int pass = 0; pass < PASSES; pass++)
+        for (size_t row = 0; row < rows; row++)
+            for (size_t column = 0; column < columns; column++) {
+                LIB(use_backend)(backends[column]);
+                run_batch(&jobs[column][row]);
+            }
+    printf("%-24s", "Back end");
+    for (size_t column = 0; column < columns; column++) printf(" %13s", backends[column]->name);
+    for (size_t row = 0; row < rows; row++) {
+        printf("\n%-24s", names[row]);
+        for (size_t column = 0; column < columns; column++) print_time(jobs[column][row].best_ns);
+    }
+    printf("\n");
+    return 0;
+}

@@ -1,0 +1,63 @@
+r"""
+From a pairing-friendly curve's seed to proved formulas and fast C.
+
+The names in ``__all__`` are the public interface. Modules whose names start with an underscore are private.
+
+EXAMPLES::
+
+    sage: import pairforge
+    sage: C = pairforge.curve("bls12-381")
+    sage: e = C.pairing(C.g1, C.g2)
+    sage: C.pairing(5 * C.g1, C.g2, algorithm="net") == e^5
+    True
+"""
+
+import importlib
+import sys
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `pairforge --help` does not wait for Sage.
+_EXPORTS = {
+    "CheckError": "_errors",
+    "Curve": "_curve",
+    "InputError": "_errors",
+    "curve": "_curve",
+    "curves": "_curve",
+    "generate": "codegen._generate",
+}
+__all__ = list(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_EXPORTS[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+def _yield_to_sagemath() -> None:
+    """In the checkout, ``import sage`` finds this folder first: put SageMath in its place."""
+    import importlib.machinery
+    import importlib.util
+    from pathlib import Path
+
+    checkout = Path(__file__).resolve().parent.parent
+    elsewhere = [entry for entry in sys.path if Path(entry).resolve() != checkout]
+    spec = importlib.machinery.PathFinder.find_spec("sage", elsewhere)
+    if spec is None:
+        raise ModuleNotFoundError("SageMath is not installed: run `make setup`", name="sage")
+    if spec.submodule_search_locations is not None:
+        # A namespace path would search sys.path again, and find the checkout.
+        spec.submodule_search_locations = list(spec.submodule_search_locations)
+    module = sys.modules["sage"] = importlib.util.module_from_spec(spec)
+    if spec.loader is not None:
+        spec.loader.exec_module(module)
+
+
+if __name__ == "sage":
+    _yield_to_sagemath()

@@ -1,0 +1,1 @@
+"""Polynomial families, optimal-ate vectors and hard parts."""

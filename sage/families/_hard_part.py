@@ -1,0 +1,156 @@
+r"""
+The hard part of the final exponentiation: a chain for a multiple of ``Phi_k(p) / r``.
+
+Three constructions are tried, each is proved in ``Q[u]``, and the cheapest is kept.
+
+EXAMPLES::
+
+    sage: from pairforge.families._family import FAMILIES
+    sage: from pairforge.families._hard_part import family_chain
+    sage: for name in ("bn", "bls12", "kss16", "kss18"):
+    ....:     ops = [step.op for step in family_chain(FAMILIES[name]).steps]
+    ....:     print(name, ops.count("power"), ops.count("mul"))
+    bn 3 10
+    bls12 5 7
+    kss16 9 33
+    kss18 7 37
+"""
+
+from functools import cache
+from itertools import product
+from math import gcd
+from typing import Any, NamedTuple
+
+from sage.all import QQ, ZZ, cyclotomic_polynomial, lcm
+
+from .._errors import require
+from ._chain import EXPONENTS, Chain, ChainBuilder, Step
+from ._family import RING, Family, u
+from ._vector import family_vector
+
+_U, _P = EXPONENTS.gens()
+_RATIONAL = EXPONENTS.change_ring(QQ)
+
+
+class HardPart(NamedTuple):
+    """The chain raises to ``power * Phi_k(p) / r``."""
+
+    chain: Chain
+    power: int
+
+
+def hard_part(p: int, r: int, k: int, family: Family | None = None, seed: int | None = None) -> HardPart:
+    """The family's chain where it suits the seed, else one product of powers by the digits in base ``p``."""
+    cofactor = int(cyclotomic_polynomial(k)(ZZ(p))) // r
+    if family is not None:
+        chain = family_chain(family)
+        power, remainder = divmod(int(chain.exponent(seed, p)), cofactor)
+        if remainder == 0 and power % r:
+            declared = family.library_power
+            return HardPart(chain, power % r if declared is None else int(declared(ZZ(seed))))
+    digits = tuple(map(int, ZZ(cofactor).digits(p)))
+    steps = [Step("frobenius", (0,), i) for i in range(1, len(digits))]
+    return HardPart(Chain([*steps, Step("powers", tuple(range(len(digits))), digits)]), 1)
+
+
+def chain_power(family: Family, chain: Chain) -> Any:
+    """Prove that the chain raises to ``c(u) Phi_k(p) / r``, and return ``c`` modulo ``r(u)``."""
+    power, remainder = chain.exponent(u, family.p).quo_rem(_cofactor(family))
+    require(remainder == 0, f"the chain of {family.name} is no multiple of Phi_k(p) / r")
+    return power % family.r
+
+
+@cache
+def family_chain(family: Family) -> Chain:
+    candidates = [chain for build in (_factored, _divided, _by_digits) if (chain := build(family))]
+    for chain in sorted(candidates, key=Chain.cost):
+        power = chain_power(family, chain)
+        if power != 0 and family.library_power in (None, power):
+            return chain
+    raise AssertionError("the chain by digits has the wanted power")
+
+
+def _cofactor(family: Family) -> Any:
+    return cyclotomic_polynomial(family.k)(family.p) // family.r
+
+
+def _factored(family: Family) -> Chain | None:
+    """
+    Hayashida, Hayasaka and Teruya (ePrint 2020/875). With ``T = trace - 1``,
+    ``Phi(p) / r = (p - T) / r * (Phi(p) - Phi(T)) / (p - T) + Phi(T) / r``, and the first term factors.
+    """
+    phi, T = cyclotomic_polynomial(family.k), family.trace - 1
+    x, P = _RATIONAL.gens()
+    first = ((family.p - T) // family.r)(x) * ((phi(P) - phi(T(x))) // (P - T(x)))
+    second = _RATIONAL((phi(T) // family.r)(x))
+    scale = lcm(first.denominator(), second.denominator())
+    factors = EXPONENTS(scale * first).factor()
+    builder, value = ChainBuilder(), EXPONENTS(factors.unit())
+    for factor, multiplicity in sorted(factors, key=lambda item: (item[0].degree(_P), str(item[0]))):
+        for _ in range(multiplicity):
+            value = builder.raise_to(value, factor)
+    return builder.finish(builder.add(value, builder.raise_to(1, scale * second)))
+
+
+def _divided(family: Family) -> Chain | None:
+    """
+    Where the optimal vector says that ``u = U(p)`` mod ``r``, the quotient ``(p(u) - p) / (u - U(p))`` is a
+    multiple of the hard part. Synthetic division gives each of its coefficients from the one before.
+    """
+    coefficients = family_vector(family)
+    long = [i for i, c in enumerate(coefficients) if c.degree() > 0]
+    if len(long) != 1 or coefficients[long[0]].degree() != 1 or coefficients[long[0]][1] != 1:
+        return None
+    half = family.k // 2
+    shifts = [(i - long[0]) % family.k for i in range(len(coefficients))]
+    root = -sum(ZZ(c[0]) * (-1) ** (i // half) * _P ** (i % half) for i, c in zip(shifts, coefficients))
+    numerator = [ZZ(c) for c in family.p.numerator().list()[1:]]
+    builder = ChainBuilder()
+    for n in sorted(map(abs, numerator)):
+        builder.multiple(1, n)
+    digit = total = EXPONENTS.zero()
+    for n in reversed(numerator):
+        digit = builder.add(builder.raise_to(digit, root) if digit else 0, EXPONENTS(n))
+        total = builder.add(builder.power(total), digit)
+    return builder.finish(total)
+
+
+def _by_digits(family: Family) -> Chain | None:
+    """Write the exponent in base ``p``, and build each digit from the powers of ``u`` and earlier digits."""
+    rest, digits = _cofactor(family) * (family.library_power or 1), []
+    while rest:
+        rest, digit = rest.quo_rem(family.p)
+        digits.append(digit)
+    scale = lcm([digit.denominator() for digit in digits])
+    if scale != 1 and family.library_power is not None:
+        return None
+    builder = ChainBuilder()
+    # A power of u is scaled by the factor that all higher coefficients share before it is raised again.
+    rungs, base = [EXPONENTS.one()], EXPONENTS.one()
+    for degree in range(1, max(digit.degree() for digit in digits) + 1):
+        rungs.append(builder.power(base))
+        shared = gcd(*(int(scale * c) for digit in digits for c in digit.list()[degree + 1 :]))
+        for n in sorted({abs(scale * digit[degree]) for digit in digits} | {shared}):
+            builder.multiple(rungs[-1], n // base.lc())
+        base = shared * _U**degree
+    targets = [EXPONENTS((scale * digit)(_U)) for digit in digits]
+    missing = [target for target in targets if target]
+    while missing:
+        terms = min((_short_sum(builder, target) for target in missing), key=len)
+        parts = [builder.multiple(1, term.lc()) if term.is_constant() else term for term in terms]
+        missing.remove(builder.add(*parts))
+    return builder.finish(builder.add(*(builder.frobenius(x, i) for i, x in enumerate(targets))))
+
+
+def _short_sum(builder: ChainBuilder, target: Any) -> list[Any]:
+    """Few known exponents that sum to the target: its monomials, or one known sum and the difference."""
+
+    def is_known(term: Any) -> bool:
+        return term.is_constant() or term in builder.known or -term in builder.known
+
+    options = [[n * monomial for n, monomial in target]]
+    for start, sign in product(builder.known, (1, -1)):
+        difference = [n * monomial for n, monomial in target - sign * start]
+        if all(map(is_known, difference)):
+            options.append([sign * start, *difference])
+    return min(options, key=len)

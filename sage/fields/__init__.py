@@ -1,0 +1,1 @@
+"""Towers of finite fields, and the elements that formulas are written over."""

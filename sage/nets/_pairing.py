@@ -1,0 +1,171 @@
+r"""
+Pairings by a rank-2 elliptic net on the twist, with no inversion in the loop.
+
+The net belongs to the running point and the fixed point. Its block, centred at ``n``, is Stange's: eight terms
+``W(n - 3)`` to ``W(n + 4)``, and three terms ``W(n - 1, 1)`` to ``W(n + 1, 1)``. Each vector is kept only up to a
+factor that the final exponentiation removes, which replaces every division:
+
+- The odd terms of the first vector are multiplied by ``W(2)``, and the even ones are not divided by it.
+- The last term of the second vector is kept multiplied by ``d``, a multiple of ``W(-1, 1)`` in a subfield.
+- ``W(2, -1)`` lies in no subfield. The step for a digit 1 avoids it, by the instance
+  ``W(-1, 1) W(m + 1, 1) W(m - 1) = W(2) W(m) W(m, 1) - W(m + 1) W(m - 1, 1)`` of the recurrence.
+
+EXAMPLES::
+
+    sage: import pairforge
+    sage: C = pairforge.curve("kss16-339")
+    sage: C.pairing(C.g1, C.g2, algorithm="net") == C.pairing(C.g1, C.g2, algorithm="miller")
+    True
+"""
+
+from typing import Any, NamedTuple
+
+from ..opcount._formula import kernel, routine, step
+from ..pairings._miller import Walk, run_moves, schedule
+from ..pairings._setting import Setting
+from ..twists._group import Affine
+from ..twists._group_law import negate
+from ._recurrence import doubled_second_term, doubled_term, initial_terms, point_of, squares_and_products
+
+#: A coefficient this small is cheaper by lines than by starting a net.
+_SHORT = 8
+
+
+class FirstVector(NamedTuple):
+    """``W(n - 3)`` to ``W(n + 4)``."""
+
+    minus3: Any
+    minus2: Any
+    minus1: Any
+    centre: Any
+    plus1: Any
+    plus2: Any
+    plus3: Any
+    plus4: Any
+
+
+class Weights(NamedTuple):
+    """``S[j]`` and ``P[j]``."""
+
+    S: Any
+    P: Any
+
+
+class NetConstants(NamedTuple):
+    """``W(2)``, and the ``x`` of the running and of the fixed point."""
+
+    w2: Any
+    x_running: Any
+    x_fixed: Any
+
+
+def _terms(first: FirstVector) -> dict[int, Any]:
+    return dict(enumerate(first, -3))
+
+
+def clearing_factor(setting: Setting) -> Any:
+    """``d / W(-1, 1)``: the power of the root that leaves ``d`` with small constants only."""
+    return setting.twist.root ** (0 if setting.multiplies else 2)
+
+
+def difference(setting: Setting, constants: NetConstants) -> Any:
+    """``d``."""
+    fixed_factor = setting.twist.root ** (2 if setting.multiplies else 0)
+    return constants.x_running * clearing_factor(setting) - constants.x_fixed * fixed_factor
+
+
+@kernel
+def net_start(setting: Setting, Q: Affine, P: Affine) -> tuple[Any, ...]:
+    """The constants of the net, and its block centred at 1."""
+    w2, w3, w4, w5 = initial_terms(setting.running.a, setting.running.b, Q.x, Q.y)
+    first = FirstVector(-w2, *map(w2.level.constant, (-1, 0, 1)), w2, w3, w4, w5)
+    constants = NetConstants(w2, Q.x, P.x)
+    d, factor = difference(setting, constants), clearing_factor(setting)
+    c = setting.twist.root ** (1 if setting.multiplies else -1)
+    rise = P.y * (c**3 * factor) - Q.y * factor
+    # W(2, 1) = 2 x1 + x2 - slope^2 has the denominator d^2, so the whole vector is scaled by d.
+    return constants, first, d, d, (2 * Q.x + P.x * c**2) * d**2 - rise**2
+
+
+@kernel
+def net_first_vector(digit: int, first: FirstVector, constants: NetConstants) -> tuple[Any, ...]:
+    """The first vector centred at 2 n + digit, and the weights for the second."""
+    S, P = squares_and_products(_terms(first))
+    terms = {j: doubled_term(S, P, j) for j in range(digit - 3, digit + 5)}
+    scaled = FirstVector(*(term * constants.w2 if j % 2 else term for j, term in terms.items()))
+    return scaled, *(Weights(S[j], P[j]) for j in range(digit - 1, 2))
+
+
+@kernel
+def net_times_difference(setting: Setting, f: Any, constants: NetConstants) -> Any:
+    """d f."""
+    return difference(setting, constants) * f
+
+
+@kernel
+def net_second_term(factor: Any, weights: Weights, square: Any, product: Any) -> Any:
+    """One term of the second vector."""
+    return factor * doubled_second_term(weights.S, weights.P, square, product)
+
+
+@kernel
+def net_shift(first: FirstVector, constants: NetConstants, below: Any, centre: Any) -> tuple[Any, ...]:
+    """The second vector centred at m, from d W(m - 1, 1) and d W(m, 1), but for the clearing factor."""
+    W = _terms(first)
+    return W[-1] * below, W[-1] * centre, (constants.w2 * W[0]) * centre - W[1] * below
+
+
+@step
+def net_step(setting: Setting, digit: int, constants: NetConstants, first: FirstVector, *second: Any) -> Any:
+    """From the block centred at n to the block centred at 2 n + digit."""
+    below, centre, above = second
+    one, factor = setting.tower.constant(1), clearing_factor(setting)
+    square, product = net_times_difference(setting, centre**2, constants), below * above
+    first, *weights = net_first_vector(digit, first, constants)
+    lower = [net_second_term(one, w, square, product) for w in weights[:-1]]
+    last = net_second_term(factor, weights[-1], square, product)
+    if digit == 0:
+        return first, *lower, last
+    below, centre, above = net_shift(
+        first, constants, net_times_difference(setting, lower[0], constants), last
+    )
+    return first, below, centre, factor * above
+
+
+@kernel
+def net_point(first: FirstVector, Q: Affine) -> Affine:
+    """The multiple of Q at the centre of the block."""
+    return Affine(*point_of(Q.x, Q.y, _terms(first)))
+
+
+def run_net(setting: Setting, n: int, Q: Any, P: Any) -> tuple[Any, Any]:
+    """The first vector centred at ``n > 0``, and ``W(n, 1)``, which stands for Miller's ``f_{n,Q}(P)``."""
+    constants, first, *second = net_start(setting, Q, P)
+    for bit in bin(n)[3:]:
+        first, *second = net_step(setting, int(bit), constants, first, *second)
+    return first, second[1]
+
+
+@routine
+def net_loop(setting: Setting, P: Affine, Q: Affine) -> Any:
+    """The pairing before its final exponentiation, by the elliptic net."""
+    running, fixed = setting.arrange(P, Q)
+    r = setting.running.r
+    longest = max(abs(term.coefficient) for term in setting.terms)
+    # Longest last: its point closes the sum with a vertical line, and is never computed.
+    terms = sorted(setting.terms, key=lambda term: abs(term.coefficient))
+    f, blocks, coefficients, multiples = setting.tower.constant(1), {}, [], []
+    for index, term in enumerate(terms):
+        n, multiple = term.coefficient, setting.multiple(term)
+        if abs(n) >= min(_SHORT, longest):
+            base = setting.point(term, running)
+            base = base if n > 0 else negate(setting.running, base)
+            first, value = run_net(setting, abs(n), base, fixed)
+            f, blocks[index], n, multiple = f * value, (first, base), 1, n * multiple % r
+        coefficients.append(n)
+        multiples.append(multiple)
+
+    def point(index: int) -> Any:
+        return net_point(*blocks[index]) if index in blocks else setting.point(terms[index], running)
+
+    return f * run_moves(setting, schedule(coefficients, multiples, r), [Walk(point, fixed)])

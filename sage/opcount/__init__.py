@@ -1,0 +1,1 @@
+"""Tracing formulas to graphs, and the passes that run, count and prove them."""

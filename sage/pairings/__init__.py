@@ -1,0 +1,1 @@
+"""Lines, Miller loops and the final exponentiation."""

@@ -1,0 +1,1 @@
+"""Curves, their twists and groups, the curve record and the catalogue."""
