@@ -6,21 +6,19 @@ from .._curve import Curve
 from ..opcount._routine import Routine
 from ..twists._parameters import PairingParameters
 from ..twists._pins import show
-from ..twists._scalar import WINDOW, digit_count
-from ._constants import inverse_table, multiple_table, words_table
-from ._emitter import signature
+from ._constants import multiple_table, words_table
 from ._entries import groups_of
+from ._multiplication import recoding_source
+from ._runtime import runtime_files
 from ._text import render
 
 
 def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict[str, str]:
     parameters = curve._parameters
-    p, r, bits = parameters.p, parameters.r, parameters.p.bit_length()
+    p, bits = parameters.p, parameters.p.bit_length()
     words, size = -(-bits // 64), -(-bits // 8)
-    # One spare bit, since a remainder is doubled before r is subtracted.
-    order_words = r.bit_length() // 64 + 1
     modulus = multiple_table("word", "modulus", 1, p, 64, words)
-    constants, declarations, functions = [modulus, words_table("order", "r", [r], order_words)], [], []
+    constants, declarations, functions = [modulus], [], []
 
     def add_part(kind: str, degree: int, coefficients: int, **values: object) -> None:
         values |= {"P": prefix, "degree": degree, "bytes": coefficients * size, "words": coefficients * words}
@@ -37,7 +35,6 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
         add_part("pairing", parameters.k, parameters.k, c_power=show(parameters.hard_part.power))
     a, b = (show(c)[1:-1] for c in (parameters.g1.a, parameters.g1.b))
     equation = "y^2 = x^3" + (f" + {a} x" if a != "0" else "") + (f" + {b}" if b != "0" else "")
-    members = [f"    void (*{name})({signature(routine, 'word')});" for name, routine in entries.items()]
     return {
         f"{prefix}.h": render(
             "header.h",
@@ -47,26 +44,14 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
             fp_bytes=size,
             declarations="\n".join(declarations),
         ),
-        f"{prefix}_internal.h": render("internal.h", P=prefix, words=words, members="\n".join(members)),
-        f"{prefix}_dispatch.c": render("dispatch.c", P=prefix),
         f"{prefix}_api.c": render(
             "api.c",
             P=prefix,
-            order_words=order_words,
-            digit_bits=WINDOW,
-            digits=digit_count(r),
+            recoding=recoding_source(parameters),
             constants="\n".join(constants),
             functions="\n".join(functions).rstrip(),
         ),
-        f"{prefix}_invert.c": render(
-            "invert.c",
-            P=prefix,
-            bits=bits,
-            # Wuille's bound for steps from delta = 1/2 (github.com/sipa/safegcd-bounds).
-            steps=(45907 * bits + 30179) // 19929,
-            constants=f"{modulus}\n{inverse_table('word', 'modulus_inverse', 1, p, 64)}",
-        ),
-    }
+    } | runtime_files(p, prefix, entries)
 
 
 def safe_name(name: str) -> str:

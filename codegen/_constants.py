@@ -28,9 +28,7 @@ def checked_limbs(
 ) -> list[int]:
     limbs = limbs_of(int(value), bits, count)
     read_back = sum(ZZ(limb) << (bits * i) for i, limb in enumerate(limbs))
-    require(
-        all(0 <= limb < 2**64 for limb in limbs) and holds(read_back), f"the constant {name} is not {meaning}"
-    )
+    require(all(0 <= limb < 2**64 for limb in limbs) and holds(read_back), f"the constant {name} is not {meaning}")
     return limbs
 
 
@@ -39,9 +37,7 @@ def literals(kind: str, limbs: Sequence[int]) -> str:
     return braced(f"W({limb:#x})" if kind == "limb" else f"{limb:#x}" for limb in limbs)
 
 
-def table(
-    kind: str, name: str, meaning: str, value: int, bits: int, count: int, holds: Callable[[int], bool]
-) -> str:
+def table(kind: str, name: str, meaning: str, value: int, bits: int, count: int, holds: Callable[[int], bool]) -> str:
     limbs = checked_limbs(name, meaning, value, bits, count, holds)
     return f"{comment(meaning)}\nstatic const {kind} {name}[] = {literals(kind, limbs)};"
 
@@ -57,9 +53,7 @@ def inverse_table(kind: str, name: str, sign: int, p: int, bits: int) -> str:
 
 def radix_squared_table(p: int, radix: int) -> str:
     words = -(-p.bit_length() // 64)
-    return table(
-        "word", "radix_squared", "R^2 modulo p", radix**2 % p, 64, words, lambda x: x == Zmod(p)(radix) ** 2
-    )
+    return table("word", "radix_squared", "R^2 modulo p", radix**2 % p, 64, words, lambda x: x == Zmod(p)(radix) ** 2)
 
 
 def montgomery_limbs(constant: Constant, radix: int, bits: int, count: int) -> list[int]:
@@ -67,9 +61,7 @@ def montgomery_limbs(constant: Constant, radix: int, bits: int, count: int) -> l
     p = constant.level.p
     (defined,) = recompute(constant)
     value = constant.values[0] * radix % p
-    return checked_limbs(
-        "in a table", describe(constant), value, bits, count, lambda x: Zmod(p)(x) / radix == defined
-    )
+    return checked_limbs("in a table", describe(constant), value, bits, count, lambda x: Zmod(p)(x) / radix == defined)
 
 
 def words_table(name: str, meaning: str, coefficients: Sequence[int], words: int) -> str:

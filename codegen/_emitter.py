@@ -7,8 +7,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..opcount._formula import Function, Kernel, Shape, Variable, kernel, levels_of, size_of, substitute
-from ..opcount._routine import DIGITS, Routine
+from ..opcount._formula import Formula, Function, Kernel, Shape, Variable, kernel, levels_of, size_of, substitute
+from ..opcount._routine import DIGITS, Routine, trace_routine
 from ._text import braced, comment, function, rolled
 from .backends._check import check_program
 from .backends._program import Place, Program, block_count
@@ -58,9 +58,7 @@ def parameter_names(target: Function) -> tuple[list[str], list[str]]:
 def signature(target: Function, kind: str) -> str:
     outputs, inputs = parameter_names(target)
     kinds = ["uint8_t" if shape is DIGITS else kind for _, shape in target.parameters]
-    return ", ".join(
-        [f"{kind} *{name}" for name in outputs] + [f"const {k} *{name}" for k, name in zip(kinds, inputs)]
-    )
+    return ", ".join([f"{kind} *{name}" for name in outputs] + [f"const {k} *{name}" for k, name in zip(kinds, inputs)])
 
 
 class Emitter:
@@ -80,6 +78,12 @@ class Emitter:
         raise NotImplementedError
 
     def kernel_cost(self, program: Program) -> str:
+        raise NotImplementedError
+
+    def trace(self, formula: Formula, *pattern: Any) -> Routine:
+        return trace_routine(formula, pattern, self.machine.fuses_steps)
+
+    def files(self, prefix: str) -> dict[str, str]:
         raise NotImplementedError
 
     def program(self, target: Kernel) -> Program:
@@ -115,12 +119,8 @@ class Emitter:
             else:
                 assert isinstance(target, Routine)
                 body, cost = self._routine_body(target), ""
-            unused = [
-                name for name in parameter_names(target)[1] if not any(_mentions(line, name) for line in body)
-            ]
-            text = function(
-                f"({signature(target, self.block)})", [f"(void){name};" for name in unused] + body
-            )
+            unused = [name for name in parameter_names(target)[1] if not any(_mentions(line, name) for line in body)]
+            text = function(f"({signature(target, self.block)})", [f"(void){name};" for name in unused] + body)
             if text not in self._by_text:
                 name = self._by_text[text] = self._fresh(target.name)
                 heading = f"{comment(target.summary, cost)}\n" if target.summary or cost else ""
@@ -132,9 +132,7 @@ class Emitter:
         wanted = "".join(c if c.isascii() and c.isalnum() else "_" for c in wanted)
         taken = {*self._by_text.values(), *_RESERVED}
         return next(
-            name
-            for n in range(1, len(taken) + 2)
-            if (name := f"{wanted}_v{n}" if n > 1 else wanted) not in taken
+            name for n in range(1, len(taken) + 2) if (name := f"{wanted}_v{n}" if n > 1 else wanted) not in taken
         )
 
     def _array(self, name: str, shape: Shape) -> str:
@@ -204,31 +202,29 @@ class Emitter:
 
     def timer(self, number: int, routine: Routine) -> str:
         """Write a function that repeats a routine, each round on the results of the last, and return its name."""
-        (first, *others) = routine.calls
-        is_wrapper = not others and len(first.arguments) == len(routine.parameters)
-        target = first.function if is_wrapper and first.function else routine
+        first = routine.calls[0] if len(routine.calls) == 1 else None
+        target = first.function if first and first.function else routine
         shapes: list[Shape] = [shape for _, shape in target.parameters]
         inputs, outputs = list(range(len(shapes))), []
         for shape in target.results:
             outputs.append(next((i for i in inputs if shapes[i] == shape and i not in outputs), len(shapes)))
             shapes += [shape] * (outputs[-1] == len(shapes))
-        body = [f"{self.block} {', '.join(self._array(f'x{i}', shape) for i, shape in enumerate(shapes))};"]
+        # A routine reads at most one digit for each of its calls.
+        digits = f"[{max(len(routine.calls), 2**12)}]"
+        body = [
+            f"uint8_t x{i}{digits};" if shape is DIGITS else f"{self.block} {self._array(f'x{i}', shape)};"
+            for i, shape in enumerate(shapes)
+        ]
         body += [f"memset(x{i}, (int)opaque(0), sizeof x{i});" for i in range(len(shapes))]
         body.append(f"while (times--) {self.name(target)}({', '.join(f'x{i}' for i in outputs + inputs)});")
         self.functions.append(function(f"static void repeat_{number}(size_t times)", body))
         return f"repeat_{number}"
 
-    def backend(
-        self, entries: dict[str, Routine], timed: dict[str, Routine], extra: Sequence[str] = ()
-    ) -> None:
+    def backend(self, entries: dict[str, Routine], timed: dict[str, Routine], extra: Sequence[str] = ()) -> None:
         """Write everything that the table of one back end points to, and the table."""
         members = [f".{name} = {self.entry(name, routine)}," for name, routine in entries.items()]
-        timers = [
-            f'{{"{label}", {self.timer(n, routine)}}},' for n, (label, routine) in enumerate(timed.items())
-        ]
-        self.functions.append(
-            function("static const timed_kernel kernels[] =", [*timers, "{NULL, NULL},"]) + ";"
-        )
+        timers = [f'{{"{label}", {self.timer(n, routine)}}},' for n, (label, routine) in enumerate(timed.items())]
+        self.functions.append(function("static const timed_kernel kernels[] =", [*timers, "{NULL, NULL},"]) + ";")
         table = [".name = BACKEND_NAME,", *members, *extra, ".kernels = kernels,"]
         self.functions.append(function("const backend BACKEND_SYMBOL =", table) + ";")
 

@@ -1,7 +1,7 @@
 """The C of the ``ifma`` back end: kernels as tables for a few shared loops."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..fields._definitions import describe
@@ -9,7 +9,7 @@ from ._constants import inverse_table, montgomery_limbs, multiple_table, radix_s
 from ._emitter import Emitter
 from ._text import braced, comment, function, render
 from .backends._lanes import ESTIMATE_BITS, LIMB_BITS, Gather, LaneMachine
-from .backends._program import Instruction, Place, Program
+from .backends._program import BoundError, Instruction, Place, Program
 
 
 def _mask(flags: Iterable[Any]) -> str:
@@ -69,9 +69,7 @@ class LaneEmitter(Emitter):
     def _multiple(self, n: int) -> str:
         name = f"p_times_{n}"
         if name not in self.constants:
-            self.constants[name] = multiple_table(
-                "word", name, n, self.machine.p, LIMB_BITS, self.machine.limbs
-            )
+            self.constants[name] = multiple_table("word", name, n, self.machine.p, LIMB_BITS, self.machine.limbs)
         return name
 
     def kernel_body(self, program: Program) -> list[str]:
@@ -79,11 +77,7 @@ class LaneEmitter(Emitter):
         numbers = {place: n for n, place in enumerate(dict.fromkeys(x for i in tabled for x in i.sources))}
         tables: dict[str, list[str]] = {"product": [], "summand": []}
         calls = [self._call(program, instruction, numbers, tables) for instruction in program.instructions]
-        body = [
-            function(f"static const {kind} {kind}_table[] =", rows) + ";"
-            for kind, rows in tables.items()
-            if rows
-        ]
+        body = [function(f"static const {kind} {kind}_table[] =", rows) + ";" for kind, rows in tables.items() if rows]
         if program.temporaries("t"):
             body.append(f"lanes t[{program.temporaries('t')}];")
         if tabled:
@@ -107,9 +101,7 @@ class LaneEmitter(Emitter):
 
         if leaf == "products":
             kind, extra = "product", [str(int(data.carry))]
-            rows = [
-                f"{{{pick(a)}, {pick(b)}, {_mask(x is not None for x in a.picks)}}}," for a, b in data.terms
-            ]
+            rows = [f"{{{pick(a)}, {pick(b)}, {_mask(x is not None for x in a.picks)}}}," for a, b in data.terms]
         else:
             kind, extra = (
                 "summand",
@@ -141,3 +133,14 @@ class LaneEmitter(Emitter):
             functions="\n\n".join(self.functions),
         )
         return lanes_header(machine.p, machine.limbs, prefix) | {f"{prefix}_ifma.c": source}
+
+
+def lane_backend(p: int, fill: Callable[[Emitter], None]) -> LaneEmitter:
+    """An emitter after ``fill`` has written to it, with the fewest limbs in which every kernel keeps its bounds."""
+    emitter = LaneEmitter(LaneMachine(p))
+    try:
+        fill(emitter)
+    except BoundError:
+        emitter = LaneEmitter(LaneMachine(p, extra_limbs=1))
+        fill(emitter)
+    return emitter

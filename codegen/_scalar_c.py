@@ -1,6 +1,7 @@
 """The C of the scalar back ends: one set of kernels, and the leaves of ``portable`` and of ``adx``."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from ..fields._definitions import describe
 from ._constants import (
@@ -45,9 +46,7 @@ class ScalarEmitter(Emitter):
             return f"&{name}"
         if place.kind == "constant":
             (constant,) = program.constants[place.number]
-            name = self._constant_names.setdefault(
-                constant.values[0], f"constant_{len(self._constant_names)}"
-            )
+            name = self._constant_names.setdefault(constant.values[0], f"constant_{len(self._constant_names)}")
             if name not in self.constants:
                 limbs = montgomery_limbs(constant, machine.radix, bits, machine.limbs)
                 self.constants[name] = self.number(name, describe(constant), limbs)
@@ -59,9 +58,7 @@ class ScalarEmitter(Emitter):
         body = [f"{kind} {name}[{size}];" for kind, name, size in sizes if size]
         for leaf, target, sources, data in program.instructions:
             factors = [] if data is None else data if isinstance(data, tuple) else [data]
-            arguments = [self.address(program, place) for place in (target, *sources)] + list(
-                map(str, factors)
-            )
+            arguments = [self.address(program, place) for place in (target, *sources)] + list(map(str, factors))
             body.append(f"{leaf}({', '.join(arguments)});")
         return body
 
@@ -105,3 +102,10 @@ class ScalarEmitter(Emitter):
             f"{prefix}_adx.c": render("adx.c", P=prefix, declarations="\n".join(declarations)),
             f"{prefix}_adx_leaves.S": adx_leaves(machine, prefix),
         }
+
+
+def scalar_backend(p: int, fill: Callable[[Emitter], None]) -> ScalarEmitter:
+    """An emitter after ``fill`` has written to it."""
+    emitter = ScalarEmitter(ScalarMachine(p))
+    fill(emitter)
+    return emitter

@@ -24,9 +24,7 @@ _LONGEST_PERIOD = 24
 
 def render(template: str, **values: object) -> str:
     """Fill the ``@name@`` fields of a template."""
-    text = (
-        resources.files("pairforge.codegen.templates").joinpath(f"{template}.in").read_text(encoding="utf-8")
-    )
+    text = resources.files("pairforge.codegen.templates").joinpath(f"{template}.in").read_text(encoding="utf-8")
     return re.sub(r"@(\w+)@", lambda match: str(values[match[1]]), text)
 
 
@@ -40,11 +38,7 @@ def braced(items: Iterable[object]) -> str:
     text = ", ".join(map(str, items))
     if len(text) < 70:
         return f"{{{text}}}"
-    return (
-        "{\n"
-        + fill(text, 116, initial_indent="    ", subsequent_indent="    ", break_long_words=False)
-        + "\n}"
-    )
+    return "{\n" + fill(text, 116, initial_indent="    ", subsequent_indent="    ", break_long_words=False) + "\n}"
 
 
 def comment(*lines: str) -> str:
@@ -85,8 +79,6 @@ def rolled(statements: Sequence[str], depth: int = 0) -> list[str]:
             f"for (int i{depth} = 0; i{depth} < {times}; i{depth}++)",
             statements[start : start + period],
         )
-        lines += (
-            [f"{head} {body[0]}"] if period == 1 else [f"{head} {{", *indented(rolled(body, depth + 1)), "}"]
-        )
+        lines += [f"{head} {body[0]}"] if period == 1 else [f"{head} {{", *indented(rolled(body, depth + 1)), "}"]
         start += times * period
     return lines

@@ -23,10 +23,7 @@ def _string(text: str) -> str:
 
 def _array(name: str, rows: Sequence[Sequence[str]]) -> str:
     cells = [",\n".join(map(_string, row)).replace("\n", "\n ") for row in rows]
-    return (
-        function(f"static const char *const {name}[][{len(rows[0])}] =", [f"{{{cell}}}," for cell in cells])
-        + ";"
-    )
+    return function(f"static const char *const {name}[][{len(rows[0])}] =", [f"{{{cell}}}," for cell in cells]) + ";"
 
 
 class _Vectors:
@@ -59,9 +56,7 @@ class _Vectors:
         off = next(
             other
             for n in count(1)
-            if not group.curve.is_on_curve(
-                field.element(x), field.element(other := [(y[0] + n) % self.p, *y[1:]])
-            )
+            if not group.curve.is_on_curve(field.element(x), field.element(other := [(y[0] + n) % self.p, *y[1:]]))
         )
         rows = [
             (1, x),
@@ -71,20 +66,16 @@ class _Vectors:
             (3, x + off),
         ]
         if group.cofactor > 1:
-            strays = (
-                point for point in small_points(group.level, group.curve) if point[1] and self.r * point
-            )
+            strays = (point for point in small_points(group.level, group.curve) if point[1] and self.r * point)
             for point in islice(strays, 1):
-                rows += [(4, sum(group.coordinates(z), [])) for z in (point, self.r * point) if any(z.xy())]
+                rows += [(4, x + y) for x, y in map(group.coordinates, (point, self.r * point)) if any(x + y)]
         return [[f"{error:02x}", self.encode(coefficients)] for error, coefficients in rows]
 
     def pairings(self, parameters: PairingParameters) -> list[list[str]]:
         g1, g2, rows = parameters.g1, parameters.g2, []
         for i in range(_PAIRINGS):
             P, Q = ((self.scalar(f"{g.label} {i}") % (self.r - 1) + 1) * g.generator for g in (g1, g2))
-            value = self.curve._reference.pairing(
-                g1.coordinates(P), g2.coordinates(Q), parameters.hard_part.power
-            )
+            value = self.curve._reference.pairing(g1.coordinates(P), g2.coordinates(Q), parameters.hard_part.power)
             rows.append([self.point(g1, P), self.point(g2, Q), self.encode(value)])
         return rows
 

@@ -8,19 +8,17 @@ from typing import Any
 from sage.all import ZZ
 
 from ._errors import InputError, require
-from .fields._absolute import absolute
-from .nets._pairing import net_loop
+from .fields._absolute import absolute, probable_primes
+from .nets._variants import net_variants
 from .opcount._value import sage_value
 from .pairings._final import exact_value
-from .pairings._miller import miller_loop
 from .pairings._reference import ReferencePairing
 from .pairings._setting import setting_of
+from .pairings._variants import find_variant, miller_variants
 from .twists._curve_file import catalogue, read_curve
 from .twists._derive import derive
 from .twists._parameters import PairingParameters, Parameters, record
 from .twists._pins import Pins
-
-_LOOPS = {"miller": miller_loop, "net": net_loop}
 
 
 class Curve:
@@ -41,8 +39,8 @@ class Curve:
         (0 : 1 : 0)
     """
 
-    def __init__(self, parameters: Parameters) -> None:
-        self._parameters = parameters
+    def __init__(self, parameters: Parameters, pins: dict[str, Any]) -> None:
+        self._parameters, self._pins = parameters, pins
         self.name = parameters.name
         self.family = parameters.family and parameters.family.name
         self.seed = None if parameters.seed is None else ZZ(parameters.seed)
@@ -64,16 +62,18 @@ class Curve:
             raise InputError(f"{self.name} has no usable pairing")
         return self._parameters
 
-    def pairing(self, P: Any, Q: Any, algorithm: str = "miller") -> Any:
+    def pairing(self, P: Any, Q: Any, algorithm: str = "miller", kind: str = "exact") -> Any:
         r"""
         Return the exact pairing of ``P`` and ``Q``.
 
         INPUT:
 
         - ``P``, ``Q`` -- multiples of ``g1`` and of ``g2``
-        - ``algorithm`` -- ``"miller"`` (default) or ``"net"``; both give the same value
+        - ``algorithm`` -- ``"miller"`` (default), ``"net"``, or another of :meth:`algorithms`; all give one value
+        - ``kind`` -- ``"exact"`` (default) for the record's pairing; ``"tate"`` for Tate's, with the function of
+          ``P``; or ``"ate"`` for the ate pairing, with the function of ``Q`` for ``trace - 1``
 
-        OUTPUT: an element of ``gt_field``: the optimal ate pairing, raised to exactly ``(p^k - 1) / r``
+        OUTPUT: an element of ``gt_field``: the pairing, raised to exactly ``(p^k - 1) / r``
 
         EXAMPLES::
 
@@ -91,14 +91,26 @@ class Curve:
             InputError: P must be a point of the curve that g1 lies on
         """
         parameters = self._pairing_parameters
-        if algorithm not in _LOOPS:
-            raise InputError(f"unknown algorithm {algorithm!r}: choose from {', '.join(_LOOPS)}")
-        parameters.g1.require_member(P, "P")
-        parameters.g2.require_member(Q, "Q")
+        setting = setting_of(parameters, kind)
+        variant = find_variant(algorithm, miller_variants(setting) | net_variants(setting))
+        P, Q = parameters.g1.member(P, "P"), parameters.g2.member(Q, "Q")
         if not P or not Q:
             return absolute(parameters.tower).field.one()
-        f = _LOOPS[algorithm](setting_of(parameters), parameters.g1.values(P), parameters.g2.values(Q))
+        f = variant.loop(setting, parameters.g1.values(P), parameters.g2.values(Q))
         return sage_value(exact_value(parameters, f))
+
+    def algorithms(self) -> dict[str, str]:
+        r"""
+        Return the names that :meth:`pairing` and :func:`generate` take as ``algorithm``, each with what it does.
+
+        EXAMPLES::
+
+            sage: import pairforge
+            sage: {"miller", "net"} <= set(pairforge.curve("bn:1").algorithms())
+            True
+        """
+        setting = setting_of(self._pairing_parameters)
+        return {name: v.summary for name, v in (miller_variants(setting) | net_variants(setting)).items()}
 
     def coefficients(self, x: Any) -> list[Any]:
         r"""
@@ -153,9 +165,7 @@ class Curve:
             True
         """
         parameters = self._pairing_parameters
-        if not hasattr(Q, "curve") or Q.curve() != parameters.g2.curve:
-            raise InputError("Q must be a point of the curve that g2 lies on")
-        return parameters.twist.untwist(Q, parameters.g1.a, parameters.g1.b)
+        return parameters.twist.untwist(parameters.g2.on_curve(Q, "Q"), parameters.g1.a, parameters.g1.b)
 
     def record(self) -> dict[str, Any]:
         r"""
@@ -173,19 +183,17 @@ class Curve:
         return record(self._parameters, self._gt_generator if self.k else None)
 
     @cached_property
+    @probable_primes()
     def _reference(self) -> ReferencePairing:
         return ReferencePairing(record(self._parameters, None))
 
     @cached_property
+    @probable_primes()
     def _gt_generator(self) -> list[int]:
         parameters = self._pairing_parameters
         value = absolute(parameters.tower).coefficients(self.pairing(self.g1, self.g2))
-        expected = self._reference.pairing(
-            parameters.g1.coordinates(self.g1), parameters.g2.coordinates(self.g2)
-        )
-        require(
-            value == expected, "the pairing of g1 and g2 is not the predicted power of PARI's Tate pairing"
-        )
+        expected = self._reference.pairing(parameters.g1.coordinates(self.g1), parameters.g2.coordinates(self.g2))
+        require(value == expected, "the pairing of g1 and g2 is not the predicted power of PARI's Tate pairing")
         return value
 
 
@@ -234,9 +242,10 @@ class _Entries(dict[str, Any]):
 
 
 @lru_cache(maxsize=32)
+@probable_primes()
 def _derived(entries: _Entries) -> Curve:
     pins = Pins(entries)
-    result = Curve(derive(pins))
+    result = Curve(derive(pins), entries)
     if pins.get("gt_generator") is not None and result.k:
         pins.expect("gt_generator", result._pairing_parameters.tower.constant(result._gt_generator))
     pins.settle()

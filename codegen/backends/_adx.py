@@ -55,9 +55,7 @@ class _Leaves:
             else:
                 self.stream([target], [source])
 
-    def stream(
-        self, targets: Sequence[str], first: Sequence[str], *steps: Callable[[int, str], None]
-    ) -> None:
+    def stream(self, targets: Sequence[str], first: Sequence[str], *steps: Callable[[int, str], None]) -> None:
         """For each limb: take ``first``, apply the steps to it in a register, and put it in the target."""
         for i, (target, source) in enumerate(zip(targets, first)):
             register = target if _is_register(target) else "%rax"
@@ -78,9 +76,7 @@ class _Leaves:
     def clear_flags(self) -> None:
         self.emit("xorl", "%eax", "%eax")
 
-    def row(
-        self, targets: Sequence[str], addends: Sequence[str], factors: Sequence[str], negate: bool = False
-    ) -> None:
+    def row(self, targets: Sequence[str], addends: Sequence[str], factors: Sequence[str], negate: bool = False) -> None:
         """``targets = addends + rdx factors``, or minus. Missing addends and factors are zero."""
         self.clear_flags()
         for i, target in enumerate(targets):
@@ -118,9 +114,7 @@ class _Leaves:
         if len(total) > len(factors):
             self.emit("adoxq", _ZERO, total[-1])
 
-    def signed_row(
-        self, label: str, targets: Sequence[str], addends: Sequence[str], factors: Sequence[str]
-    ) -> None:
+    def signed_row(self, label: str, targets: Sequence[str], addends: Sequence[str], factors: Sequence[str]) -> None:
         """A row for the public, signed factor in edx."""
         self.emit("movslq", "%edx", "%rdx")
         self.emit("testq", "%rdx", "%rdx")
@@ -297,6 +291,4 @@ def adx_leaves(machine: ScalarMachine, prefix: str) -> str:
     }
     lines += ["\t.section .rodata", "\t.p2align 6"]
     lines += [f".L{name}:\n\t.quad {', '.join(map(hex, limbs))}" for name, limbs in tables.items()]
-    return "\n".join(
-        [*lines, "#endif", "#ifdef __ELF__", '\t.section .note.GNU-stack, "", %progbits', "#endif", ""]
-    )
+    return "\n".join([*lines, "#endif", "#ifdef __ELF__", '\t.section .note.GNU-stack, "", %progbits', "#endif", ""])

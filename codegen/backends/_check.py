@@ -76,9 +76,7 @@ def check_program(machine: Any, program: Program) -> None:
                     for x in instruction.sources
                 ]
                 is_copy = instruction.leaf == "copy"
-                memory[locate(instruction.target)] = (
-                    sources[0] if is_copy else replay(machine, instruction, sources)
-                )
+                memory[locate(instruction.target)] = sources[0] if is_copy else replay(machine, instruction, sources)
             cells = [memory[locate(place)][lane] for place, lane in outputs]
             _bound(
                 all(c.low >= 0 and c.high <= machine.stored and c.limb == 1 for c in cells),
@@ -133,11 +131,7 @@ def _replay_lanes(machine: LaneMachine, instruction: Instruction, sources: list[
 
     def picked(gather: Gather, lane: int) -> _Cell:
         pick = gather.picks[lane]
-        return (
-            _Cell(0, 0, 0, 0)
-            if pick is None
-            else sources[gather.second if pick >= 8 else gather.first][pick % 8]
-        )
+        return _Cell(0, 0, 0, 0) if pick is None else sources[gather.second if pick >= 8 else gather.first][pick % 8]
 
     def products(lane: int) -> _Cell:
         pairs = [(picked(a, lane), picked(b, lane)) for a, b in data.terms]

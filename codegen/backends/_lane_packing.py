@@ -28,7 +28,8 @@ _SEARCHED = 20
 
 def take_group(lengths: Sequence[int], depth: int) -> list[tuple[int, int]]:
     """Fill eight lanes from the longest sums: for each lane, the sum's position and the number of products."""
-    left, lanes = list(lengths), []
+    left = list(lengths)
+    lanes: list[tuple[int, int]] = []
     while len(lanes) < LANES and any(left):
         position = left.index(max(left))
         lanes.append((position, min(depth, left[position])))
@@ -75,9 +76,7 @@ def stages(sources: Sequence[Source], needed: set[int]) -> list[list[int]]:
         return [[i for i in work if stage[i] == n] for n in range(max(stage.values(), default=-1) + 1)]
 
     def cost(stage: dict[int, int]) -> float:
-        return sum(
-            group_depths(tuple(sorted(filter(None, map(length, m)), reverse=True)))[0] for m in members(stage)
-        )
+        return sum(group_depths(tuple(sorted(filter(None, map(length, m)), reverse=True)))[0] for m in members(stage))
 
     best = earliest({})
     count = len(members(best))

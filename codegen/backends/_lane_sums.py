@@ -90,9 +90,7 @@ class _Term(Element):
             return algebra.source("inverse", algebra.form(algebra.closed(self).linear.items()))
         if op in ("add", "sub"):
             (a, b), sign = map(algebra.term, operands), 1 if op == "add" else -1
-            return _Term(
-                algebra, _combined(a.quadratic, b.quadratic, sign), _combined(a.linear, b.linear, sign)
-            )
+            return _Term(algebra, _combined(a.quadratic, b.quadratic, sign), _combined(a.linear, b.linear, sign))
         for x in operands:
             if isinstance(x, Constant) and x.is_small(algebra.small):
                 return self.scaled(x.signed()[0])
@@ -181,9 +179,7 @@ class _Algebra:
         for index, parts in choices.items():
             products = []
             for options in parts:
-                best = min(
-                    options, key=lambda o: (len(o), sum(1 / demand[f] for f in sorted(needs(o) - chosen)))
-                )
+                best = min(options, key=lambda o: (len(o), sum(1 / demand[f] for f in sorted(needs(o) - chosen))))
                 chosen |= needs(best)
                 products += [product for product in best if all(product)]
             sources[index] = Source("sum", products)
@@ -202,9 +198,7 @@ def _components(quadratic: Quadratic) -> list[Quadratic]:
         part[i, j], part_of[j] = c, part
     parts: list[Quadratic] = []
     for part in {id(part): part for part in part_of.values()}.values():
-        partner = next(
-            (other for other in parts if len(other) == len(part) == 1 and _split(other | part)), None
-        )
+        partner = next((other for other in parts if len(other) == len(part) == 1 and _split(other | part)), None)
         if partner is None:
             parts.append(part)
         else:

@@ -82,9 +82,7 @@ class LaneMachine:
             return (len(instruction.data.terms) * 1.1 + 1.2) * n * n + 2 * n * instruction.data.carry + 10
         if leaf in ("invert", "copy"):
             return 14 * self.p.bit_length() if leaf == "invert" else n
-        return (
-            1.2 * len(instruction.data.terms) + {"gather": 0, "combine": 2, "combine_reduced": 4}[leaf]
-        ) * n + 6
+        return (1.2 * len(instruction.data.terms) + {"gather": 0, "combine": 2, "combine_reduced": 4}[leaf]) * n + 6
 
     def lower(self, kernel: Kernel) -> Program:
         """The cheapest of schoolbook products, and of Karatsuba's at the top one or two levels."""

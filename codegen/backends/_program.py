@@ -56,11 +56,7 @@ def block_count(shape: Shape, width: int) -> int:
 
 def argument_places(kind: str, shapes: Sequence[Shape], width: int) -> list[tuple[Place, int]]:
     """The block and lane of each Fp coefficient of the arguments, in order."""
-    return [
-        (Place(kind, n, i // width), i % width)
-        for n, shape in enumerate(shapes)
-        for i in range(size_of(shape))
-    ]
+    return [(Place(kind, n, i // width), i % width) for n, shape in enumerate(shapes) for i in range(size_of(shape))]
 
 
 def aliases(kernel: Kernel, output: Place) -> list[Place]:
@@ -84,9 +80,7 @@ def allocate(kernel: Kernel, code: Sequence[Instruction], results: dict[Place, P
     written = {instruction.target: i for i, instruction in enumerate(code)}
     places: dict[Place, Place] = {}
     for output, source in results.items():
-        is_safe = source in written and all(
-            last_read.get(x, -1) <= written[source] for x in aliases(kernel, output)
-        )
+        is_safe = source in written and all(last_read.get(x, -1) <= written[source] for x in aliases(kernel, output))
         if is_safe and source not in places:
             places[source] = output
         else:

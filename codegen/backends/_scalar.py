@@ -73,16 +73,12 @@ class ScalarMachine:
     def leaf_cost(self, leaf: str) -> float:
         n = self.limbs
         quadratic = {"mul": 1.2, "sqr": 1.1, "reduce": 2.0, "reduce_small": 1.7, "invert": 150.0}
-        return (
-            4 + quadratic.get(leaf, 0) * n * n + (3 * n if leaf == "fold" else n if "wide" in leaf else n / 2)
-        )
+        return 4 + quadratic.get(leaf, 0) * n * n + (3 * n if leaf == "fold" else n if "wide" in leaf else n / 2)
 
     def lower(self, kernel: Kernel) -> Program:
         lowering = _Lowering(self, kernel)
         code = allocate(kernel, _fuse_subtractions(lowering.code), lowering.results)
-        return Program(
-            kernel, code, [[c] for c in lowering.constants], sum(self.leaf_cost(i.leaf) for i in code)
-        )
+        return Program(kernel, code, [[c] for c in lowering.constants], sum(self.leaf_cost(i.leaf) for i in code))
 
 
 class _Value(NamedTuple):
@@ -116,9 +112,7 @@ class _Lowering:
         for index, node in enumerate(self.graph.nodes):
             self._visit(index, node)
         places = argument_places("out", kernel.results, 1)
-        self.results = {
-            out: self._stored(self.narrow(i)).place for (out, _), i in zip(places, self.graph.outputs)
-        }
+        self.results = {out: self._stored(self.narrow(i)).place for (out, _), i in zip(places, self.graph.outputs)}
 
     def _emit(self, leaf: str, operands: list[_Value], data: Any, low: int, high: int) -> _Value:
         key = (leaf, tuple(x.place for x in operands), data)
@@ -135,9 +129,7 @@ class _Lowering:
         elif node.op == "constant":
             return
         elif node.op == "inverse":
-            self._narrow[index] = self._emit(
-                "invert", [self._stored(self.narrow(node.operands[0]))], None, 0, stored
-            )
+            self._narrow[index] = self._emit("invert", [self._stored(self.narrow(node.operands[0]))], None, 0, stored)
         elif node.op == "reduced":
             self._narrow[index] = self.narrow(node.operands[0])
         elif is_product(self.graph, node):
@@ -183,9 +175,7 @@ class _Lowering:
         for n, i in terms:
             x = self.narrow(i)
             values.append((self._plain(x) if abs(n * x.factor) > SMALL else x).times(n))
-        self._narrow[index] = (
-            self._sum(values[0], values[1], index in self._outputs) if values[1:] else values[0]
-        )
+        self._narrow[index] = self._sum(values[0], values[1], index in self._outputs) if values[1:] else values[0]
 
     def _wide_span(self, x: _Value) -> list[int]:
         return [bound * (1 if x.place.kind == "w" else self.machine.radix) for bound in x.span()]
@@ -202,9 +192,7 @@ class _Lowering:
         common = a.factor if b.factor % a.factor == 0 else gcd(a.factor, b.factor)
         a, b = self._wide_plain(a._replace(factor=a.factor // common)), b._replace(factor=b.factor // common)
         low, high = (x + y for x, y in zip(a.span(), self._wide_span(b)))
-        leaf = (
-            "wide_lift" if b.place.kind != "w" else {1: "wide_add", -1: "wide_sub"}.get(b.factor, "wide_axpy")
-        )
+        leaf = "wide_lift" if b.place.kind != "w" else {1: "wide_add", -1: "wide_sub"}.get(b.factor, "wide_axpy")
         data = None if leaf in ("wide_add", "wide_sub") else b.factor
         return self._emit(leaf, [a, b], data, low, high).times(common)
 
@@ -247,8 +235,6 @@ def _fuse_subtractions(code: list[Instruction]) -> list[Instruction]:
         first = by_target.get(instruction.sources[0])
         if instruction.leaf == "wide_sub" and first and first.leaf == "wide_sub" and reads[first.target] == 1:
             del by_target[first.target]
-            instruction = Instruction(
-                "wide_sub2", instruction.target, (*first.sources, instruction.sources[1])
-            )
+            instruction = Instruction("wide_sub2", instruction.target, (*first.sources, instruction.sources[1]))
         by_target[instruction.target] = instruction
     return list(by_target.values())

@@ -7,11 +7,6 @@ enum { PASSES = 15, MAX_BACKENDS = 4, MAX_JOBS = 48 };
 
 static uint8_t scalar[SCALAR_BYTES];
 
-#define REPEAT(name, call)                 \
-    static void repeat_##name(size_t times) { \
-        while (times--) call;              \
-    }
-
 static LIB(g1) p;
 static uint8_t p_bytes[LIB(G1_BYTES)];
 REPEAT(g1_mul, LIB(g1_mul)(&p, &p, scalar, sizeof scalar))

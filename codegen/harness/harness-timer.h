@@ -13,6 +13,11 @@ typedef struct {
     double best_ns;
 } job;
 
+#define REPEAT(name, call)                    \
+    static void repeat_##name(size_t times) { \
+        while (times--) call;                 \
+    }
+
 static inline double now_ns(void) {
     struct timespec t;
     clock_gettime(CLOCK_MONOTONIC, &t);

@@ -25,7 +25,7 @@ from sage.all import QQ, ZZ, cyclotomic_polynomial, lcm
 
 from .._errors import require
 from ._chain import EXPONENTS, Chain, ChainBuilder, Step
-from ._family import RING, Family, u
+from ._family import Family, u
 from ._vector import family_vector
 
 _U, _P = EXPONENTS.gens()

@@ -15,20 +15,29 @@ EXAMPLES::
     [2, 1, 0, 0, 0, 0]
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
-from sage.all import GF, PolynomialRing, matrix, vector
+from sage.all import GF, PolynomialRing, matrix, proof, vector
 
 from .._errors import CheckError, require
 from ._element import Constant, as_constant
 from ._tower import Level
 
 
+@contextmanager
+def probable_primes() -> Iterator[None]:
+    """Trust the Baillie-PSW test. Sage would prove ``p`` prime again for each ring built on it, in seconds."""
+    with proof.WithProof("arithmetic", False):
+        yield
+
+
 class AbsoluteField:
     """Sage's field for a level, with the maps to and from coefficients in the record's order."""
 
+    @probable_primes()
     def __init__(self, level: Level) -> None:
         self.level = level
         self.prime_field = GF(level.p, proof=False)
@@ -37,9 +46,7 @@ class AbsoluteField:
             return
         self._powers, modulus = self._primitive_element()
         require(modulus.is_irreducible(), f"{level} is no field")
-        self.field = GF(
-            (level.p, level.dimension), level.letter, modulus=modulus, check_irreducible=False, proof=False
-        )
+        self.field = GF((level.p, level.dimension), level.letter, modulus=modulus, check_irreducible=False, proof=False)
         self.basis = [self.field(list(row)) for row in self._powers.inverse()]
         self._check_basis()
 

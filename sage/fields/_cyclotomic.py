@@ -81,9 +81,7 @@ def compressed_square(basis: SexticBasis, x: Compressed) -> Compressed:
     """``B' = 3 s C^2 + 2 conj(B)`` and ``C' = 3 B^2 - 2 conj(C)``."""
     bb0, bb1 = basis.square(x.b0, x.b1)
     cc0, cc1 = basis.square(x.c0, x.c1)
-    return Compressed(
-        3 * (basis.xi * cc1) + 2 * x.b0, 3 * cc0 - 2 * x.b1, 3 * bb0 - 2 * x.c0, 3 * bb1 + 2 * x.c1
-    )
+    return Compressed(3 * (basis.xi * cc1) + 2 * x.b0, 3 * cc0 - 2 * x.b1, 3 * bb0 - 2 * x.c0, 3 * bb1 + 2 * x.c1)
 
 
 def granger_scott_square(basis: SexticBasis, x: Element) -> Element:

@@ -78,7 +78,8 @@ def difference(setting: Setting, constants: NetConstants) -> Any:
 def net_start(setting: Setting, Q: Affine, P: Affine) -> tuple[Any, ...]:
     """The constants of the net, and its block centred at 1."""
     w2, w3, w4, w5 = initial_terms(setting.running.a, setting.running.b, Q.x, Q.y)
-    first = FirstVector(-w2, *map(w2.level.constant, (-1, 0, 1)), w2, w3, w4, w5)
+    one = w2.level.constant(1)
+    first = FirstVector(-w2, -one, 0 * one, one, w2, w3, w4, w5)
     constants = NetConstants(w2, Q.x, P.x)
     d, factor = difference(setting, constants), clearing_factor(setting)
     c = setting.twist.root ** (1 if setting.multiplies else -1)
@@ -126,9 +127,7 @@ def net_step(setting: Setting, digit: int, constants: NetConstants, first: First
     last = net_second_term(factor, weights[-1], square, product)
     if digit == 0:
         return first, *lower, last
-    below, centre, above = net_shift(
-        first, constants, net_times_difference(setting, lower[0], constants), last
-    )
+    below, centre, above = net_shift(first, constants, net_times_difference(setting, lower[0], constants), last)
     return first, below, centre, factor * above
 
 

@@ -7,8 +7,8 @@ Near a centre ``n``, ``S[j] = W(n + j)^2`` and ``P[j] = W(n + j - 1) W(n + j + 1
 EXAMPLES::
 
     sage: from pairforge.nets._recurrence import initial_terms
-    sage: E = EllipticCurve([2, 1]); P = E(1, 2)
-    sage: initial_terms(2, 1, 1, 2) == [E.division_polynomial(n, two_torsion_multiplicity=1)(1, 2) for n in (2, 3, 4, 5)]
+    sage: psi = EllipticCurve([2, 1]).division_polynomial
+    sage: initial_terms(2, 1, 1, 2) == [psi(n, two_torsion_multiplicity=1)(1, 2) for n in (2, 3, 4, 5)]
     True
 """
 

@@ -217,9 +217,7 @@ class Formula:
 
         def flat(*elements: Element) -> list[Element]:
             stream = iter(elements)
-            arguments = substitute(
-                pattern, lambda x: build(x.shape, stream) if isinstance(x, Variable) else x
-            )
+            arguments = substitute(pattern, lambda x: build(x.shape, stream) if isinstance(x, Variable) else x)
             returned.append(self.function(*arguments))
             return flatten(returned[0])
 

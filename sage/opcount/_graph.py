@@ -93,9 +93,7 @@ def run_operation(op: str, level: Level, operands: Sequence[Element], data: Any)
     return apply(op, *operands, data=data)
 
 
-def trace(
-    function: Callable[..., Sequence[Element]], inputs: Sequence[Level], ceiling: Level | None = None
-) -> Graph:
+def trace(function: Callable[..., Sequence[Element]], inputs: Sequence[Level], ceiling: Level | None = None) -> Graph:
     """The graph of a function from elements of these levels to a list of elements."""
     recorder = _Recorder(ceiling)
     results = function(*(recorder.add(Node("input", level, (), i)) for i, level in enumerate(inputs)))

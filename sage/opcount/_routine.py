@@ -114,24 +114,14 @@ class _Recorder:
 
     def new(self, shape: Any) -> Any:
         self.shapes.append(shape)
-        kind = (
-            _DigitsHandle
-            if shape is DIGITS
-            else _ElementHandle
-            if isinstance(shape, Level)
-            else _BundleHandle
-        )
+        kind = _DigitsHandle if shape is DIGITS else _ElementHandle if isinstance(shape, Level) else _BundleHandle
         return kind(self, len(self.shapes) - 1)
 
     def single(self, value: Any, anchor: Any) -> Any:
         """The value as one object in C. A constant needs some run-time value to attach its call to."""
         if isinstance(value, Operand):
             return value
-        return (
-            pack(value)
-            if not isinstance(value, Constant) and operands_of(value)
-            else _CONSTANT(value, anchor)
-        )
+        return pack(value) if not isinstance(value, Constant) and operands_of(value) else _CONSTANT(value, anchor)
 
     def call(self, formula: Formula, arguments: Sequence[Any]) -> Any:
         if formula.kind == "step" and not self.fuse_steps:

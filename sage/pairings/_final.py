@@ -35,9 +35,7 @@ def sextic_basis(parameters: PairingParameters) -> SexticBasis | None:
     if twist.degree != 6:
         return None
     if "sextic basis" not in tower.cache:
-        is_root = (
-            not any((tower.generator**6).values[twist.level.dimension :]) and tower.base is not twist.level
-        )
+        is_root = not any((tower.generator**6).values[twist.level.dimension :]) and tower.base is not twist.level
         tower.cache["sextic basis"] = SexticBasis(tower.generator if is_root else twist.root)
     return tower.cache["sextic basis"]
 
@@ -96,9 +94,7 @@ def power_by_seed(parameters: PairingParameters, compressed: int, f: Any) -> Any
     inverses = simultaneous_inverses([decompression_denominator(basis, x) for x in kept.values()])
     squares = {0: f} | {i: decompress(basis, x, inverse) for (i, x), inverse in zip(kept.items(), inverses)}
     high = sum(digit << i for i, digit in enumerate(digits[compressed:]))
-    factors = [
-        public_multiple(group, [digits[i] if i < compressed else high], [x]) for i, x in squares.items()
-    ]
+    factors = [public_multiple(group, [digits[i] if i < compressed else high], [x]) for i, x in squares.items()]
     return reduce(operator.mul, factors)
 
 

@@ -43,7 +43,8 @@ def schedule(coefficients: Sequence[int], multiples: Sequence[int], r: int) -> l
     The running multiple is known here, so vertical lines and coincident points need no test at run time.
     """
     rows = [signed_digits(c) for c in coefficients]
-    moves, running = [], 0
+    moves: list[Move] = []
+    running = 0
     for position in reversed(range(max(map(len, rows), default=0))):
         if moves:
             moves.append(Move("double" if running else "square"))
@@ -52,9 +53,7 @@ def schedule(coefficients: Sequence[int], multiples: Sequence[int], r: int) -> l
             sign = row[position] if position < len(row) else 0
             addend = sign * multiples[index] % r
             if addend and (running + addend) % r:
-                moves.append(
-                    Move("start" if not running else "tangent" if running == addend else "add", index, sign)
-                )
+                moves.append(Move("start" if not running else "tangent" if running == addend else "add", index, sign))
             running = (running + addend) % r
     return moves
 
@@ -103,9 +102,7 @@ def run_moves(setting: Setting, moves: Sequence[Move], walks: Sequence[Walk]) ->
             if move.kind == "start":
                 running[i] = signed_point(i, move.point, move.sign)
             elif move.kind == "add":
-                f, running[i] = miller_add(
-                    setting, f, running[i], signed_point(i, move.point, move.sign), walk.fixed
-                )
+                f, running[i] = miller_add(setting, f, running[i], signed_point(i, move.point, move.sign), walk.fixed)
             else:
                 double = miller_double if move.kind == "double" and i == 0 else miller_tangent
                 f, running[i] = double(setting, f, running[i], walk.fixed)
@@ -115,9 +112,7 @@ def run_moves(setting: Setting, moves: Sequence[Move], walks: Sequence[Walk]) ->
 def miller_product(setting: Setting, pairs: Sequence[tuple[Any, Any]]) -> Any:
     """The product of the Miller values of several pairs ``(P, Q)``."""
     terms = setting.terms
-    moves = schedule(
-        [term.coefficient for term in terms], list(map(setting.multiple, terms)), setting.running.r
-    )
+    moves = schedule([term.coefficient for term in terms], list(map(setting.multiple, terms)), setting.running.r)
 
     def point(running: Any, index: int) -> Any:
         return setting.point(terms[index], running)

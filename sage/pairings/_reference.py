@@ -38,7 +38,8 @@ class ReferencePairing:
 
     def _build_field(self, tower: Sequence[Mapping[str, Any]]) -> None:
         """Find an absolute field from the matrices by which the tower's basis multiplies."""
-        basis, generators = [matrix.identity(self.prime, 1)], []
+        basis = [matrix.identity(self.prime, 1)]
+        generators: list[Any] = []
         for level in tower:
             n, one = level["degree"], basis[0]
             shift = matrix(self.prime, n, n, {(i, i + 1): 1 for i in range(n - 1)})

@@ -16,6 +16,7 @@ EXAMPLES::
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from .._errors import InputError
 from ..fields._tower import Level
 from ..twists._group import Group
 from ..twists._parameters import PairingParameters
@@ -68,11 +69,12 @@ def tate_setting(parameters: PairingParameters) -> Setting:
     return Setting(parameters.g1, parameters.g2, parameters.twist, parameters.twist.type == "D", terms)
 
 
-def setting_of(parameters: PairingParameters) -> Setting:
-    """The setting of the curve's exact pairing."""
-    cache = parameters.tower.cache
-    if "setting" not in cache:
-        cache["setting"] = (
-            ate_setting(parameters, parameters.vector) if parameters.vector else tate_setting(parameters)
-        )
-    return cache["setting"]
+def setting_of(parameters: PairingParameters, kind: str = "exact") -> Setting:
+    """The setting of the curve's ``"exact"`` pairing, or of its ``"tate"`` or ``"ate"`` pairing."""
+    vectors = {"exact": parameters.vector, "tate": None, "ate": (parameters.trace - 1, -1)}
+    if kind not in vectors:
+        raise InputError(f"unknown kind of pairing {kind!r}: choose from {', '.join(vectors)}")
+    cache, vector = parameters.tower.cache, vectors[kind]
+    if ("setting", vector) not in cache:
+        cache["setting", vector] = ate_setting(parameters, vector) if vector else tate_setting(parameters)
+    return cache["setting", vector]

@@ -46,9 +46,7 @@ def _document(description: Any) -> Any:
         return _load(Path(text))
     if ":" in text:
         return dict(zip(("family", "seed"), text.split(":", 1)))
-    raise InputError(
-        f"unknown curve {text!r}: give one of {', '.join(catalogue())}, family:seed or a curve file"
-    )
+    raise InputError(f"unknown curve {text!r}: give one of {', '.join(catalogue())}, family:seed or a curve file")
 
 
 def _load(path: Path) -> Any:

@@ -34,9 +34,7 @@ def derive(pins: Pins) -> Parameters:
         raise InputError(f"the seed {seed} gives no {family.name} curve: p = {p} and r = {r} are degenerate")
     prime = Level.prime_field(p)
     a, b = _equation(pins, prime, family, p + 1 - trace)
-    g1 = derive_group(
-        pins, "g1", prime.constant(a).named("a"), prime.constant(b).named("b"), p + 1 - trace, r
-    )
+    g1 = derive_group(pins, "g1", prime.constant(a).named("a"), prime.constant(b).named("b"), p + 1 - trace, r)
     name = pins.get("name") or f"{family.name}-{p.bit_length()}"
     base = Parameters(name, family, seed, p, r, trace, g1, _glv(pins, g1))
     return derive_pairing(pins, base, pins.expect("k", family.k))
@@ -60,10 +58,7 @@ def _equation(pins: Pins, prime: Level, family: Family, order: int) -> tuple[int
         return (0, value) if free == "b" else (value, 0)
 
     def fits(value: int) -> bool:
-        return (
-            bool(value % prime.p)
-            and sage_curve(*map(prime.constant, equation(value))).cardinality_pari() == order
-        )
+        return bool(value % prime.p) and sage_curve(*map(prime.constant, equation(value))).cardinality_pari() == order
 
     def least() -> int:
         return next(value for value in count(1) if fits(value))

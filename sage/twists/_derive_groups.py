@@ -34,7 +34,5 @@ def derive_group(pins: Pins, label: str, a: Constant, b: Constant, order: int, r
 
     generator = pins.choose(f"{label}.x", accept_x, default)
     if f"{label}.x" not in pins:
-        generator = pins.choose(
-            f"{label}.y", lambda y: accept_y([generator, -generator], y), lambda: generator
-        )
+        generator = pins.choose(f"{label}.y", lambda y: accept_y([generator, -generator], y), lambda: generator)
     return Group(label, a, b, curve, r, pins.expect(f"{label}.cofactor", order // r), generator)

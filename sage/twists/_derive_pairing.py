@@ -36,18 +36,14 @@ def derive_pairing(pins: Pins, base: Parameters, k: int) -> PairingParameters:
     if "c_power" not in pins or (pins.get("c_power") - hard.power) % r:
         pins.expect("c_power", hard.power)
     vector = _vector(pins, base, k)
-    return PairingParameters(
-        **vars(base), k=k, tower=tower, twist=twist, g2=g2, vector=vector, hard_part=hard
-    )
+    return PairingParameters(**vars(base), k=k, tower=tower, twist=twist, g2=g2, vector=vector, hard_part=hard)
 
 
 def _pinned_tower(prime: Level, k: int, degree: int, entries: list[dict[str, Any]]) -> Level:
     level = prime
     for position, entry in enumerate(entries):
         n = entry["degree"]
-        require(
-            n > 1 and k % (level.dimension * n) == 0, f"its degrees must be above 1 and multiply to k = {k}"
-        )
+        require(n > 1 and k % (level.dimension * n) == 0, f"its degrees must be above 1 and multiply to k = {k}")
         try:
             nonresidue = pinned_element(level, entry["nonresidue"])
             level = level.extension(n, nonresidue, entry.get("linear", 0))
@@ -60,9 +56,7 @@ def _pinned_tower(prime: Level, k: int, degree: int, entries: list[dict[str, Any
         except CheckError as error:
             raise CheckError(f"at level {position + 1}, {error}") from None
     require(level.dimension == k, f"its degrees must multiply to k = {k}")
-    require(
-        level.subfield(k // degree), f"it needs a level of degree {k // degree}, for the twist to lie over"
-    )
+    require(level.subfield(k // degree), f"it needs a level of degree {k // degree}, for the twist to lie over")
     above = _level_over_twist(level, degree)
     require(
         above.is_binomial and binomial_is_irreducible(above.tail[0], degree),
@@ -80,9 +74,7 @@ def _twist(pins: Pins, base: Parameters, tower: Level, degree: int) -> tuple[Twi
 
     def accept_root(coefficients: list[int]) -> Constant:
         root = pinned_element(tower, coefficients)
-        require(
-            root**degree == tower.constant(nonresidue), f"root^{degree} must be the nonresidue over the twist"
-        )
+        require(root**degree == tower.constant(nonresidue), f"root^{degree} must be the nonresidue over the twist")
         return root
 
     root = pins.choose("twist.root", accept_root, lambda: default_root(nonresidue, degree, tower))
@@ -97,9 +89,7 @@ def _twist(pins: Pins, base: Parameters, tower: Level, degree: int) -> tuple[Twi
             order = int(sage_curve(a, b).cardinality_pari())
         if order % base.r == 0:
             pins.expect("twist.type", kind)
-            return twist, derive_group(
-                pins, "g2", pins.expect("twist.a", a), pins.expect("twist.b", b), order, base.r
-            )
+            return twist, derive_group(pins, "g2", pins.expect("twist.a", a), pins.expect("twist.b", b), order, base.r)
     raise CheckError("neither twist has a point of order r")
 
 

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from sage.all import EllipticCurve
 
 from .._errors import InputError
-from ..fields._absolute import absolute, to_sage
+from ..fields._absolute import absolute, probable_primes, to_sage
 from ..fields._element import Constant
 from ..fields._tower import Level
 from ..opcount._formula import Variable, bundle
@@ -72,14 +72,35 @@ class Group:
         """A finite Sage point, for formulas to run on."""
         return Affine(*(Value.from_sage(self.level, c) for c in point.xy()))
 
-    def require_member(self, point: Any, name: str) -> None:
-        if not hasattr(point, "curve") or point.curve() != self.curve:
+    def on_curve(self, point: Any, name: str) -> Any:
+        """The point on our curve. The user's own copy of the curve will do, over a field with the same modulus."""
+        other = point.curve() if hasattr(point, "curve") else None
+        if other is None or _description(other) != _description(self.curve):
             raise InputError(f"{name} must be a point of the curve that {self.label} lies on")
+        if other is self.curve or not point:
+            return point if point else self.curve(0)
+        return self.curve(
+            [self.curve.base_field()(c.polynomial().list() if self.level.below else int(c)) for c in point.xy()]
+        )
+
+    def member(self, point: Any, name: str) -> Any:
+        """The same, for a point that must be in the group."""
+        point = self.on_curve(point, name)
         # PARI directly: Sage may trust an order that was cached on the point.
         if point and len(self.curve.pari_curve().ellmul(list(point.xy()), self.r)) != 1:
             raise InputError(f"{name} is on the curve, but not in the subgroup of order r")
+        return point
 
 
+def _description(curve: Any) -> Any:
+    field = curve.base_ring()
+    if not field.is_finite() or not hasattr(curve, "a_invariants") or not hasattr(field, "modulus"):
+        return None
+    polynomials = [field.modulus(), *(c.polynomial() for c in curve.a_invariants())]
+    return field.characteristic(), [list(map(int, f)) for f in polynomials]
+
+
+@probable_primes()
 def sage_curve(a: Constant, b: Constant) -> Any:
     return EllipticCurve(absolute(a.level).field, [to_sage(a), to_sage(b)])
 

@@ -44,9 +44,7 @@ def _addition_law(group: Group, xx: Any, yy: Any, zz: Any, xy: Any, xz: Any, yz:
 def add(group: Group, P: Any, Q: Any) -> Projective:
     """P + Q."""
     (x1, y1, z1), (x2, y2, z2) = projective(P), projective(Q)
-    return _addition_law(
-        group, x1 * x2, y1 * y2, z1 * z2, x1 * y2 + x2 * y1, x1 * z2 + x2 * z1, y1 * z2 + y2 * z1
-    )
+    return _addition_law(group, x1 * x2, y1 * y2, z1 * z2, x1 * y2 + x2 * y1, x1 * z2 + x2 * z1, y1 * z2 + y2 * z1)
 
 
 @kernel

@@ -38,9 +38,7 @@ class Operations(NamedTuple):
 
 def point_operations(group: Group) -> Operations:
     infinity = Projective(*map(group.level.constant, (0, 1, 0)))
-    return Operations(
-        infinity, *(partial(f, group) for f in (_group_law.add, _group_law.double, _group_law.negate))
-    )
+    return Operations(infinity, *(partial(f, group) for f in (_group_law.add, _group_law.double, _group_law.negate)))
 
 
 def public_multiple(group: Operations, scalars: Sequence[int], bases: Sequence[Any]) -> Any:

@@ -50,9 +50,7 @@ class Twist:
 
     def coefficients(self, a: Constant, b: Constant) -> tuple[Constant, Constant]:
         """The twist's ``a`` and ``b``, from the curve's."""
-        twisted_a, twisted_b = (
-            as_constant(c * self.scale**-n).descend(self.level) for c, n in ((a, 4), (b, 6))
-        )
+        twisted_a, twisted_b = (as_constant(c * self.scale**-n).descend(self.level) for c, n in ((a, 4), (b, 6)))
         return twisted_a.named("the twist's a"), twisted_b.named("the twist's b")
 
     def untwist(self, point: Any, a: Constant, b: Constant) -> Any:
