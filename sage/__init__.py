@@ -22,15 +22,23 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "CheckError": "_errors",
     "Curve": "_curve",
+    "EllipticNet": "nets._net",
+    "Family": "families._family",
     "InputError": "_errors",
     "curve": "_curve",
     "curves": "_curve",
+    "explain": "_explain",
     "generate": "codegen._generate",
+    "search": "families._search",
+    "verify": "claims._registry",
 }
-__all__ = list(_EXPORTS)
+_MODULES = ["claims", "constructions", "costs", "encodings", "multiplication", "nets", "xonly"]
+__all__ = [*_EXPORTS, *_MODULES]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return importlib.import_module(f"{__name__}.{name}")
     if name not in _EXPORTS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f"{__name__}.{_EXPORTS[name]}"), name)

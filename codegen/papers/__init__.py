@@ -1,0 +1,1 @@
+"""The papers' tables, measured. Each module named for a paper has ``print_tables(backend)``."""
