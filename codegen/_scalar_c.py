@@ -1,4 +1,4 @@
-"""The C of the scalar back ends: one set of kernels, and the leaves of ``portable`` and of ``adx``."""
+"""The C of the scalar back ends: one set of kernels for all their leaves."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,17 +6,15 @@ from collections.abc import Callable
 from ..fields._definitions import describe
 from ._constants import (
     checked_limbs,
-    inverse_table,
     literals,
     montgomery_limbs,
-    multiple_table,
     radix_squared_table,
 )
 from ._emitter import Emitter
+from ._scalar_leaves import leaf_files
 from ._text import comment, render
-from .backends._adx import adx_leaves
 from .backends._program import Place, Program
-from .backends._scalar import ESTIMATE_RANGE, LEAF_PARAMETERS, ScalarMachine
+from .backends._scalar import ScalarMachine
 
 
 class ScalarEmitter(Emitter):
@@ -70,37 +68,14 @@ class ScalarEmitter(Emitter):
         return f"Cost in Fp: {', '.join(f'{kind} {counts[kind]}' for kind in order if counts[kind])}."
 
     def files(self, prefix: str) -> dict[str, str]:
-        machine = self.machine
-        p, words = machine.p, machine.limbs
-        leaf_constants = [
-            multiple_table("limb", "modulus", 1, p, 64, words + 1),
-            inverse_table("limb", "minus_inverse", -1, p, 64),
-            multiple_table("limb", "bias", ESTIMATE_RANGE, p, 64, words + 1),
-        ]
-        declarations = [
-            f"PRIVATE void {prefix}_adx_{leaf}({parameters});\n#define {leaf} {prefix}_adx_{leaf}"
-            for leaf, parameters in LEAF_PARAMETERS.items()
-        ]
-        stored = "p - 1" if machine.is_tight else "(1 + 2^-12) p"
-        return {
-            f"{prefix}_scalar_types.h": render("scalar_types.h", stored=stored),
+        p, machine = self.machine.p, self.machine
+        return leaf_files(machine, prefix) | {
             f"{prefix}_scalar_kernels.h": render(
                 "scalar_kernels.h",
                 P=prefix,
                 constants="\n".join([radix_squared_table(p, machine.radix), *self.constants.values()]),
                 functions="\n\n".join(self.functions),
             ),
-            f"{prefix}_portable.c": render(
-                "portable.c",
-                P=prefix,
-                constants="\n".join(leaf_constants),
-                words=words,
-                is_tight=int(machine.is_tight),
-                estimate_shift=machine.estimate_shift,
-                reciprocal=hex(machine.reciprocal),
-            ),
-            f"{prefix}_adx.c": render("adx.c", P=prefix, declarations="\n".join(declarations)),
-            f"{prefix}_adx_leaves.S": adx_leaves(machine, prefix),
         }
 
 

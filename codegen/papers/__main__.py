@@ -11,7 +11,11 @@ from .. import papers
 
 def main() -> int:
     modules = {found.name.lstrip("_").replace("_", "-"): found.name for found in pkgutil.iter_modules(papers.__path__)}
-    loaded = {name: importlib.import_module(f"{papers.__name__}.{module}") for name, module in modules.items() if module != "__main__"}
+    loaded = {
+        name: importlib.import_module(f"{papers.__name__}.{module}")
+        for name, module in modules.items()
+        if module != "__main__"
+    }
     printers = {name: module.print_tables for name, module in loaded.items() if hasattr(module, "print_tables")}
     parser = argparse.ArgumentParser(prog="bench-papers", description="Print the papers' tables beside our figures.")
     parser.add_argument("papers", nargs="*", metavar="PAPER", help=f"any of {', '.join(printers)} (default: all)")
