@@ -17,7 +17,7 @@ def leaf_files(machine: ScalarMachine, prefix: str) -> dict[str, str]:
         multiple_table("limb", "bias", ESTIMATE_RANGE, p, 64, words + 1),
     ]
     declarations = [
-        f"PRIVATE void {prefix}_adx_{leaf}({parameters});\n#define {leaf} {prefix}_adx_{leaf}"
+        f'PRIVATE void {leaf}({parameters}) __asm__("{prefix}_adx_{leaf}");'
         for leaf, parameters in LEAF_PARAMETERS.items()
     ]
     stored = "p - 1" if machine.is_tight else "(1 + 2^-12) p"
