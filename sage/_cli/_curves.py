@@ -17,6 +17,10 @@ def run(arguments: argparse.Namespace) -> None:
 
     rows: list[list[object]] = [["name", "family", "k", "bits of p", "bits of r", "seed"]]
     for name, entry in catalogue().items():
+        if "family" not in entry:
+            p, r = map(read_curve(name).get, "pr")
+            rows.append([name, "-", entry.get("k", "-"), p.bit_length(), r.bit_length(), "-"])
+            continue
         family = FAMILIES[entry["family"]]
         p, r, _ = family.at(read_curve(name)["seed"])
         rows.append([name, family.name, family.k, p.bit_length(), r.bit_length(), entry["seed"]])

@@ -28,16 +28,31 @@ from ._pins import Pins, show
 def derive(pins: Pins) -> Parameters:
     """Derive what is not pinned. Wrong pins are left in ``pins``, for the caller to settle."""
     pins.expect("format", FORMAT)
+    family, seed, p, r, trace, a, b = derive_equation(pins)
+    prime = Level.prime_field(p)
+    g1 = derive_group(pins, "g1", prime.constant(a).named("a"), prime.constant(b).named("b"), p + 1 - trace, r)
+    name = pins.get("name") or f"{family.name if family else 'curve'}-{p.bit_length()}"
+    base = Parameters(name, family, seed, p, r, trace, g1, _glv(pins, g1))
+    k = pins.expect("k", next((k for k in range(1, 65) if pow(p, k, r) == 1), None))
+    return derive_pairing(pins, base, k) if k else base
+
+
+def derive_equation(pins: Pins) -> Any:
+    if pins.get("family") is None:
+        p, r, a, b = map(pins.get, "prab")
+        prime = Level.prime_field(p)
+        if r * r > 16 * p:
+            trace = (p + 1 + r // 2) % r - r // 2
+        else:
+            trace = p + 1 - int(sage_curve(prime.constant(a), prime.constant(b)).cardinality_pari())
+        return None, None, p, r, pins.expect("trace", trace), a, b
     family, seed = _family(pins), pins.get("seed")
     p, r, trace = (pins.expect(key, value) for key, value in zip(("p", "r", "trace"), family.at(seed)))
     if p < 5 or r < 5 or r == p or GF(r, proof=False)(p) ** family.k != 1:
         raise InputError(f"the seed {seed} gives no {family.name} curve: p = {p} and r = {r} are degenerate")
     prime = Level.prime_field(p)
     a, b = _equation(pins, prime, family, p + 1 - trace)
-    g1 = derive_group(pins, "g1", prime.constant(a).named("a"), prime.constant(b).named("b"), p + 1 - trace, r)
-    name = pins.get("name") or f"{family.name}-{p.bit_length()}"
-    base = Parameters(name, family, seed, p, r, trace, g1, _glv(pins, g1))
-    return derive_pairing(pins, base, pins.expect("k", family.k))
+    return family, seed, p, r, trace, a, b
 
 
 def _family(pins: Pins) -> Family:
