@@ -1,1 +1,5 @@
-"""The claims of one paper."""
+"""The claims of Galbraith and Lin."""
+
+from .._registry import attributes
+
+__getattr__, __dir__ = attributes("galbraith-lin")
