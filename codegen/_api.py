@@ -9,6 +9,7 @@ from ..twists._pins import show
 from ._constants import multiple_table, words_table
 from ._entries import groups_of
 from ._multiplication import recoding_source
+from ._names import safe_name
 from ._runtime import runtime_files
 from ._text import render
 
@@ -19,6 +20,8 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
     words, size = -(-bits // 64), -(-bits // 8)
     modulus = multiple_table("word", "modulus", 1, p, 64, words)
     constants, declarations, functions = [modulus], [], []
+    if "g1_ordinate" in entries:
+        functions.append(render("api_flags.c", P=prefix))
 
     def add_part(kind: str, degree: int, coefficients: int, **values: object) -> None:
         values |= {"P": prefix, "degree": degree, "bytes": coefficients * size, "words": coefficients * words}
@@ -29,6 +32,8 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
         (x, y), label = group.coordinates(group.generator), group.label
         constants.append(words_table(f"{label}_generator", f"the generator of {label.upper()}", x + y, words))
         add_part("group", len(x), 2 * len(x), g=label, G=label.upper())
+        if f"{label}_ordinate" in entries:
+            add_part("encoding", len(x), len(x), g=label, G=label.upper())
     if isinstance(parameters, PairingParameters):
         value = curve.coefficients(curve.element(curve._gt_generator) ** curve.c_power)
         constants.append(words_table("gt_generator", "the pairing of the generators", value, words))
@@ -42,6 +47,7 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
             curve=safe_name(parameters.name),
             equation=f"{equation.replace('+ -', '- ')}, over a prime of {bits} bits.",
             fp_bytes=size,
+            has_encodings=int("g1_ordinate" in entries),
             declarations="\n".join(declarations),
         ),
         f"{prefix}_api.c": render(
@@ -52,8 +58,3 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
             functions="\n".join(functions).rstrip(),
         ),
     } | runtime_files(p, prefix, entries)
-
-
-def safe_name(name: str) -> str:
-    """A user's name for a curve, cut down to what is inert in C, in a comment and in a Makefile."""
-    return "".join(c if c.isascii() and (c.isalnum() or c in "-_.") else "_" for c in name)[:64]

@@ -7,11 +7,12 @@ from textwrap import wrap
 from typing import Any
 
 from .._curve import Curve
+from ..encodings import _encode, is_available
 from ..fields._absolute import absolute
 from ..twists._group import Group, small_points
 from ..twists._parameters import PairingParameters
-from ._api import safe_name
 from ._entries import groups_of
+from ._names import safe_name
 from ._text import function
 
 _PAIRINGS = 2
@@ -65,11 +66,41 @@ class _Vectors:
             (2, [*x, *y[:-1], 256**self.size - 1]),
             (3, x + off),
         ]
-        if group.cofactor > 1:
-            strays = (point for point in small_points(group.level, group.curve) if point[1] and self.r * point)
-            for point in islice(strays, 1):
-                rows += [(4, x + y) for x, y in map(group.coordinates, (point, self.r * point)) if any(x + y)]
+        rows += [(4, x + y) for x, y in map(group.coordinates, self.strays(group)) if any(x + y)]
         return [[f"{error:02x}", self.encode(coefficients)] for error, coefficients in rows]
+
+    def strays(self, group: Group) -> list[Any]:
+        """Points of the curve outside the group: one of large order, and one whose order divides the cofactor."""
+        if group.cofactor == 1:
+            return []
+        points = (point for point in small_points(group.level, group.curve) if point[1] and self.r * point)
+        return [stray for point in islice(points, 1) for stray in (point, self.r * point) if self.r * stray]
+
+    def encodings(self, group: Group) -> list[list[str]]:
+        """Both forms of the first multiples. Those by 1 and r - 1 differ in the sign."""
+        points = [n % self.r * group.generator for _, n in self.scalars()[:4]]
+        return [[_encode(group, point, compressed).hex() for compressed in (True, False)] for point in points]
+
+    def encoding_refusals(self, group: Group) -> list[list[str]]:
+        short, long = (_encode(group, group.generator, compressed) for compressed in (True, False))
+        field, curve, degree = absolute(group.level), group.curve, group.level.dimension
+        no_point = next(n for n in count() if not curve.is_x_coord(field.element([n] * degree)))
+
+        def flagged(flags: int, data: bytes) -> bytes:
+            return bytes([data[0] & 0x1F | flags]) + data[1:]
+
+        rows = [
+            (1, short[1:]),
+            (2, flagged(0x80, short[: -self.size] + self.p.to_bytes(self.size))),
+            (3, flagged(0x80, no_point.to_bytes(self.size) * degree)),
+            (3 if group.b else 4, bytes(len(long))),
+            *((4, _encode(group, point, True)) for point in self.strays(group)),
+            (5, flagged(0x00, short)),
+            (5, flagged(0x20, long)),
+            (5, flagged(0xC0, bytes(len(short) - 1) + b"\1")),
+            (5, flagged(0xE0, bytes(len(short)))),
+        ]
+        return [[f"{error:02x}", data.hex()] for error, data in rows]
 
     def pairings(self, parameters: PairingParameters) -> list[list[str]]:
         g1, g2, rows = parameters.g1, parameters.g2, []
@@ -99,6 +130,9 @@ def harness_files(curve: Curve, prefix: str) -> dict[str, str]:
     for group in groups_of(parameters):
         arrays.append(_array(f"{group.label}_multiples", vectors.multiples(group)))
         arrays.append(_array(f"{group.label}_refusals", vectors.refusals(group)))
+        if is_available(curve):
+            arrays.append(_array(f"{group.label}_encodings", vectors.encodings(group)))
+            arrays.append(_array(f"{group.label}_encoding_refusals", vectors.encoding_refusals(group)))
     if isinstance(parameters, PairingParameters):
         config.append("#define HAS_PAIRING")
         arrays += [_array("pairings", vectors.pairings(parameters)), _array("gt_powers", vectors.powers())]
