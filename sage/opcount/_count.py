@@ -15,8 +15,12 @@ EXAMPLES::
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, fields
+from math import inf
+from typing import Any
 
+from .._errors import InputError
 from ._formula import Function, Kernel
 from ._graph import Graph
 from ._lazy import is_product, plan_reductions, small_factor
@@ -25,7 +29,15 @@ from ._routine import Routine
 
 @dataclass(frozen=True)
 class Counts:
-    """Unreduced products and squares, reductions, additions and inversions."""
+    r"""
+    Unreduced products ``mul`` and squares ``sqr``, reductions ``red``, additions ``add`` and inversions ``inv``.
+
+    EXAMPLES::
+
+        sage: from pairforge.costs import Counts
+        sage: Counts(mul=3, red=2) * 2 + Counts(inv=1)
+        Counts(mul=6, sqr=0, red=4, add=0, inv=1)
+    """
 
     mul: int = 0
     sqr: int = 0
@@ -34,10 +46,60 @@ class Counts:
     inv: int = 0
 
     def __add__(self, other: Counts) -> Counts:
-        return Counts(*(a + b for a, b in zip(astuple(self), astuple(other))))
+        return Counts(*(a + b for a, b in zip(vars(self).values(), vars(other).values())))
 
     def __mul__(self, times: int) -> Counts:
-        return Counts(*(a * times for a in astuple(self)))
+        return Counts(*(a * int(times) for a in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class Ratios:
+    r"""
+    A cost model: what each of the :class:`Counts` costs in Fp, in any one unit.
+
+    The defaults are in unreduced products, and are near the scalar back ends' estimates for a prime of six words.
+
+    EXAMPLES::
+
+        sage: from pairforge.costs import Ratios
+        sage: Ratios(sqr=4/5, inv=30)
+        Ratios(mul=1.0, sqr=0.8, red=1.4, add=0.2, inv=30.0)
+        sage: Ratios(add=-1)
+        Traceback (most recent call last):
+        ...
+        InputError: the cost of add must be a finite number that is not negative, and is -1
+    """
+
+    mul: float = 1.0
+    sqr: float = 1.0
+    red: float = 1.4
+    add: float = 0.2
+    inv: float = 115.0
+
+    def __post_init__(self) -> None:
+        for name in (field.name for field in fields(self)):
+            given = getattr(self, name)
+            try:
+                value = float(given)
+            except (TypeError, ValueError, OverflowError):
+                value = inf
+            if not 0 <= value < inf:
+                raise InputError(f"the cost of {name} must be a finite number that is not negative, and is {given}")
+            object.__setattr__(self, name, value)
+        if not self.mul:
+            raise InputError("the cost of mul must be above 0")
+
+    def cost(self, counts: Counts) -> float:
+        r"""
+        Return the cost of these operations in Fp.
+
+        EXAMPLES::
+
+            sage: from pairforge.costs import Counts, Ratios
+            sage: Ratios(red=1/2).cost(Counts(mul=3, red=2))
+            4.0
+        """
+        return sum(n * weight for n, weight in zip(astuple(counts), astuple(self)))
 
 
 def count_graph(graph: Graph) -> Counts:
@@ -52,9 +114,17 @@ def count_graph(graph: Graph) -> Counts:
     )
 
 
+def total(function: Function, key: Any, of_kernel: Callable[[Kernel], Counts]) -> Counts:
+    """The sum over the kernels that one call runs. Each kernel's counts are kept under the key."""
+    if isinstance(function, Routine):
+        return sum((total(x, key, of_kernel) * times for x, times in function.kernel_calls().items()), Counts())
+    assert isinstance(function, Kernel)
+    cache = function.graph.inputs[0].prime.cache
+    if (function, key) not in cache:
+        cache[function, key] = of_kernel(function)
+    return cache[function, key]
+
+
 def count(function: Function) -> Counts:
     """The operations in Fp that one call makes."""
-    if isinstance(function, Routine):
-        return sum((count(kernel) * times for kernel, times in function.kernel_calls().items()), Counts())
-    assert isinstance(function, Kernel)
-    return count_graph(function.over_fp)
+    return total(function, "counts", lambda kernel: count_graph(kernel.over_fp))

@@ -1,5 +1,5 @@
 r"""
-Line steps in homogeneous coordinates, and the sparse product.
+Line steps in homogeneous coordinates, and the products by lines.
 
 A line is known only up to a factor from a proper subfield, which the final exponentiation removes.
 
@@ -48,12 +48,30 @@ def double_with_tangent(setting: Setting, T: Any, P: Affine) -> tuple[Projective
     return double(setting.running, T), tangent
 
 
+def _chord(T: Any, Q: Affine, P: Affine) -> Line:
+    x, y, z = projective(T)
+    return Line((x - Q.x * z) * P.y, (Q.y * z - y) * P.x, y * Q.x - x * Q.y)
+
+
 @kernel
 def add_with_chord(setting: Setting, T: Any, Q: Affine, P: Affine) -> tuple[Projective, Line]:
     """T + Q, and the line through T and Q evaluated at P."""
+    return add(setting.running, T, Q), _chord(T, Q, P)
+
+
+@kernel
+def add_along_chord(setting: Setting, T: Any, Q: Affine, P: Affine) -> tuple[Projective, Line]:
+    """
+    T + Q from the slope of the line through T and Q, and that line evaluated at P.
+
+    Grewal et al., Section 4.2, whose lambda is ``run`` and whose theta is ``-rise``. It needs fewer reductions
+    than the complete law, but twice as many rounds of products.
+    """
     x, y, z = projective(T)
-    chord = Line((x - Q.x * z) * P.y, (Q.y * z - y) * P.x, y * Q.x - x * Q.y)
-    return add(setting.running, T, Q), chord
+    run, rise = x - Q.x * z, Q.y * z - y
+    E, F, G = run * run**2, z * rise**2, x * run**2
+    H = E + F - 2 * G
+    return Projective(run * H, rise * (H - G) - y * E, z * E), _chord(T, Q, P)
 
 
 def line_value(setting: Setting, line: Line) -> Any:
@@ -68,3 +86,30 @@ def line_value(setting: Setting, line: Line) -> Any:
 def sparse_multiply(setting: Setting, f: Any, line: Line) -> Any:
     """f times a line."""
     return f * line_value(setting, line)
+
+
+@kernel
+def pseudo_sparse_multiply(setting: Setting, f: Any, line: Line) -> Any:
+    """
+    f times a line whose term in y is 1.
+
+    The other two terms are a power of the root times a binomial in its square. Multiplying by that binomial
+    takes 10 products of the twist's field for a sextic twist and 6 for a quartic one, however the tower is built.
+    """
+    w = setting.twist.root
+    if setting.multiplies:
+        return f * (line.y * w**3) + f * (line.constant + line.x * w**2)
+    return f * line.y + f * (line.x + line.constant * w**2) * w
+
+
+@kernel
+def untwisted_multiply(setting: Setting, f: Any, line: Line) -> Any:
+    """f times a line of the curve itself, where the sparse product takes that of an M twist."""
+    w = setting.twist.root
+    return f * (line.y + line.x * w**-1 + line.constant * w**-3)
+
+
+@kernel
+def line_product(setting: Setting, first: Line, second: Line) -> Any:
+    """The product of two lines."""
+    return line_value(setting, first) * line_value(setting, second)

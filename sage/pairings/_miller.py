@@ -18,10 +18,10 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ..families._digits import signed_digits
-from ..opcount._formula import routine, step
+from ..opcount._formula import Formula, routine, step
 from ..twists._group import Affine
 from ..twists._group_law import negate
-from ._lines import add_with_chord, double_with_tangent, sparse_multiply
+from ._methods import COMPLETE, Method, settled
 from ._setting import Setting
 
 
@@ -59,23 +59,23 @@ def schedule(coefficients: Sequence[int], multiples: Sequence[int], r: int) -> l
 
 
 @step
-def miller_double(setting: Setting, f: Any, T: Any, P: Affine) -> tuple[Any, Any]:
+def miller_double(setting: Setting, f: Any, T: Any, P: Any, method: Method = COMPLETE) -> tuple[Any, Any]:
     """f^2 times the tangent at T, and 2 T."""
-    return miller_tangent(setting, f**2, T, P)
+    return miller_tangent.function(setting, settled(setting, f) ** 2, T, P, method)
 
 
 @step
-def miller_tangent(setting: Setting, f: Any, T: Any, P: Affine) -> tuple[Any, Any]:
+def miller_tangent(setting: Setting, f: Any, T: Any, P: Any, method: Method = COMPLETE) -> tuple[Any, Any]:
     """f times the tangent at T, and 2 T."""
-    T, line = double_with_tangent(setting, T, P)
-    return sparse_multiply(setting, f, line), T
+    T, line = method.tangent(setting, T, P)
+    return method.multiply(setting, f, line), T
 
 
 @step
-def miller_add(setting: Setting, f: Any, T: Any, Q: Affine, P: Affine) -> tuple[Any, Any]:
+def miller_add(setting: Setting, f: Any, T: Any, Q: Affine, P: Any, method: Method = COMPLETE) -> tuple[Any, Any]:
     """f times the line through T and Q, and T + Q."""
-    T, line = add_with_chord(setting, T, Q, P)
-    return sparse_multiply(setting, f, line), T
+    T, line = method.chord(setting, T, Q, P)
+    return method.multiply(setting, f, line), T
 
 
 class Walk(NamedTuple):
@@ -85,8 +85,13 @@ class Walk(NamedTuple):
     fixed: Any
 
 
-def run_moves(setting: Setting, moves: Sequence[Move], walks: Sequence[Walk]) -> Any:
+def run_moves(setting: Setting, moves: Sequence[Move], walks: Sequence[Walk], method: Method = COMPLETE) -> Any:
     """The product of the walks' Miller functions. They share their squarings."""
+    # Fused into one kernel for the lanes, another method's step would lose the shape that it is there to show.
+    double, tangent, add = (
+        formula if method is COMPLETE else partial(formula.function, method=method)
+        for formula in (miller_double, miller_tangent, miller_add)
+    )
 
     @cache
     def signed_point(walk: int, index: int, sign: int) -> Any:
@@ -96,20 +101,20 @@ def run_moves(setting: Setting, moves: Sequence[Move], walks: Sequence[Walk]) ->
     running: list[Any] = [None] * len(walks)
     for move in moves:
         if move.kind == "square":
-            f = f**2
+            f = settled(setting, f) ** 2
             continue
         for i, walk in enumerate(walks):
             if move.kind == "start":
                 running[i] = signed_point(i, move.point, move.sign)
             elif move.kind == "add":
-                f, running[i] = miller_add(setting, f, running[i], signed_point(i, move.point, move.sign), walk.fixed)
+                f, running[i] = add(setting, f, running[i], signed_point(i, move.point, move.sign), walk.fixed)
             else:
-                double = miller_double if move.kind == "double" and i == 0 else miller_tangent
-                f, running[i] = double(setting, f, running[i], walk.fixed)
-    return f
+                advance = double if move.kind == "double" and i == 0 else tangent
+                f, running[i] = advance(setting, f, running[i], walk.fixed)
+    return settled(setting, f)
 
 
-def miller_product(setting: Setting, pairs: Sequence[tuple[Any, Any]]) -> Any:
+def miller_product(setting: Setting, pairs: Sequence[tuple[Any, Any]], method: Method = COMPLETE) -> Any:
     """The product of the Miller values of several pairs ``(P, Q)``."""
     terms = setting.terms
     moves = schedule([term.coefficient for term in terms], list(map(setting.multiple, terms)), setting.running.r)
@@ -117,11 +122,20 @@ def miller_product(setting: Setting, pairs: Sequence[tuple[Any, Any]]) -> Any:
     def point(running: Any, index: int) -> Any:
         return setting.point(terms[index], running)
 
-    arranged = [setting.arrange(P, Q) for P, Q in pairs]
-    return run_moves(setting, moves, [Walk(partial(point, running), fixed) for running, fixed in arranged])
+    prepared = [method.prepare(setting, *setting.arrange(P, Q)) for P, Q in pairs]
+    return run_moves(setting, moves, [Walk(partial(point, running), fixed) for running, fixed in prepared], method)
 
 
-@routine
-def miller_loop(setting: Setting, P: Affine, Q: Affine) -> Any:
-    """The pairing before its final exponentiation, by Miller's algorithm."""
-    return miller_product(setting, [(P, Q)])
+@cache
+def loop_of(method: Method) -> Formula:
+    """The routine ``miller_loop(setting, P, Q)`` for a method."""
+
+    @routine
+    def miller_loop(setting: Setting, P: Affine, Q: Affine) -> Any:
+        """The pairing before its final exponentiation, by Miller's algorithm."""
+        return miller_product(setting, [(P, Q)], method)
+
+    return miller_loop
+
+
+miller_loop = loop_of(COMPLETE)
