@@ -17,6 +17,7 @@ from ..twists._group_law import add, from_affine, negate, to_affine
 from ..twists._parameters import PairingParameters, Parameters
 from ._choice import choose
 from ._emitter import Emitter
+from ._encodings import encoding_entries
 from ._membership import gt_membership, membership
 from ._multiplication import affine_multiple, gt_power
 
@@ -55,6 +56,7 @@ class Selection:
                 f"{group.label}_add": self.trace(affine_sum, group, point, fp, point, fp),
                 f"{group.label}_mul": self.trace(affine_multiple, parameters, group, point, fp, Variable(DIGITS)),
             }
+            self.entries |= encoding_entries(group, self.trace)
         if isinstance(parameters, PairingParameters):
             self._add_pairings(parameters)
 

@@ -1,7 +1,6 @@
 """From a curve to the files of its C library."""
 
 import os
-import re
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,8 @@ from .._curve import curve as derive_curve
 from .._errors import InputError
 from ..fields._absolute import probable_primes
 from ..twists._curve_file import catalogue, read_curve
-from ._api import api_files, safe_name
+from ._api import api_files
+from ._names import PLACEHOLDER, check_prefix, default_prefix, safe_name, with_prefix
 from ._emitter import Emitter
 from ._entries import Selection
 from ._lanes_c import lane_backend
@@ -51,15 +51,10 @@ def generate(
         ...
         InputError: the name '2fast' is no C prefix: use a letter, and then up to 63 letters, digits or _
     """
-    if name is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", name):
-        raise InputError(f"the name {name!r} is no C prefix: use a letter, and then up to 63 letters, digits or _")
+    if name is not None:
+        check_prefix(name)
     derived = derive_curve(curve)
-    return write_files(Path(directory), library_files(derived, name or default_prefix(derived), algorithm))
-
-
-def default_prefix(curve: Curve) -> str:
-    prefix = re.sub(r"\W", "_", safe_name(curve.name))
-    return prefix if prefix[:1].isalpha() else f"curve_{prefix}"
+    return write_files(Path(directory), library_files(derived, name or default_prefix(derived.name), algorithm))
 
 
 @probable_primes()
@@ -68,6 +63,8 @@ def library_files(curve: Curve, prefix: str, algorithm: str | None = None) -> di
     parameters = curve._parameters
     if parameters.p.bit_length() < _LEAST_BITS:
         raise InputError(f"C needs a prime of at least {_LEAST_BITS} bits, and p has {parameters.p.bit_length()}")
+    if algorithm and not curve.k:
+        raise InputError(f"{curve.name} has no usable pairing, so no algorithm can be chosen")
     selections: dict[str, Selection] = {}
 
     def fill(emitter: Emitter) -> None:
@@ -76,12 +73,17 @@ def library_files(curve: Curve, prefix: str, algorithm: str | None = None) -> di
 
     scalar, lanes = scalar_backend(parameters.p, fill), lane_backend(parameters.p, fill)
     prove_library(parameters, [*scalar.kernels(), *lanes.kernels()], list(selections.values()))
-    files = api_files(curve, prefix, selections[scalar.block].entries) | scalar.files(prefix) | lanes.files(prefix)
-    files |= harness_files(curve, prefix)
+    files = (
+        api_files(curve, PLACEHOLDER, selections[scalar.block].entries)
+        | scalar.files(PLACEHOLDER)
+        | lanes.files(PLACEHOLDER)
+    )
+    files |= harness_files(curve, PLACEHOLDER)
     harness = resources.files("pairforge.codegen.harness")
     files |= {name: harness.joinpath(name).read_text(encoding="utf-8") for name in _HARNESS}
-    files["Makefile"] = makefile(prefix, files)
-    options = f"--name {prefix}" + (f" --algorithm {algorithm}" if algorithm else "")
+    files["Makefile"] = makefile(PLACEHOLDER, files)
+    files = with_prefix(files, prefix)
+    options = f"--name {prefix}" + (f" --algorithm {safe_name(algorithm)}" if algorithm else "")
     banner = f"{MARK}: pairforge codegen {_command_name(curve)} {options}. Do not edit."
     return {
         name: (f"# {banner}\n" if name == "Makefile" else f"/* {banner} */\n") + text for name, text in files.items()

@@ -96,12 +96,17 @@ class LaneEmitter(Emitter):
         if data is None:
             return f"{leaf}({self.address(program, target)}, {self.address(program, sources[0])});"
 
-        def pick(gather: Gather) -> str:
+        def used(gather: Gather | None) -> str:
+            return _mask(x is not None for x in gather.picks) if gather else "0"
+
+        def pick(gather: Gather | None) -> str:
+            if gather is None:
+                return "{{0}, 0, 0}"
             return f"{{{_row(gather.picks)}, {numbers[sources[gather.first]]}, {numbers[sources[gather.second]]}}}"
 
         if leaf == "products":
             kind, extra = "product", [str(int(data.carry))]
-            rows = [f"{{{pick(a)}, {pick(b)}, {_mask(x is not None for x in a.picks)}}}," for a, b in data.terms]
+            rows = [f"{{{pick(a)}, {pick(b)}, {used(a)}, {used(far)}, {pick(far)}}}," for a, b, far in data.terms]
         else:
             kind, extra = (
                 "summand",

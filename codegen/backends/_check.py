@@ -134,7 +134,10 @@ def _replay_lanes(machine: LaneMachine, instruction: Instruction, sources: list[
         return _Cell(0, 0, 0, 0) if pick is None else sources[gather.second if pick >= 8 else gather.first][pick % 8]
 
     def products(lane: int) -> _Cell:
-        pairs = [(picked(a, lane), picked(b, lane)) for a, b in data.terms]
+        pairs = [
+            (picked(far if far and far.picks[lane] is not None else a, lane), picked(b, lane))
+            for a, b, far in data.terms
+        ]
         _bound(
             all(c.limb <= 1 and c.high < radix for pair in pairs for c in pair),
             "a factor has more than 52 bits",

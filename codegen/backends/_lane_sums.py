@@ -234,5 +234,8 @@ def _cover(quadratic: Quadratic, direction: int) -> list[Product]:
         degrees = Counter(atom for key in rest for atom in set(key))
         atom = max(degrees, key=lambda x: (degrees[x], -direction * x))
         cofactor = tuple((i + j - atom, rest.pop((i, j))) for i, j in list(rest) if atom in (i, j))
-        products.append((((atom, 1),), cofactor))
+        # A large coefficient is shared between the factors, to keep the limbs of both small.
+        content = gcd(*(c for _, c in cofactor))
+        share = max(n for n in range(1, min(isqrt(content), 2**10) + 1) if content % n == 0) if content > 128 else 1
+        products.append((((atom, share),), tuple((other, c // share) for other, c in cofactor)))
     return products

@@ -7,7 +7,7 @@ A block holds eight elements of Fp in limbs of 52 bits. There are two main leave
 - ``combine``: in each lane a small integer combination, plus a multiple of p that keeps it positive.
   ``combine_reduced`` also subtracts an estimated multiple of p.
 
-Each operand is *gathered* by one permutation of two blocks. No leaf subtracts p conditionally.
+An operand is *gathered* by a permutation of two blocks. No leaf subtracts p conditionally.
 
 EXAMPLES::
 
@@ -36,6 +36,9 @@ LIMB_BITS = 52
 #: The quotient estimate reads this many leading bits of p, and takes values up to 2^30 p.
 ESTIMATE_BITS = 20
 
+#: For each factor of a row, the price of reading one more block, by the number that it reads already.
+_BLOCK_PRICES = ((1, 1, 4, 1, 9), (1, 2, 9, 3, 3))
+
 Lane = tuple[Place, int]
 Mix = tuple[tuple[Lane, int], ...]
 
@@ -49,9 +52,12 @@ class Gather(NamedTuple):
 
 
 class Products(NamedTuple):
-    """Without ``carry`` the limbs are left above 52 bits, which only ``combine`` can read."""
+    """
+    A term is two factors, and perhaps a gather that fills more lanes of the first. Without ``carry`` the limbs
+    are left above 52 bits, which only ``combine`` can read.
+    """
 
-    terms: Sequence[tuple[Gather, Gather]]
+    terms: Sequence[tuple[Gather, Gather, Gather | None]]
     carry: bool
 
 
@@ -78,11 +84,13 @@ class LaneMachine:
 
     def leaf_cost(self, instruction: Instruction) -> float:
         n, leaf = self.limbs, instruction.leaf
-        if leaf == "products":
-            return (len(instruction.data.terms) * 1.1 + 1.2) * n * n + 2 * n * instruction.data.carry + 10
         if leaf in ("invert", "copy"):
-            return 14 * self.p.bit_length() if leaf == "invert" else n
-        return (1.2 * len(instruction.data.terms) + {"gather": 0, "combine": 2, "combine_reduced": 4}[leaf]) * n + 6
+            return 15 * self.p.bit_length() if leaf == "invert" else n
+        terms = instruction.data.terms
+        if leaf == "products":
+            gathers = sum(1.5 * bool(far) for *_, far in terms) + 2 * instruction.data.carry
+            return (1.3 * len(terms) + 1.4) * n * n + gathers * n + 10
+        return (1.7 * len(terms) + {"gather": 0, "combine": 1.5, "combine_reduced": 4}[leaf]) * n + 8
 
     def lower(self, kernel: Kernel) -> Program:
         """The cheapest of schoolbook products, and of Karatsuba's at the top one or two levels."""
@@ -240,17 +248,20 @@ class _Lowering:
             row = _choose_row([position if n < taken else None for position, taken in group], pools)
             for lane, product in enumerate(row):
                 totals[lane] += self._bound[product[0]] * self._bound[product[1]] if product else 0
-            first, second = (self._near([product and product[side] for product in row]) for side in (0, 1))
-            terms.append((_gather(blocks, first), _gather(blocks, second)))
+            first, second = sorted(([x and x[side] for x in row] for side in (0, 1)), key=lambda x: -len(_places(x)))
+            first, second = self._within(4, first), self._within(2, second)
+            near = [lane if lane and lane[0] in _places(first)[:2] else None for lane in first]
+            far = [None if kept else lane for lane, kept in zip(first, near)]
+            terms.append((_gather(blocks, near), _gather(blocks, second), _gather(blocks, far) if any(far) else None))
         bounds = [total // machine.radix + 2 * machine.p + (machine.p >> 40) + 1 for total in totals]
         return self._emit("products", blocks, Products(terms, True), bounds)
 
-    def _near(self, lanes: list[Lane | None]) -> list[Lane | None]:
-        """The same lanes within two blocks, copying them together if they are spread over more."""
-        places = list(dict.fromkeys(lane[0] for lane in lanes if lane))
-        if len(places) <= 2:
+    def _within(self, count: int, lanes: list[Lane | None]) -> list[Lane | None]:
+        """The same lanes within so many blocks, copying some together if they are spread over more."""
+        places = _places(lanes)
+        if len(places) <= count:
             return lanes
-        far = [lane if lane and lane[0] != places[0] else None for lane in lanes]
+        far = [lane if lane and lane[0] not in places[: count - 1] else None for lane in lanes]
         target = self._combine([((lane, 1),) if lane else () for lane in far], self.machine.radix)
         return [(target, i) if moved else lane for i, (lane, moved) in enumerate(zip(lanes, far))]
 
@@ -285,9 +296,13 @@ def _chunks(items: Sequence[Any]) -> list[Sequence[Any]]:
     return [items[i : i + LANES] for i in range(0, len(items), LANES)]
 
 
+def _places(lanes: Sequence[Lane | None]) -> list[Place]:
+    return list(dict.fromkeys(lane[0] for lane in lanes if lane))
+
+
 def _gather(blocks: dict[Place, int], lanes: Sequence[Lane | None]) -> Gather:
     """The permutation for lanes from at most two blocks, which are added to ``blocks``."""
-    places = list(dict.fromkeys(lane[0] for lane in lanes if lane))
+    places = _places(lanes)
     first, second = (blocks.setdefault(place, len(blocks)) for place in (places[0], places[-1]))
     return Gather(first, second, tuple(lane and lane[1] + LANES * (lane[0] != places[0]) for lane in lanes))
 
@@ -316,7 +331,7 @@ def _choose_row(positions: list[int | None], pools: list[list[tuple[Lane, Lane]]
         taken: set[tuple[int, int]] = set()
         for lane in lanes[start:] + lanes[:start]:
             position = positions[lane] or 0
-            prices = [1 if len(side) < 2 else 4 for side in sides]
+            prices = [_BLOCK_PRICES[i][min(len(side), 4)] for i, side in enumerate(sides)]
             _, n, flip = min(
                 ((x[0] not in sides[0]) * prices[0] + (y[0] not in sides[1]) * prices[1], n, flip)
                 for n, (a, b) in enumerate(pools[position])
@@ -327,7 +342,8 @@ def _choose_row(positions: list[int | None], pools: list[list[tuple[Lane, Lane]]
             taken.add((position, n))
             for side, operand in zip(sides, row[lane]):
                 side.add(operand[0])
-        excess = sum(len(side) > 2 for side in sides)
+        fewer, more = sorted(map(len, sides))
+        excess = (more > 2) + 3 * (more > 4) + 3 * (fewer > 2)
         if best is None or excess < best[0]:
             best = (excess, row, taken)
         if not excess:
