@@ -1,17 +1,14 @@
 r"""
-Multiples of a group element: by a public integer, and by secret digits.
+Multiples of a group element by public integers.
 
 Each method is written once, over the operations of any group.
 
 EXAMPLES::
 
-    sage: from pairforge.opcount._routine import Digits
-    sage: from pairforge.twists._scalar import Operations, public_multiple, secret_multiple
+    sage: from pairforge.twists._scalar import Operations, public_multiple
     sage: integers = Operations(0, operator.add, lambda x: 2 * x, operator.neg)
     sage: public_multiple(integers, [1000, -77], [1, 10^6])
     -76999000
-    sage: secret_multiple(integers, 1, Digits([2, 0, 15]), 3)
-    527
 """
 
 from collections.abc import Callable, Sequence
@@ -19,12 +16,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..families._digits import cheapest_digits
-from ..opcount._routine import Digits
 from . import _group_law
 from ._group import Group, Projective
-
-#: The bits in a secret digit.
-WINDOW = 4
 
 
 class Operations(NamedTuple):
@@ -61,20 +54,3 @@ def _odd_multiples(group: Operations, base: Any, digits: set[int]) -> dict[int, 
         for n in range(3, largest + 1, 2):
             table[n] = group.add(table[n - 2], twice)
     return table | {n: group.negate(table[-n]) for n in sorted(digits) if n < 0}
-
-
-def digit_count(r: int) -> int:
-    return -(-r.bit_length() // WINDOW)
-
-
-def secret_multiple(group: Operations, base: Any, digits: Digits, length: int) -> Any:
-    """The multiple given by ``length`` digits, highest first. The operations do not depend on them."""
-    table = [group.zero, base]
-    for n in range(2, 2**WINDOW):
-        table.append(group.add(table[n - 1], base) if n % 2 else group.double(table[n // 2]))
-    total = digits.choose(table)
-    for _ in range(length - 1):
-        for _ in range(WINDOW):
-            total = group.double(total)
-        total = group.add(total, digits.choose(table))
-    return total
