@@ -7,6 +7,7 @@ only inside ``run``, so that ``--help`` answers at once.
 
 import argparse
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -14,6 +15,12 @@ from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import CheckError, InputError
+from ._common import join_seed
+
+_NO_SAGE = (
+    "SageMath is not installed for this Python. In pairforge's checkout, run `make setup` or `pip install '.[sage]'`;\n"
+    "to use a Sage that you have, run `sage -pip install .` there, and then `sage -python -m pairforge`"
+)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -44,19 +51,30 @@ def main(argv: Sequence[str] | None = None) -> int:
         ...
         0
     """
-    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        arguments = _parser().parse_args(join_seed(sys.argv[1:] if argv is None else argv))
         status = arguments.run(arguments) or 0
         sys.stdout.flush()
         return status
     except (InputError, CheckError) as error:
-        for line in str(error).splitlines():
-            print(f"pairforge: {line}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
     except KeyboardInterrupt:
-        print("pairforge: interrupted", file=sys.stderr)
-        return 130
-    except BrokenPipeError:
-        # The reader has gone, as after `| head`. Python would complain again when it flushes at exit.
+        return _fail("interrupted", 130)
+    except OSError as error:
+        # Python would meet a closed pipe or a full disk again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):
+            return 0
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 2)
+    except ModuleNotFoundError as error:
+        if (error.name or "").split(".")[0] not in ("sage", "gmpy2", "cypari2", "cysignals"):
+            raise
+        return _fail(_NO_SAGE, 2)
+
+
+def _fail(message: str, status: int) -> int:
+    for line in message.splitlines():
+        print(f"pairforge: {line}", file=sys.stderr)
+    return status

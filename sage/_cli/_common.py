@@ -1,7 +1,41 @@
 """What several commands share."""
 
 import argparse
+import os
+import re
 from collections.abc import Sequence
+
+from .._errors import InputError
+
+# Numbers, operators and LaTeX, but no word and no option. The dashes are those of text pasted from a PDF.
+_PIECE_OF_SEED = re.compile(
+    r"(?!--$)(?:0[xX][0-9a-fA-F_]++|\\[a-z]++|[\d\s_+*^<(){}$\u00b7\u00d7\u2010-\u2015\u2212-])+"
+)
+
+
+def join_seed(words: Sequence[str]) -> list[str]:
+    r"""
+    Put together a CURVE that the shell split at its spaces, before a minus sign is taken for an option.
+
+    EXAMPLES::
+
+        sage: from pairforge._cli._common import join_seed
+        sage: join_seed("derive bls12: -2^77 + 2^50 + 2^33 --json".split())
+        ['derive', 'bls12: -2^77 + 2^50 + 2^33', '--json']
+        sage: join_seed("codegen bn -0x137 -o 2".split())
+        ['codegen', 'bn:-0x137', '-o', '2']
+    """
+    joined: list[str] = []
+    for word in words:
+        follows_curve = len(joined) > 1 and joined[0] != "search" and joined[-1][:1].isalpha()
+        is_piece = word and _PIECE_OF_SEED.fullmatch(word.removeprefix(":") or "0") and not os.path.isfile(word)
+        if is_piece and follows_curve and not os.path.isfile(joined[-1]):
+            joined[-1] += (" " if ":" in joined[-1] else "" if word[0] == ":" else ":") + word
+        elif is_piece and len(joined) == 1 and word[0] == "-":
+            raise InputError(f"a seed needs its family: write it like bls12:{word}")
+        else:
+            joined.append(word)
+    return joined
 
 
 def add_curve_argument(parser: argparse.ArgumentParser) -> None:
