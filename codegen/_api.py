@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 
 from .._curve import Curve
+from .._errors import require
 from ..opcount._routine import Routine
+from ..opcount._value import Value, sage_value
+from ..pairings._final import final_exponentiation
+from ..pairings._miller import miller_product
+from ..pairings._setting import setting_of
+from ..twists._group import Affine
 from ..twists._parameters import PairingParameters
 from ..twists._pins import show
 from ._constants import multiple_table, words_table
@@ -14,7 +20,7 @@ from ._runtime import runtime_files
 from ._text import render
 
 
-def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict[str, str]:
+def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine], least_batch: int) -> dict[str, str]:
     parameters = curve._parameters
     p, bits = parameters.p, parameters.p.bit_length()
     words, size = -(-bits // 64), -(-bits // 8)
@@ -37,7 +43,14 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
     if isinstance(parameters, PairingParameters):
         value = curve.coefficients(curve.element(curve._gt_generator) ** curve.c_power)
         constants.append(words_table("gt_generator", "the pairing of the generators", value, words))
-        add_part("pairing", parameters.k, parameters.k, c_power=show(parameters.hard_part.power))
+        add_part(
+            "pairing",
+            parameters.k,
+            parameters.k,
+            c_power=show(parameters.hard_part.power),
+            least_batch=least_batch,
+            **_stand_ins(parameters),
+        )
     a, b = (show(c)[1:-1] for c in (parameters.g1.a, parameters.g1.b))
     equation = "y^2 = x^3" + (f" + {a} x" if a != "0" else "") + (f" + {b}" if b != "0" else "")
     return {
@@ -58,3 +71,13 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine]) -> dict
             functions="\n".join(functions).rstrip(),
         ),
     } | runtime_files(p, prefix, entries)
+
+
+def _stand_ins(parameters: PairingParameters) -> dict[str, str]:
+    """What replaces a pair with infinity in a product: a generator and ``(0, 0)``, checked to contribute 1."""
+    setting = setting_of(parameters)
+    running, zero = setting.running, Value(setting.fixed.level, [0] * setting.fixed.level.dimension)
+    # Arranging is its own inverse, so this gives the pair in the order G1, G2.
+    f = miller_product(setting, [setting.arrange(running.values(running.generator), Affine(zero, zero))])
+    require(sage_value(final_exponentiation(parameters, 0, f)) == 1, "a line of the generator passes through (0, 0)")
+    return {f"{running.label}_stand_in": f"{running.label}_generator", f"{setting.fixed.label}_stand_in": "origin"}

@@ -33,8 +33,9 @@ def checked_limbs(
 
 
 def literals(kind: str, limbs: Sequence[int]) -> str:
-    """A ``limb`` may have 32 bits, so each word goes through the macro ``W``."""
-    return braced(f"W({limb:#x})" if kind == "limb" else f"{limb:#x}" for limb in limbs)
+    """The macro ``W`` splits a word if a ``limb`` has 32 bits, and ``L`` repeats it in every ``lane``."""
+    pattern = {"word": "{:#x}", "limb": "W({:#x})", "lane": "L({:#x})"}[kind]
+    return braced(map(pattern.format, limbs))
 
 
 def table(kind: str, name: str, meaning: str, value: int, bits: int, count: int, holds: Callable[[int], bool]) -> str:

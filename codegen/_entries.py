@@ -10,8 +10,8 @@ from ..pairings._final import (
     final_exponentiation,
 )
 from ..pairings._lines import line_variable, sparse_multiply
-from ..pairings._miller import miller_double
-from ..pairings._setting import setting_of
+from ..pairings._miller import miller_double, miller_product
+from ..pairings._setting import Setting, setting_of
 from ..twists._group import Group, Projective
 from ..twists._group_law import add, from_affine, negate, to_affine
 from ..twists._parameters import PairingParameters, Parameters
@@ -32,6 +32,12 @@ def affine_sum(group: Group, P: Any, P_finite: Any, Q: Any, Q_finite: Any) -> An
 def pairing(parameters: PairingParameters, loop: Formula, compressed: int, P: Any, Q: Any) -> Any:
     """The pairing of two finite points, to the power c_power."""
     return final_exponentiation(parameters, compressed, loop(setting_of(parameters), P, Q))
+
+
+@routine
+def shared_loops(setting: Setting, *points: Any) -> Any:
+    """The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings."""
+    return miller_product(setting, list(zip(points[::2], points[1::2])))
 
 
 def groups_of(parameters: Parameters) -> list[Group]:
@@ -76,6 +82,8 @@ class Selection:
             "gt_pow": self.trace(gt_power, parameters, f, Variable(DIGITS)),
             "pairing": self.trace(pairing, parameters, miller_loop, compressed, P, Q),
             "pairing_net": self.trace(pairing, parameters, net_loop, compressed, P, Q),
+            "final_exponentiation": self.trace(final_exponentiation, parameters, compressed, f),
+            **{f"miller_{n}": self.trace(shared_loops, setting, *[P, Q] * n) for n in (1, 2, 4)},
         }
         running, fixed = setting.running, setting.fixed
         constants = Variable(bundle(NetConstants, running.level, running.level, fixed.level))
@@ -88,5 +96,5 @@ class Selection:
             "net step": self.trace(net_step, setting, 0, constants, running.variable(FirstVector), f, f, f),
             "Miller loop": self.trace(miller_loop, setting, P, Q),
             "net loop": self.trace(net_loop, setting, P, Q),
-            "final exponentiation": self.trace(final_exponentiation, parameters, compressed, f),
+            "final exponentiation": self.entries["final_exponentiation"],
         }

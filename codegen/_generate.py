@@ -2,6 +2,7 @@
 
 import os
 from importlib import resources
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +11,19 @@ from .._curve import curve as derive_curve
 from .._errors import InputError
 from ..fields._absolute import probable_primes
 from ..twists._curve_file import catalogue, read_curve
+from ..twists._parameters import PairingParameters
 from ._api import api_files
-from ._names import PLACEHOLDER, check_prefix, default_prefix, safe_name, with_prefix
+from ._batch_c import BatchEmitter
 from ._emitter import Emitter
 from ._entries import Selection
 from ._lanes_c import lane_backend
+from ._names import PLACEHOLDER, check_prefix, default_prefix, safe_name, with_prefix
 from ._output import MARK, write_files
 from ._proofs import prove_library
 from ._runtime import makefile
 from ._scalar_c import scalar_backend
 from ._vectors import harness_files
+from .backends._batch import BatchMachine
 
 _LEAST_BITS = 32
 _HARNESS = ("selftest.c", "bench.c", "harness-timer.h")
@@ -72,12 +76,16 @@ def library_files(curve: Curve, prefix: str, algorithm: str | None = None) -> di
         emitter.backend(selection.entries, selection.timed)
 
     scalar, lanes = scalar_backend(parameters.p, fill), lane_backend(parameters.p, fill)
-    prove_library(parameters, [*scalar.kernels(), *lanes.kernels()], list(selections.values()))
-    files = (
-        api_files(curve, PLACEHOLDER, selections[scalar.block].entries)
-        | scalar.files(PLACEHOLDER)
-        | lanes.files(PLACEHOLDER)
-    )
+    files, least_batch = scalar.files(PLACEHOLDER) | lanes.files(PLACEHOLDER), 0
+    kernels = [*scalar.kernels(), *lanes.kernels()]
+    if isinstance(parameters, PairingParameters):
+        batch = BatchEmitter(BatchMachine(parameters.p, lanes.machine.limbs))
+        batch_cost = batch.cost(batch.add_pairings(parameters, PLACEHOLDER, algorithm)["pairing"])
+        least_batch = min(8, max(2, ceil(batch_cost / lanes.cost(selections[lanes.block].entries["pairing"]))))
+        files |= batch.files(PLACEHOLDER)
+        kernels += batch.kernels()
+    prove_library(parameters, kernels, list(selections.values()))
+    files = api_files(curve, PLACEHOLDER, selections[scalar.block].entries, least_batch) | files
     files |= harness_files(curve, PLACEHOLDER)
     harness = resources.files("pairforge.codegen.harness")
     files |= {name: harness.joinpath(name).read_text(encoding="utf-8") for name in _HARNESS}

@@ -19,6 +19,7 @@ from .backends._scalar import ScalarMachine
 
 class ScalarEmitter(Emitter):
     block = "fp"
+    limb_bits = 64
     machine: ScalarMachine
 
     def __init__(self, machine: ScalarMachine) -> None:
@@ -28,11 +29,8 @@ class ScalarEmitter(Emitter):
     def number(self, name: str, meaning: str, limbs: list[int]) -> str:
         return f"{comment(meaning)}\nstatic const fp {name} = {{{literals('limb', limbs)}}};"
 
-    def limb_bits(self) -> int:
-        return 64
-
     def address(self, program: Program, place: Place) -> str:
-        machine, bits = self.machine, self.limb_bits()
+        machine, bits = self.machine, self.limb_bits
         if place.kind == "multiple":
             name, meaning = f"p_times_{place.number}", f"{place.number} p"
             if name not in self.constants:
@@ -52,7 +50,7 @@ class ScalarEmitter(Emitter):
         return super().address(program, place)
 
     def kernel_body(self, program: Program) -> list[str]:
-        sizes = [(kind, name, program.temporaries(name)) for kind, name in (("fp", "t"), ("wide", "w"))]
+        sizes = [(kind, name, program.temporaries(name)) for kind, name in ((self.block, "t"), ("wide", "w"))]
         body = [f"{kind} {name}[{size}];" for kind, name, size in sizes if size]
         for leaf, target, sources, data in program.instructions:
             factors = [] if data is None else data if isinstance(data, tuple) else [data]

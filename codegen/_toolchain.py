@@ -14,6 +14,11 @@ from .._errors import CheckError, InputError
 BACKENDS = ("auto", "portable", "adx", "ifma", "ifma-emulated")
 
 
+def require_backend(backend: str) -> None:
+    if backend not in BACKENDS:
+        raise InputError(f"unknown back end {backend!r}: choose from {', '.join(BACKENDS)}")
+
+
 def cache_folder() -> Path:
     """``PAIRFORGE_CACHE``, or ``pairforge`` in the user's cache folder."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pairforge")
@@ -28,8 +33,7 @@ def cache_entry(*key: str) -> Path:
 
 def build_library(files: Mapping[str, str], prefix: str, backend: str, target: Path) -> None:
     """Build the shared library, and move it to the target only when it is whole."""
-    if backend not in BACKENDS:
-        raise InputError(f"unknown back end {backend!r}: choose from {', '.join(BACKENDS)}")
+    require_backend(backend)
     for tool in ("make", (os.environ.get("CC") or "cc").split()[0]):
         if shutil.which(tool) is None:
             raise InputError(f"{tool} was not found: install make and a C compiler, such as Debian's build-essential")

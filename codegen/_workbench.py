@@ -63,7 +63,7 @@ class Workbench:
         self.files[f"{_PREFIX}_workbench.c"] = render("workbench.c", P=_PREFIX, cases="\n".join(cases))
         self.files["Makefile"] = makefile(_PREFIX, self.files)
         self.library = load_sources(self.files, _PREFIX, backend)
-        if not self.library.pf_runs():
+        if not self.library.pf_backend_runs():
             raise InputError(f"this CPU cannot run the {backend} back end")
 
     def routine(self, name: str) -> Routine:

@@ -21,6 +21,7 @@ __version__ = "0.1.0"
 # Loaded on first use, so that `pairforge --help` does not wait for Sage.
 _EXPORTS = {
     "CheckError": "_errors",
+    "CompiledCurve": "codegen._compiled",
     "Curve": "_curve",
     "EllipticNet": "nets._net",
     "Family": "families._family",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -166,6 +167,28 @@ class Curve:
         """
         parameters = self._pairing_parameters
         return parameters.twist.untwist(parameters.g2.on_curve(Q, "Q"), parameters.g1.a, parameters.g1.b)
+
+    def compile(self, backend: str = "auto") -> Any:
+        r"""
+        Generate, build and load this curve's C. It needs make and a C compiler.
+
+        The library is kept in ``$PAIRFORGE_CACHE``, or else in ``~/.cache/pairforge``.
+
+        INPUT:
+
+        - ``backend`` -- ``"auto"`` (default), ``"portable"``, ``"adx"``, ``"ifma"`` or ``"ifma-emulated"``
+
+        OUTPUT: a :class:`CompiledCurve`
+
+        EXAMPLES::
+
+            sage: import pairforge
+            sage: C = pairforge.curve("bn:-311")
+            sage: C.compile("portable").pairing(C.g1, C.g2) == C.pairing(C.g1, C.g2)
+            True
+        """
+        # The generator stands on this module, so it is reached through the package's lazy exports.
+        return importlib.import_module(__package__).CompiledCurve(self, backend)
 
     def record(self) -> dict[str, Any]:
         r"""

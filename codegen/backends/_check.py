@@ -29,7 +29,7 @@ from ..._errors import require
 from ...opcount._value import compile_graph
 from ._lanes import LIMB_BITS, Gather, LaneMachine
 from ._program import BoundError, Instruction, Place, Program, argument_places
-from ._scalar import ESTIMATE_RANGE, ScalarMachine
+from ._scalar import ScalarMachine
 
 
 class _Cell(NamedTuple):
@@ -104,13 +104,15 @@ def _replay_scalar(machine: ScalarMachine, instruction: Instruction, sources: li
     cells: list[_Cell] = [source[0] for source in sources]
     a, b = cells[0], cells[-1]
     if leaf in ("mul", "sqr"):
-        return [_Cell(a.residue * b.residue % p, 0, a.high * b.high)]
+        return [_Cell(a.residue * b.residue % p, 0, a.high * b.high, 2 * machine.limbs if machine.limb_limit else 1)]
+    if leaf == "wide_carry":
+        return [a._replace(limb=1)]
     if leaf == "invert":
         _bound(a.high <= machine.stored, "the operand of an inversion is too large")
         return [_Cell(pow(a.residue, p - 2, p), 0, p - 1)]
     if leaf in ("reduce", "reduce_small", "fold"):
         total = _combination(cells, data) if leaf == "fold" else a
-        limit = (ESTIMATE_RANGE - 1) * p * (1 if leaf == "fold" else radix)
+        limit = (machine.estimate_range - 1) * p * (1 if leaf == "fold" else radix)
         low, high = machine.small_range if leaf == "reduce_small" else (-limit, limit)
         _bound(low <= total.low and total.high <= high, f"the operand of {leaf} is out of range")
         return [_Cell(total.residue % p, 0, machine.stored)]
@@ -119,6 +121,10 @@ def _replay_scalar(machine: ScalarMachine, instruction: Instruction, sources: li
     factors = {"add": (1, 1), "sub": (1, -1, 1), "sub2": (1, -1, -1), "scale": (data,)}
     total = _combination(cells, factors.get(leaf.removeprefix("wide_"), (1, data)))
     _bound(not isinstance(data, int) or abs(data) < 2**30, "a factor is too large")
+    if machine.limb_limit and leaf.startswith("wide_"):
+        _bound(total.limb + 2 * machine.limbs + 3 < 2 ** (63 - LIMB_BITS), "a limb of a double-width value overflows")
+        _bound(max(-total.low, total.high) < radix**2 << 9, "the top limb of a double-width value overflows")
+        return [total]
     if leaf.startswith("wide_"):
         _bound(max(-total.low, total.high) < radix**2 << 30, "a double-width value overflows its guard limb")
     else:

@@ -63,7 +63,9 @@ class ScalarMachine:
         #: The largest value that a kernel takes or returns.
         self.stored = p - 1 if self.is_tight else p + (p >> 12)
         self.narrow_limit = min(self.radix - 1, SMALL * p)
-        self.wide_limit = (ESTIMATE_RANGE - 2) * p * self.radix
+        self.estimate_range, self.factor_limit = ESTIMATE_RANGE, 2**20
+        #: Scalar leaves carry at once, so their limbs do not grow.
+        self.limb_limit: int | None = None
         #: The double-width values that the short reduction takes.
         self.small_range = (0, p * self.radix - 1)
         #: The quotient of ``v < 2^15 p`` is estimated as ``(v >> estimate_shift) reciprocal >> 47``.
@@ -72,12 +74,15 @@ class ScalarMachine:
 
     def leaf_cost(self, leaf: str) -> float:
         n = self.limbs
-        quadratic = {"mul": 1.2, "sqr": 1.1, "reduce": 2.0, "reduce_small": 1.7, "invert": 150.0}
+        quadratic = {"mul": 1.2, "sqr": 1.1, "reduce": 2.0, "reduce_small": 1.7, "invert": 120.0}
         return 4 + quadratic.get(leaf, 0) * n * n + (3 * n if leaf == "fold" else n if "wide" in leaf else n / 2)
+
+    def finished(self, code: list[Instruction]) -> list[Instruction]:
+        return _fuse_subtractions(code)
 
     def lower(self, kernel: Kernel) -> Program:
         lowering = _Lowering(self, kernel)
-        code = allocate(kernel, _fuse_subtractions(lowering.code), lowering.results)
+        code = allocate(kernel, self.finished(lowering.code), lowering.results)
         return Program(kernel, code, [[c] for c in lowering.constants], sum(self.leaf_cost(i.leaf) for i in code))
 
 
@@ -168,7 +173,9 @@ class _Lowering:
             terms = list(zip({"add": (1, 1), "sub": (1, -1), "neg": (-1,)}[node.op], node.operands))
         if index in self._plan.wide and any(i in self._wide for _, i in terms):
             values = [(self._wide[i] if i in self._wide else self.narrow(i)).times(n) for n, i in terms]
-            if sum(max(map(abs, self._wide_span(x))) for x in values) <= self.machine.wide_limit:
+            machine, size = self.machine, sum(max(map(abs, self._wide_span(x))) for x in values)
+            is_small = size <= (machine.estimate_range - 2) * machine.p * machine.radix
+            if is_small and sum(abs(x.factor) for x in values) <= machine.factor_limit:
                 self._wide[index] = self._wide_sum(*values) if values[1:] else values[0]
                 return
         values = []

@@ -3,7 +3,7 @@
 #include "harness-config.h"
 #include "harness-timer.h"
 
-enum { PASSES = 15, MAX_BACKENDS = 4, MAX_JOBS = 48 };
+enum { PASSES = 25, MAX_BACKENDS = 4, MAX_JOBS = 48 };
 
 static uint8_t scalar[SCALAR_BYTES];
 
@@ -21,12 +21,20 @@ REPEAT(g2_decode, LIB(g2_from_bytes)(&q, q_bytes, sizeof q_bytes))
 REPEAT(gt_pow, LIB(gt_pow)(&e, &e, scalar, sizeof scalar))
 REPEAT(pairing, LIB(pairing)(&e, &p, &q))
 REPEAT(pairing_net, LIB(pairing_net)(&e, &p, &q))
+
+static LIB(g1) ps[8];
+static LIB(g2) qs[8];
+static LIB(gt) es[8];
+REPEAT(product, LIB(pairing_product)(es, ps, qs, 8))
+REPEAT(batch, LIB(pairing_batch)(es, ps, qs, 8))
 #endif
 
 static const timed_kernel public_functions[] = {
 #ifdef HAS_PAIRING
     {"pairing", repeat_pairing},
     {"pairing_net", repeat_pairing_net},
+    {"pairing_product of 8", repeat_product},
+    {"pairing_batch of 8", repeat_batch},
     {"gt_pow", repeat_gt_pow},
     {"g2_mul", repeat_g2_mul},
     {"g2_from_bytes", repeat_g2_decode},
@@ -44,6 +52,7 @@ static void prepare_operands(void) {
     LIB(g2_generator)(&q);
     LIB(g2_to_bytes)(q_bytes, &q);
     LIB(gt_generator)(&e);
+    for (size_t i = 0; i < 8; i++) ps[i] = p, qs[i] = q;
 #endif
 }
 

@@ -10,7 +10,7 @@
 #include <mcl/bn.h>
 #include <stdlib.h>
 
-enum { PASSES = 40, FP = LIB(FP_BYTES), MAX_ROWS = 32, CASES = 8 };
+enum { PASSES = 60, FP = LIB(FP_BYTES), MAX_ROWS = 32, CASES = 8 };
 
 static uint8_t scalar[SCALAR_BYTES], blst_scalar_bytes[32];
 static LIB(g1) ps[CASES], p_out;
@@ -35,6 +35,18 @@ static void require(int holds, const char *what) {
 static void blst_pair(size_t i) {
     blst_miller_loop(&blst_e, &blst_qs[i], &blst_ps[i]);
     blst_final_exp(&blst_e, &blst_e);
+}
+
+static void blst_pair_all(void) {
+    const blst_p1_affine *p_array[] = {blst_ps, NULL};
+    const blst_p2_affine *q_array[] = {blst_qs, NULL};
+    blst_miller_loop_n(&blst_e, q_array, p_array, CASES);
+    blst_final_exp(&blst_e, &blst_e);
+}
+
+static void mcl_pair_all(void) {
+    mclBn_millerLoopVec(&mcl_e, mcl_ps, mcl_qs, CASES);
+    mclBn_finalExp(&mcl_e, &mcl_e);
 }
 
 static void prepare_ours(void) {
@@ -88,34 +100,49 @@ static int prepare_mcl(void) {
     return 0;
 }
 
-static void compare_values(int with_blst, int with_mcl) {
+/* Compares a value of ours with the last results of the peers. */
+static void compare(const LIB(gt) * e, int with_blst, int with_mcl) {
     uint8_t ours[LIB(GT_BYTES)], theirs[48];
-    for (size_t i = 0; i < CASES; i++) {
-        LIB(pairing)(es, ps + i, qs + i), LIB(pairing_net)(es + 1, ps + i, qs + i);
-        require(LIB(gt_equal)(es, es + 1), "Miller and the net differ");
-        LIB(gt_to_bytes)(ours, es);
-        if (with_blst) blst_pair(i);
-        if (with_mcl) mclBn_pairing(&mcl_e, mcl_ps + i, mcl_qs + i);
-        for (size_t c = 0; with_blst && c < 12; c++) {
-            blst_bendian_from_fp(theirs, &blst_e.fp6[c / 6].fp2[c / 2 % 3].fp[c % 2]);
-            require(memcmp(theirs, ours + c * FP, 48) == 0, "our pairing is not blst's");
-        }
-        for (size_t c = 0; with_mcl && c < 12; c++) {
-            mclBnFp coefficient;
-            to_mcl(&coefficient, ours + c * FP, 1);
-            require(mclBnFp_isEqual(&coefficient, mcl_e.d + c), "our pairing is not mcl's");
-        }
+    LIB(gt_to_bytes)(ours, e);
+    for (size_t c = 0; with_blst && c < 12; c++) {
+        blst_bendian_from_fp(theirs, &blst_e.fp6[c / 6].fp2[c / 2 % 3].fp[c % 2]);
+        require(memcmp(theirs, ours + c * FP, FP < 48 ? FP : 48) == 0, "our value is not blst's");
     }
+    for (size_t c = 0; with_mcl && c < 12; c++) {
+        mclBnFp coefficient;
+        to_mcl(&coefficient, ours + c * FP, 1);
+        require(mclBnFp_isEqual(&coefficient, mcl_e.d + c), "our value is not mcl's");
+    }
+}
+
+static void compare_values(int with_blst, int with_mcl) {
+    LIB(gt) miller, net;
+    LIB(pairing_batch)(es, ps, qs, CASES);
+    for (size_t i = 0; i < CASES; i++) {
+        LIB(pairing)(&miller, ps + i, qs + i), LIB(pairing_net)(&net, ps + i, qs + i);
+        require(LIB(gt_equal)(&miller, &net) && LIB(gt_equal)(&miller, es + i), "Miller, the net and the batch differ");
+        blst_pair(i);
+        if (with_mcl) mclBn_pairing(&mcl_e, mcl_ps + i, mcl_qs + i);
+        compare(&miller, with_blst, with_mcl);
+    }
+    LIB(pairing_product)(es, ps, qs, CASES);
+    blst_pair_all();
+    if (with_mcl) mcl_pair_all();
+    compare(es, with_blst, with_mcl);
 }
 
 REPEAT(pairing, LIB(pairing)(es, ps, qs))
 REPEAT(net, LIB(pairing_net)(es, ps, qs))
+REPEAT(batch, LIB(pairing_batch)(es, ps, qs, CASES))
+REPEAT(product, LIB(pairing_product)(es, ps, qs, CASES))
 REPEAT(g1, LIB(g1_mul)(&p_out, ps, scalar, sizeof scalar))
 REPEAT(g2, LIB(g2_mul)(&q_out, qs, scalar, sizeof scalar))
 REPEAT(blst_pairing, blst_pair(0))
+REPEAT(blst_product, blst_pair_all())
 REPEAT(blst_g1, blst_p1_mult(&blst_p, &blst_p, blst_scalar_bytes, 255))
 REPEAT(blst_g2, blst_p2_mult(&blst_q, &blst_q, blst_scalar_bytes, 255))
 REPEAT(mcl_pairing, mclBn_pairing(&mcl_e, mcl_ps, mcl_qs))
+REPEAT(mcl_product, mcl_pair_all())
 REPEAT(mcl_g1, mclBnG1_mulCT(&mcl_p, mcl_ps, &mcl_scalar))
 REPEAT(mcl_g2, mclBnG2_mulCT(&mcl_q, mcl_qs, &mcl_scalar))
 
@@ -131,6 +158,8 @@ typedef struct {
 static const row works[] = {
     {"pairing", JOB(pairing), JOB(blst_pairing), JOB(mcl_pairing), 1, NULL},
     {"pairing_net", JOB(net), JOB(blst_pairing), JOB(mcl_pairing), 1, NULL},
+    {"each of a batch of 8", JOB(batch), JOB(blst_pairing), JOB(mcl_pairing), 1.0 / CASES, NULL},
+    {"a product of 8", JOB(product), JOB(blst_product), JOB(mcl_product), 1, NULL},
     {"g1_mul", JOB(g1), JOB(blst_g1), JOB(mcl_g1), 1, NULL},
     {"g2_mul", JOB(g2), JOB(blst_g2), JOB(mcl_g2), 1, NULL},
 };

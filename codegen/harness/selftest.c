@@ -142,6 +142,34 @@ static void test_pairing(void (*pairing)(LIB(gt) *, const LIB(g1) *, const LIB(g
     pairing(&e, &p, &no_q);
     CHECK(LIB(gt_is_one)(&e));
 }
+
+/* Every size that takes its own path, with infinity among the points. */
+static void test_product_and_batch(void) {
+    enum { PAIRS = 15 };
+    static const size_t sizes[] = {0, 1, 7, PAIRS};
+    static LIB(g1) ps[PAIRS];
+    static LIB(g2) qs[PAIRS];
+    static LIB(gt) expected[PAIRS], actual[PAIRS + 1], product;
+    for (size_t i = 0; i < PAIRS; i++) {
+        const char *const *row = pairings[i % 3 % COUNT(pairings)];
+        if (i < 3) CHECK(!g1_read(ps + i, row[0]) && !g2_read(qs + i, row[1]) && !gt_read(expected + i, row[2]));
+        else ps[i] = ps[i % 3], qs[i] = qs[i % 3], expected[i] = expected[i % 3];
+        if (i % 7 == 3) LIB(g1_infinity)(ps + i), LIB(gt_one)(expected + i);
+        if (i % 7 == 5) LIB(g2_infinity)(qs + i), LIB(gt_one)(expected + i);
+    }
+    for (size_t s = 0; s < COUNT(sizes); s++) {
+        size_t n = sizes[s];
+        LIB(gt_one)(&product);
+        for (size_t i = 0; i < n; i++) LIB(gt_mul)(&product, &product, expected + i);
+        LIB(pairing_product)(actual + n, n ? ps : NULL, n ? qs : NULL, n);
+        /* The batch must leave the product, just after its outputs, alone. */
+        if (n != PAIRS || strcmp(LIB(backend)(), "ifma") == 0) {
+            LIB(pairing_batch)(actual, ps, qs, n);
+            for (size_t i = 0; i < n; i++) CHECK(LIB(gt_equal)(actual + i, expected + i));
+        }
+        CHECK(LIB(gt_equal)(actual + n, &product));
+    }
+}
 #endif
 
 int main(void) {
@@ -164,6 +192,7 @@ int main(void) {
         test_gt();
         test_pairing(LIB(pairing));
         test_pairing(LIB(pairing_net));
+        test_product_and_batch();
 #endif
         printf("%s, %s: %d checks passed, %d failed\n", CURVE_NAME, (*b)->name, passed - passed_before, failed - failed_before);
     }
