@@ -10,6 +10,7 @@ from ..pairings._final import (
     final_exponentiation,
 )
 from ..pairings._lines import line_variable, sparse_multiply
+from ..pairings._methods import COMPLETE, PAIRED, SPARSE, Method
 from ..pairings._miller import miller_double, miller_product
 from ..pairings._setting import Setting, setting_of
 from ..twists._group import Group, Projective
@@ -35,9 +36,9 @@ def pairing(parameters: PairingParameters, loop: Formula, compressed: int, P: An
 
 
 @routine
-def shared_loops(setting: Setting, *points: Any) -> Any:
+def shared_loops(setting: Setting, method: Method, *points: Any) -> Any:
     """The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings."""
-    return miller_product(setting, list(zip(points[::2], points[1::2])))
+    return miller_product(setting, list(zip(points[::2], points[1::2])), method)
 
 
 def groups_of(parameters: Parameters) -> list[Group]:
@@ -75,6 +76,9 @@ class Selection:
         miller_loop, net_loop, compressed = self.choice.miller.loop, self.choice.net.loop, self.choice.compressed
         f, P, Q = Variable(top), parameters.g1.variable(), parameters.g2.variable()
         product = self.trace(operation, "mul", top, None, f, f)
+        # A product evaluates lines at (0, 0) for infinity, which rules out the methods that divide by y.
+        method = self.choice.miller.method
+        method = method if method in (COMPLETE, PAIRED) else SPARSE
         self.entries |= {
             "gt_membership": self.trace(gt_membership, parameters, f),
             "gt_inverse": self.trace(operation, "frobenius", top, parameters.k // 2, f),
@@ -83,7 +87,7 @@ class Selection:
             "pairing": self.trace(pairing, parameters, miller_loop, compressed, P, Q),
             "pairing_net": self.trace(pairing, parameters, net_loop, compressed, P, Q),
             "final_exponentiation": self.trace(final_exponentiation, parameters, compressed, f),
-            **{f"miller_{n}": self.trace(shared_loops, setting, *[P, Q] * n) for n in (1, 2, 4)},
+            **{f"miller_{n}": self.trace(shared_loops, setting, method, *[P, Q] * n) for n in (1, 2, 4)},
         }
         running, fixed = setting.running, setting.fixed
         constants = Variable(bundle(NetConstants, running.level, running.level, fixed.level))

@@ -15,7 +15,7 @@ from .opcount._value import sage_value
 from .pairings._final import exact_value
 from .pairings._reference import ReferencePairing
 from .pairings._setting import setting_of
-from .pairings._variants import find_variant, miller_variants
+from .pairings._variants import Variant, final_variants, find_variant, miller_variants
 from .twists._curve_file import catalogue, read_curve
 from .twists._derive import derive
 from .twists._parameters import PairingParameters, Parameters, record
@@ -93,12 +93,13 @@ class Curve:
         """
         parameters = self._pairing_parameters
         setting = setting_of(parameters, kind)
-        variant = find_variant(algorithm, miller_variants(setting) | net_variants(setting))
+        variants = miller_variants(setting) | net_variants(setting)
+        variant = find_variant(algorithm, variants if str(algorithm) in variants else self._variants(kind))
         P, Q = parameters.g1.member(P, "P"), parameters.g2.member(Q, "Q")
         if not P or not Q:
             return absolute(parameters.tower).field.one()
         f = variant.loop(setting, parameters.g1.values(P), parameters.g2.values(Q))
-        return sage_value(exact_value(parameters, f))
+        return sage_value(exact_value(parameters, f, variant.compressed or 0))
 
     def algorithms(self) -> dict[str, str]:
         r"""
@@ -110,8 +111,11 @@ class Curve:
             sage: {"miller", "net"} <= set(pairforge.curve("bn:1").algorithms())
             True
         """
-        setting = setting_of(self._pairing_parameters)
-        return {name: v.summary for name, v in (miller_variants(setting) | net_variants(setting)).items()}
+        return {name: variant.summary for name, variant in self._variants("exact").items()}
+
+    def _variants(self, kind: str) -> dict[str, Variant]:
+        setting = setting_of(self._pairing_parameters, kind)
+        return miller_variants(setting) | final_variants(self._pairing_parameters) | net_variants(setting)
 
     def coefficients(self, x: Any) -> list[Any]:
         r"""

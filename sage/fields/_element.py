@@ -278,6 +278,11 @@ def _shortcut(op: str, level: Level, a: Element, b: Element) -> Element | None:
             return level.constant(0)
         if constant == 1 or constant == -1:
             return level.embed(other if constant == 1 else -other)
+        sizes = [abs(value) for value in constant.signed() if value]
+        if len(sizes) > 1 and len(set(sizes)) == 1 and not constant.is_small():
+            # A constant such as c (1 + i) needs only products by c.
+            common = next(c for c in constant.coefficients(level.prime) if c)
+            return level.embed(other * (constant / common) * common)
     elif not constant:
         return level.embed(-other if op == "sub" and other is b else other)
     return None
@@ -315,17 +320,14 @@ def _split(op: str, level: Level, operands: Sequence[Element], data: Any) -> Ele
         if a.level is not b.level:
             whole, factor = (a, b) if a.level is level else (b, a)
             return level.join([part * factor for part in whole.parts()])
-        x, y = a.parts(), b.parts()
-        method = _products.schoolbook if _is_thin(x) or _is_thin(y) else _products.karatsuba
-        return level.join(_products.fold(method(x, y), level.tail))
+        return level.join(_products.fold(_products.karatsuba(a.parts(), b.parts(), _is_free), level.tail))
     columns = zip(*(level.embed(x).parts() for x in operands))
     return level.join([apply(op, *column) for column in columns])
 
 
-def _is_thin(parts: Sequence[Element]) -> bool:
-    """Whether so few parts cost a product that Karatsuba's method would save none."""
-    costly = sum(not (isinstance(part, Constant) and part.is_small()) for part in parts)
-    return 2 * costly <= len(parts)
+def _is_free(x: Element) -> bool:
+    """Whether multiplying by ``x`` takes no product."""
+    return isinstance(x, Constant) and x.is_small()
 
 
 def _leaves(x: Element, offset: int) -> Iterator[tuple[int, Element]]:

@@ -13,7 +13,7 @@ They run on any ring. With ``X^2 = -1``::
     [a*c - b*d, b*c + a*d]
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -29,13 +29,21 @@ def schoolbook(a: Coefficients, b: Coefficients) -> list[Any]:
     return product
 
 
-def karatsuba(a: Coefficients, b: Coefficients) -> list[Any]:
-    """The product of two polynomials of ``n`` terms, from ``n (n + 1) / 2`` products."""
+def karatsuba(a: Coefficients, b: Coefficients, is_free: Callable[[Any], bool] = lambda x: False) -> list[Any]:
+    """
+    The product of two polynomials of ``n`` terms, from ``n (n + 1) / 2`` products.
+
+    Where a factor ``is_free``, such as a symbolic 0 or 1, the plain cross term needs as few, and fewer additions.
+    """
     diagonal = [x * y for x, y in zip(a, b)]
     product: list[Any] = [0] * (2 * len(a) - 1)
     product[::2] = diagonal
     for i, j in combinations(range(len(a)), 2):
-        product[i + j] = product[i + j] + ((a[i] + a[j]) * (b[i] + b[j]) - diagonal[i] - diagonal[j])
+        if any(map(is_free, (a[i], a[j], b[i], b[j]))):
+            cross = a[i] * b[j] + a[j] * b[i]
+        else:
+            cross = (a[i] + a[j]) * (b[i] + b[j]) - diagonal[i] - diagonal[j]
+        product[i + j] = product[i + j] + cross
     return product
 
 

@@ -123,7 +123,7 @@ def final_exponentiation(parameters: PairingParameters, compressed: int, f: Any)
     return parameters.hard_part.chain.run(easy_part(parameters, f), meanings)
 
 
-def exact_value(parameters: PairingParameters, f: Any) -> Any:
+def exact_value(parameters: PairingParameters, f: Any, compressed: int = 0) -> Any:
     """f to exactly the ``(p^k - 1) / r``."""
     correction = pow(parameters.hard_part.power, -1, parameters.r)
-    return public_multiple(gt_operations(parameters), [correction], [final_exponentiation(parameters, 0, f)])
+    return public_multiple(gt_operations(parameters), [correction], [final_exponentiation(parameters, compressed, f)])
