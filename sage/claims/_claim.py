@@ -8,7 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from .._curve import curve
 from .._errors import CheckError, InputError
+from ..fields._absolute import probable_primes
 from . import _display
 from ._findings import NOT_CHECKABLE, VERDICTS, Check, Finding
 
@@ -49,8 +51,6 @@ class Claim:
         return {x.name: x.default for x in list(inspect.signature(self._check).parameters.values())[1:]}
 
     def __call__(self, **inputs: Any) -> Result:
-        from ..fields._absolute import probable_primes
-
         if unknown := sorted(inputs.keys() - self.inputs.keys()):
             known = f"its inputs are {', '.join(self.inputs)}" if self.inputs else "it takes none"
             raise InputError(f"{self.id} has no input {unknown[0]}: {known}")
@@ -77,8 +77,6 @@ class Claim:
 
 def _resolved(inputs: dict[str, Any]) -> dict[str, Any]:
     """Derive ``curve``, and take ``P`` and ``Q`` beside it from its groups."""
-    from .._curve import curve
-
     if inputs.get("curve") is None:
         return inputs
     C = curve(inputs["curve"])

@@ -38,7 +38,9 @@ def _rendered(words: str, is_typeset: bool, prose: Callable[[str], str], mathema
 def _values(values: dict[str, Any]) -> list[str]:
     """Long numbers lose their middle here. The result's ``witness`` has them whole."""
     texts = (re.sub(r"\b(\d{8})\d{12,}(\d{4})\b", r"\1…\2", " ".join(str(x).split())) for x in values.values())
-    return [f"{name} = {text if len(text) <= 150 else text[:149] + '…'}" for name, text in zip(values, texts)]
+    lines = [f"{name} = {text if len(text) <= 150 else text[:149] + '…'}" for name, text in zip(values, texts)]
+    short = [line for line in lines if len(line) < 16 and not line.startswith(("claimed", "actual"))]
+    return [", ".join(short)] * bool(short) + [line for line in lines if line not in short]
 
 
 def _entries(claim: Any, result: Any) -> Iterator[_Entry]:

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import combinations_with_replacement
 from random import Random
 from typing import Any
+
+from sage.all import ZZ
+from sage.rings.fraction_field_element import FractionFieldElement
+from sage.rings.polynomial.commutative_polynomial import CommutativePolynomial
+from sage.structure.element import get_coercion_model
 
 from .._errors import CheckError, InputError
 
@@ -110,7 +115,7 @@ class Check:
             sage: check.equal(x^2 + 1, (x + 1)^2, "the square")
             False
             sage: check.evidence[0].values
-            {'actual': 4, 'claimed': 2, 'x': 1}
+            {'actual': 9, 'claimed': 5, 'x': 2}
         """
         difference = _first_difference(claimed, actual)
         return self.that(difference is None, text, **{**witness, **(_concrete(*difference) if difference else {})})
@@ -194,39 +199,36 @@ def _first_difference(claimed: Any, actual: Any) -> tuple[Any, Any] | None:
     return None if bool(claimed == actual) else (claimed, actual)
 
 
-def _variables(x: Any) -> tuple[Any, ...]:
-    """The variables of a polynomial or of a quotient of polynomials."""
-    from sage.rings.fraction_field_element import FractionFieldElement
-    from sage.rings.polynomial.commutative_polynomial import CommutativePolynomial
+def _variables(x: Any) -> set[Any]:
+    """The variables that occur in a polynomial, or in a quotient of polynomials."""
+    if isinstance(x, FractionFieldElement):
+        return _variables(x.numerator()) | _variables(x.denominator())
+    return set(x.variables()) if isinstance(x, CommutativePolynomial) else set()
 
-    return x.parent().gens() if isinstance(x, CommutativePolynomial | FractionFieldElement) else ()
 
-
-def _small_points(count: int) -> Iterator[tuple[int, ...]]:
-    """Points with few non-zero coordinates first, since those make a witness that can be followed by hand."""
-    if count <= 24:
-        for i, j in product(range(count), repeat=2):
-            if i <= j:
-                yield tuple(int(n in (i, j)) for n in range(count))
+def _small_points(count: int, is_sparse: bool) -> Iterator[tuple[int, ...]]:
+    """Points that can be followed by hand come first."""
+    if is_sparse:
+        for i, j in combinations_with_replacement(range(count), 2):
+            yield tuple(int(n in (i, j)) for n in range(count))
     random = Random(1)
-    for size in range(2, 200):
-        yield tuple(random.randint(1, size) for _ in range(count))
+    for size in range(3, 200):
+        yield tuple(random.randint(2, size) for _ in range(count))
 
 
 def _concrete(claimed: Any, actual: Any) -> dict[str, Any]:
-    from sage.all import ZZ
-
-    variables = _variables(claimed) or _variables(actual)
-    if variables:
-        ring = (claimed - actual).parent()
-        variables = ring.gens()
-        for point in _small_points(len(variables)):
+    """Unequal values as a witness. Polynomials are taken at a point where they differ."""
+    occurring = {str(x) for f in (claimed, actual) for x in _variables(f)}
+    if occurring:
+        ring = get_coercion_model().common_parent(claimed, actual)
+        names = [str(x) for x in ring.gens()]
+        # Over a large field only coefficients of 0 and 1 keep the values short.
+        for point in _small_points(len(names), is_sparse=ring.characteristic() > 0 and len(names) < 25):
             try:
                 values = [ring(f)(*map(ZZ, point)) for f in (claimed, actual)]
             except ZeroDivisionError:
                 continue
             if values[0] != values[1]:
-                named = {str(x): ZZ(n) for x, n in zip(variables, point) if n}
-                rest = {"every other variable": 0} if len(named) < len(point) else {}
-                return {**named, **rest, "claimed": values[0], "actual": values[1]}
+                named = {name: ZZ(n) for name, n in zip(names, point) if name in occurring}
+                return {**named, "claimed": values[0], "actual": values[1]}
     return {"claimed": claimed, "actual": actual}
