@@ -4,7 +4,6 @@ Writing kernels, routines and entry points as C. What is particular to a back en
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from ..opcount._formula import Formula, Function, Kernel, Shape, Variable, kernel, levels_of, size_of, substitute
@@ -172,9 +171,10 @@ class Emitter:
         head += [f"const {self.block} *const {name}[] = {entries};" for entries, name in tables.items()]
         return head + rolled(statements) + copies
 
-    def _conversion(self, shape: Shape, power: int) -> str:
+    def conversion(self, shape: Shape, power: int) -> Kernel:
+        """The kernel that multiplies by ``R^power``."""
         factor = levels_of(shape)[0].prime.constant(2) ** (power * (self.machine.radix.bit_length() - 1))
-        return self.name(times_constant.traced(factor.named("R" if power > 0 else "1 / R"), Variable(shape)))
+        return times_constant.traced(factor.named("R" if power > 0 else "1 / R"), Variable(shape))
 
     def entry(self, name: str, routine: Routine) -> str:
         """Write the function that runs a routine on the words of the public types, and return its name."""
@@ -184,10 +184,10 @@ class Emitter:
             if shape is not DIGITS:
                 arrays.append(self._array(f"{argument}_blocks", shape))
                 before.append(f"load({argument}_blocks, {argument}, {size_of(shape)});")
-                before.append(f"{self._conversion(shape, 1)}({argument}_blocks, {argument}_blocks);")
+                before.append(f"{self.name(self.conversion(shape, 1))}({argument}_blocks, {argument}_blocks);")
         for result, shape in zip(outputs, routine.results):
             arrays.append(self._array(f"{result}_blocks", shape))
-            after.append(f"{self._conversion(shape, -1)}({result}_blocks, {result}_blocks);")
+            after.append(f"{self.name(self.conversion(shape, -1))}({result}_blocks, {result}_blocks);")
             after.append(f"store({result}, {result}_blocks, {size_of(shape)});")
         shapes = [*routine.results, *(shape for _, shape in routine.parameters)]
         arguments = [x if shape is DIGITS else f"{x}_blocks" for x, shape in zip(outputs + inputs, shapes)]
@@ -220,13 +220,13 @@ class Emitter:
         self.functions.append(function(f"static void repeat_{number}(size_t times)", body))
         return f"repeat_{number}"
 
-    def backend(self, entries: dict[str, Routine], timed: dict[str, Routine], extra: Sequence[str] = ()) -> None:
+    def backend(self, entries: dict[str, Routine], timed: dict[str, Routine]) -> None:
         """Write everything that the table of one back end points to, and the table."""
         members = [f".{name} = {self.entry(name, routine)}," for name, routine in entries.items()]
         timers = [f'{{"{label}", {self.timer(n, routine)}}},' for n, (label, routine) in enumerate(timed.items())]
         self.functions.append(function("static const timed_kernel kernels[] =", [*timers, "{NULL, NULL},"]) + ";")
-        table = [".name = BACKEND_NAME,", *members, *extra, ".kernels = kernels,"]
-        self.functions.append(function("const backend BACKEND_SYMBOL =", table) + ";")
+        table = function("#define BACKEND_TABLE(label)", [".name = label,", *members, ".kernels = kernels,"])
+        self.functions += [table.replace("\n", " \\\n"), "const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);"]
 
 
 def _mentions(line: str, name: str) -> bool:

@@ -61,12 +61,16 @@ def generate(
     return write_files(Path(directory), library_files(derived, name or default_prefix(derived.name), algorithm))
 
 
+def require_room_for_c(curve: Curve) -> None:
+    if curve.p.nbits() < _LEAST_BITS:
+        raise InputError(f"C needs a prime of at least {_LEAST_BITS} bits, and p has {curve.p.nbits()}")
+
+
 @probable_primes()
 def library_files(curve: Curve, prefix: str, algorithm: str | None = None) -> dict[str, str]:
     """Every file of the library, by name, with all checks done."""
     parameters = curve._parameters
-    if parameters.p.bit_length() < _LEAST_BITS:
-        raise InputError(f"C needs a prime of at least {_LEAST_BITS} bits, and p has {parameters.p.bit_length()}")
+    require_room_for_c(curve)
     if algorithm and not curve.k:
         raise InputError(f"{curve.name} has no usable pairing, so no algorithm can be chosen")
     selections: dict[str, Selection] = {}

@@ -12,9 +12,9 @@ from ._constants import (
 )
 from ._emitter import Emitter
 from ._scalar_leaves import leaf_files
-from ._text import comment, render
+from ._text import braced, comment, render
 from .backends._program import Place, Program
-from .backends._scalar import ScalarMachine
+from .backends._scalar import LEAF_PARAMETERS, ScalarMachine
 
 
 class ScalarEmitter(Emitter):
@@ -71,6 +71,7 @@ class ScalarEmitter(Emitter):
             f"{prefix}_scalar_kernels.h": render(
                 "scalar_kernels.h",
                 P=prefix,
+                leaves=braced(f"(void(*)(void)){leaf}" for leaf in LEAF_PARAMETERS),
                 constants="\n".join([radix_squared_table(p, machine.radix), *self.constants.values()]),
                 functions="\n\n".join(self.functions),
             ),

@@ -28,9 +28,11 @@ _EXPORTS = {
     "InputError": "_errors",
     "curve": "_curve",
     "curves": "_curve",
+    "emit": "codegen._formulas",
     "explain": "_explain",
     "generate": "codegen._generate",
     "search": "families._search",
+    "timings": "codegen._formulas",
     "verify": "claims._registry",
 }
 _MODULES = ["claims", "constructions", "costs", "encodings", "multiplication", "nets", "xonly"]

@@ -65,7 +65,8 @@ def test_every_sign_of_the_line_steps_and_the_sparse_product_matters(parameters)
 def test_a_wrong_tower_product_is_caught(monkeypatch):
     tower = default_tower(Level.prime_field(103), 12, 6)
     prove_tower(default_tower(Level.prime_field(103), 12, 6))
-    monkeypatch.setattr(_products, "karatsuba", lambda a, b: _products.schoolbook(a, b[::-1]))
+    karatsuba = _products.karatsuba
+    monkeypatch.setattr(_products, "karatsuba", lambda a, b, is_free: karatsuba(a, b[::-1], is_free))
     with pytest.raises(pairforge.CheckError):
         prove_tower(tower)
 

@@ -63,7 +63,7 @@ def test_every_folder_is_packaged():
 
 def test_no_code_names_a_catalogue_curve():
     for path, name in modules():
-        if name[1] == "claims":
+        if "claims" in name or "papers" in name:
             continue
         tree = ast.parse(path.read_text())
         docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}

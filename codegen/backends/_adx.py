@@ -259,28 +259,31 @@ class _Leaves:
         self.move(total, out)
 
 
-def _function(name: str, lines: list[str], frame: int) -> list[str]:
+def _function(name: str, guard: list[str], lines: list[str], frame: int) -> list[str]:
     text = "\n".join(lines)
     saved = [register for register in _CALLEE_SAVED if register in text]
     frame = frame if "(%rsp)" in text else 0
     head = [f"\t.globl {name}", f"\t.hidden {name}", f"\t.type {name}, @function", "\t.p2align 5", f"{name}:"]
     enter = [f"\tpushq {register}" for register in saved] + [f"\tsubq ${frame}, %rsp"] * bool(frame)
     leave = [f"\taddq ${frame}, %rsp"] * bool(frame) + [f"\tpopq {register}" for register in reversed(saved)]
-    return [*head, *enter, *lines, *leave, "\tret", f"\t.size {name}, .-{name}", ""]
+    return [*head, *guard, *enter, *lines, *leave, "\tret", f"\t.size {name}, .-{name}"]
 
 
 def adx_leaves(machine: ScalarMachine, prefix: str) -> str:
     p, n = machine.p, machine.limbs
     lines = [
-        "/* The leaves of the adx back end, for the System V calling convention. */",
+        "/* The leaves of the adx back end, for the System V calling convention.",
+        " * When the portable back end is in use, each hands over to the leaf in plain C. */",
         "#if defined(__x86_64__) && defined(__ELF__) && !defined(PAIRFORGE_ONLY_portable) \\",
         "    && !defined(PAIRFORGE_ONLY_ifma) && !defined(PAIRFORGE_ONLY_ifma_emulated)",
         "\t.text",
     ]
-    for leaf in LEAF_PARAMETERS:
+    for position, leaf in enumerate(LEAF_PARAMETERS):
         leaves = _Leaves(machine)
         getattr(leaves, leaf)()
-        lines += _function(f"{prefix}_adx_{leaf}", leaves.lines, 8 * (n + 1))
+        guard = ["#ifndef PAIRFORGE_ONLY_adx", f"\tcmpb $0, {prefix}_uses_adx(%rip)", "\tje 1f", "#endif"]
+        detour = [guard[0], f"1:\tjmp *{prefix}_portable_leaves+{8 * position}(%rip)", "#endif", ""]
+        lines += _function(f"{prefix}_adx_{leaf}", guard, leaves.lines, 8 * (n + 1)) + detour
     tables = {
         "modulus": limbs_of(p, 64, n + 1),
         "minus_modulus": limbs_of((machine.radix << 64) - p, 64, n + 1),

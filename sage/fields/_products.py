@@ -20,15 +20,6 @@ from typing import Any
 Coefficients = Sequence[Any]
 
 
-def schoolbook(a: Coefficients, b: Coefficients) -> list[Any]:
-    """The product of two polynomials, term by term."""
-    product: list[Any] = [0] * (len(a) + len(b) - 1)
-    for i, x in enumerate(a):
-        for j, y in enumerate(b):
-            product[i + j] = product[i + j] + x * y
-    return product
-
-
 def karatsuba(a: Coefficients, b: Coefficients, is_free: Callable[[Any], bool] = lambda x: False) -> list[Any]:
     """
     The product of two polynomials of ``n`` terms, from ``n (n + 1) / 2`` products.
