@@ -19,7 +19,7 @@ from ._common import join_seed
 
 _NO_SAGE = (
     "SageMath is not installed for this Python. In pairforge's checkout, run `make setup` or `pip install '.[sage]'`;\n"
-    "to use a Sage that you have, run `sage -pip install .` there, and then `sage -python -m pairforge`"
+    "to use a Sage that you have, run `python -m pip install .` there with that Sage's own Python"
 )
 
 
