@@ -1,16 +1,25 @@
 """Sphinx settings."""
 
+import sys
+from pathlib import Path
+
 from pygments.lexer import RegexLexer, bygroups, using
 from pygments.lexers.python import PythonLexer
 from pygments.token import Generic
 
 import pairforge
 
+sys.path.append(str(Path(__file__).with_name("_ext")))
+
 project = "pairforge"
 release = pairforge.__version__
-extensions = ["sphinx.ext.autodoc"]
-exclude_patterns = ["_build"]
+extensions = ["sphinx.ext.autodoc", "mathml", "paper_claims"]
+exclude_patterns = ["_build", "notebooks"]
 html_theme = "furo"
+html_title = f"pairforge {release}"
+html_math_renderer = "mathml"
+html_static_path = ["_static"]
+html_css_files = ["claims.css"]
 html_show_copyright = False
 highlight_language = "sage"
 autodoc_member_order = "bysource"

@@ -28,11 +28,12 @@ def run(arguments: argparse.Namespace) -> int:
     claims = find(*arguments.prefixes)
     results = []
     if not arguments.list:
-        # In a log, a line every few seconds is enough.
-        interval = 0.1 if sys.stderr.isatty() else 10
-        with tqdm(claims, unit="claim", leave=False, mininterval=interval, miniters=1) as progress:
-            for claim in progress:
-                progress.set_description_str(claim.id, refresh=sys.stderr.isatty())
+        # A terminal gets a bar, and a log one line for each claim.
+        with tqdm(claims, unit="claim", leave=False, disable=None) as progress:
+            for number, claim in enumerate(progress, 1):
+                progress.set_postfix_str(claim.id)
+                if progress.disable:
+                    print(f"[{number}/{len(claims)}] {claim.id}", file=sys.stderr)
                 results.append(claim())
     table = Table(results or claims)
     if arguments.json:

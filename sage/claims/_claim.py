@@ -56,7 +56,7 @@ class Claim:
             raise InputError(f"{self.id} has no input {unknown[0]}: {known}")
         check, error = Check(), ""
         with probable_primes():
-            arguments = _resolved(self.inputs | inputs)
+            arguments = _resolved(self.inputs | {name: x for name, x in inputs.items() if x is not None})
             try:
                 self._check(check, **arguments)
             except (CheckError, ArithmeticError) as caught:

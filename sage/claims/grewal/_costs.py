@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sage.all import QQ
+from sage.all import QQ, RR
 
 from ...pairings import _final, _lines
 from ...pairings._setting import setting_of
@@ -239,6 +239,7 @@ def _difference(check: Check) -> None:
     repair="With $m = u + r$, the section's expression gives 11.1.",
 )
 def _break_even(check: Check, m_over_r: Any = 1.5, m_over_a: Any = 15) -> None:
+    check.needs(all(x in RR and x > 0 for x in (m_over_r, m_over_a)), "two positive ratios")
     r, a = 1 / QQ(m_over_r), 1 / QQ(m_over_a)
     ratio = round(float(QQ(-DIFFERENCE.subs(i=0, u=1 - r, r=r, a=a)) / 70), 1)
     check.that(abs(ratio - 10) < 0.5, "the difference vanishes near 10", ratio=ratio)
