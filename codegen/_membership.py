@@ -11,14 +11,15 @@ from ..pairings._final import gt_operations
 from ..twists._group import Group
 from ..twists._group_law import equation, from_affine
 from ..twists._parameters import PairingParameters, Parameters
-from ..twists._scalar import point_operations, public_multiple
+from ..twists._scalar import point_operations
+from ..twists._subgroups import subgroup_test
 
 
 @routine
 def membership(parameters: Parameters, group: Group, P: Any, finite: Any) -> tuple[Any, ...]:
-    """The curve's equation at P, and the y and z of r P."""
-    multiple = public_multiple(point_operations(group), [group.r], [from_affine(group, P, finite)])
-    return equation(group, P), multiple.y, multiple.z
+    """The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group."""
+    image = subgroup_test(parameters, group.label)(point_operations(group), from_affine(group, P, finite))
+    return equation(group, P), image.y, image.z
 
 
 @routine
@@ -27,4 +28,4 @@ def gt_membership(parameters: PairingParameters, f: Any) -> tuple[Any, ...]:
     terms = sorted(cyclotomic_polynomial(parameters.k).dict().items())
     one = parameters.tower.constant(1)
     above, below = (reduce(mul, (f.frobenius(i) ** abs(c) for i, c in terms if c * s > 0), one) for s in (1, -1))
-    return above - below, public_multiple(gt_operations(parameters), [parameters.r], [f]) - 1
+    return above - below, subgroup_test(parameters, "gt")(gt_operations(parameters), f) - 1

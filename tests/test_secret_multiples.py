@@ -3,6 +3,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from group_cases import EVERY_CURVE, labels
 
 import pairforge
 from pairforge.codegen._multiplication import affine_multiple, gt_power, recoding_source
@@ -10,11 +11,7 @@ from pairforge.fields._absolute import probable_primes
 from pairforge.opcount._routine import Digits
 from pairforge.opcount._value import Value, sage_value
 from pairforge.twists._recoding import recoding_of
-from support import BACKENDS, random_seed, run
-
-SMALL = [f"{family}:{random_seed(family, bits, 'secret')}" for family, bits in (("bls24", 8), ("kss18", 20))]
-CURVES = ["bn:1", "bls12-381", "bn254", "kss16-339", "cp16-318", "ss2-512", "endo2-512", "p384", *SMALL]
-EVERY_CURVE = CURVES + [pytest.param(name, marks=pytest.mark.long) for name in pairforge.curves() if name not in CURVES]
+from support import BACKENDS, run
 
 # What the recoding takes from the rest of a library.
 SURROUNDINGS = """
@@ -29,10 +26,6 @@ static word subtract(word *out, const word *a, const word *b, size_t count) {
 }
 static void replace_if(word mask, word *out, const word *x, size_t count) { if (mask) memcpy(out, x, 8 * count); }
 """
-
-
-def labels(C):
-    return ("g1", "g2", "gt") if C.k else ("g1",)
 
 
 def scalars(C, label, count):

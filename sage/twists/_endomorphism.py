@@ -30,6 +30,7 @@ from ._parameters import PairingParameters, Parameters
 from ._twist import skew_frobenius
 
 T = TypeVar("T")
+Vector = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,14 +82,14 @@ def per_group(function: Callable[[Parameters, str], T]) -> Callable[[Parameters,
 
 
 @cache
-def short_relations(r: int, eigenvalue: int, dimension: int) -> tuple[tuple[int, ...], ...]:
+def short_relations(r: int, eigenvalue: int, dimension: int) -> tuple[Vector, ...]:
     """An LLL basis of the vectors with ``sum(c[i] eigenvalue^i) = 0`` modulo ``r``."""
     basis = matrix.identity(ZZ, dimension)
     basis.set_column(0, [r] + [-pow(eigenvalue, i, r) for i in range(1, dimension)])
     return tuple(map(normalised, basis.LLL()))
 
 
-def normalised(vector: Any) -> tuple[int, ...]:
+def normalised(vector: Any) -> Vector:
     """The vector or its negative, whichever starts with a positive entry."""
     sign = -1 if next((c for c in vector if c), 0) < 0 else 1
     return tuple(int(sign * c) for c in vector)

@@ -22,18 +22,16 @@ from typing import Any, NamedTuple
 from sage.all import QQ, ZZ, matrix, vector
 
 from .._errors import require
-from ._endomorphism import Endomorphism, endomorphism_of, per_group, short_relations
+from ._endomorphism import Endomorphism, Vector, endomorphism_of, per_group, short_relations
 from ._parameters import Parameters
-from ._scalar import Operations, public_multiple
+from ._scalar import DOUBLING_COST, IMAGE_COST, Operations, public_multiple
 
 #: Estimates are fractions of whole limbs, with one limb more than the scalar.
 LIMB_BITS = 32
 #: All tables together, which are on the stack.
 _MOST_ENTRIES = 32
-#: Costs, where an addition is 1. A look-up reads every entry.
-_DOUBLING, _IMAGE, _ENTRY = 0.6, 0.25, 0.012
-
-Vector = tuple[int, ...]
+#: A look-up reads every entry, each for this much of an addition.
+_ENTRY_COST = 0.012
 
 
 class Shape(NamedTuple):
@@ -107,8 +105,8 @@ class Recoding:
 def _cheapest_shape(dimension: int, bits: int) -> Shape:
     def cost(shape: Shape) -> float:
         columns, blocks = -(-bits // shape.window), dimension // shape.block
-        tables = shape.entries * (1 + _IMAGE * (blocks - 1)) + shape.block
-        return tables + columns * (blocks * (1 + _ENTRY * shape.entries) + shape.window * _DOUBLING)
+        tables = shape.entries * (1 + IMAGE_COST * (blocks - 1)) + (shape.block - 1) * shape.window
+        return tables + columns * (blocks * (1 + _ENTRY_COST * shape.entries) + shape.window * DOUBLING_COST)
 
     shapes = [Shape(int(block), window) for block in ZZ(dimension).divisors() for window in range(1, 6)]
     return min((s for s in shapes if s.entries * dimension // s.block <= max(_MOST_ENTRIES, dimension)), key=cost)

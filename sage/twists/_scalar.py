@@ -19,6 +19,9 @@ from ..families._digits import cheapest_digits
 from . import _group_law
 from ._group import Group, Projective
 
+#: What a doubling and an endomorphism roughly cost, where an addition is 1.
+DOUBLING_COST, IMAGE_COST = 0.6, 0.25
+
 
 class Operations(NamedTuple):
     """A group, written additively."""
