@@ -62,7 +62,7 @@ def test_a_claim_runs_again_on_other_points_and_curves():
     C = pairforge.curve("bn254")
     result = pairforge.verify("grewal.section-4.1-addition", curve=C, Q=11 * C.g2)
     assert {f.values["Q"] for f in result.evidence if "Q" in f.values} == {11 * C.g2}
-    assert "curve = bn254\n" in repr(result.rerun(P=C.g1))
+    assert "curve = bn254," in repr(result.rerun(P=C.g1))
     assert result.rerun(curve="bn254-nogami").as_recorded
 
 
