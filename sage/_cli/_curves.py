@@ -13,15 +13,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..families._family import FAMILIES
-    from ..twists._curve_file import catalogue, read_curve
+    from ..twists._curve_file import catalogue, primes_of, read_curve
+    from ..twists._security import security
 
-    rows: list[list[object]] = [["name", "family", "k", "bits of p", "bits of r", "seed"]]
+    rows: list[list[object]] = [["name", "family", "k", "p", "r", "p^k", "security", "seed"]]
+    notes: dict[str, int] = {}
     for name, entry in catalogue().items():
-        if "family" not in entry:
-            p, r = map(read_curve(name).get, "pr")
-            rows.append([name, "-", entry.get("k", "-"), p.bit_length(), r.bit_length(), "-"])
-            continue
-        family = FAMILIES[entry["family"]]
-        p, r, _ = family.at(read_curve(name)["seed"])
-        rows.append([name, family.name, family.k, p.bit_length(), r.bit_length(), entry["seed"]])
+        p, r = primes_of(read_curve(name))
+        k = FAMILIES[entry["family"]].k if "family" in entry else entry.get("k")
+        report = security(p, r, k)
+        figures = [f"{x['bits']} [{notes.setdefault(x['source'], len(notes) + 1)}]" for x in report["estimates"]]
+        sizes = [p.bit_length(), report["r_bits"], report["field_bits"], ", ".join(figures)]
+        rows.append([cell or "-" for cell in (name, entry.get("family"), k, *sizes, entry.get("seed"))])
     print_table(rows)
+    print("\nAll in bits. Whatever the published figure, Pollard's rho limits security to half the size of r.")
+    for source, number in notes.items():
+        print(f"[{number}] {source}")

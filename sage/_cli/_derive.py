@@ -8,6 +8,7 @@ from typing import Any
 from ._common import add_curve_argument, add_json_option, print_table
 
 SUMMARY = "derive and check every parameter of a curve"
+_VERBATIM = ("name", "family", "p", "r", "polynomials")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,17 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(record, indent=2))
     else:
-        print_table([row for key, value in record.items() if key != "format" for row in _rows(key, value, record["p"])])
+        shown = {key: value for key, value in record.items() if key not in ("format", "security")}
+        rows = [row for key, value in shown.items() for row in _rows(key, value, record["p"])]
+        print_table([*rows, *(("security", line) for line in _security(record["security"]))])
+
+
+def _security(report: dict[str, Any]) -> list[str]:
+    field = f", and p^k has {report['field_bits']} bits" if report["field_bits"] else ""
+    figures = [f"{estimate['bits']} bits ({estimate['source']})" for estimate in report["estimates"]]
+    if any(2 * estimate["bits"] > report["r_bits"] + 1 for estimate in report["estimates"]):
+        figures.append("Pollard's rho limits it to half the size of r")
+    return [f"r has {report['r_bits']} bits{field}", *(figures or ["no published estimate is known to pairforge"])]
 
 
 def _rows(key: str, value: Any, p: str) -> Iterator[tuple[str, str]]:
@@ -38,7 +49,7 @@ def _rows(key: str, value: Any, p: str) -> Iterator[tuple[str, str]]:
             for i, item in enumerate(value):
                 yield from _rows(f"{key}[{i}]", item, p)
     else:
-        yield key, _text(value, p) if key not in ("name", "family", "p", "r") else str(value or "none")
+        yield key, _text(value, p) if key.split(".")[0] not in _VERBATIM else str(value or "none")
 
 
 def _text(value: Any, p: str) -> str:

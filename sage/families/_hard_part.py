@@ -21,14 +21,16 @@ from itertools import product
 from math import gcd
 from typing import Any, NamedTuple
 
-from sage.all import QQ, ZZ, cyclotomic_polynomial, lcm
+from sage.all import QQ, ZZ, cyclotomic_polynomial, euler_phi, lcm
 
 from .._errors import require
+from .._expression import coefficient_bits
 from ._chain import EXPONENTS, Chain, ChainBuilder, Step
 from ._family import Family, u
 from ._vector import family_vector
 
 _U, _P = EXPONENTS.gens()
+_LARGEST_MULTIPLE_BITS = 256
 _RATIONAL = EXPONENTS.change_ring(QQ)
 
 
@@ -42,15 +44,28 @@ class HardPart(NamedTuple):
 def hard_part(p: int, r: int, k: int, family: Family | None = None, seed: int | None = None) -> HardPart:
     """The family's chain where it suits the seed, else one product of powers by the digits in base ``p``."""
     cofactor = int(cyclotomic_polynomial(k)(ZZ(p))) // r
-    if family is not None:
-        chain = family_chain(family)
-        power, remainder = divmod(int(chain.exponent(seed, p)), cofactor)
-        if remainder == 0 and power % r:
-            declared = family.library_power
-            return HardPart(chain, power % r if declared is None else int(declared(ZZ(seed))))
     digits = tuple(map(int, ZZ(cofactor).digits(p)))
     steps = [Step("frobenius", (0,), i) for i in range(1, len(digits))]
-    return HardPart(Chain([*steps, Step("powers", tuple(range(len(digits))), digits)]), 1)
+    result = HardPart(Chain([*steps, Step("powers", tuple(range(len(digits))), digits)]), 1)
+    if family is None:
+        return result
+    if chain := family_chain(family):
+        # Where r is only a factor of r(u), the other factor is left to raise to.
+        chain = _raised(chain, int(family.r(ZZ(seed))) // r)
+        power, remainder = divmod(int(chain.exponent(seed, p)), cofactor)
+        if remainder == 0 and power % r:
+            result = HardPart(chain, power % r)
+    declared = 0 if family.library_power is None else family.library_power(ZZ(seed))
+    return with_power(result, int(declared), r) if declared in ZZ and ZZ(declared) % r else result
+
+
+def with_power(hard: HardPart, power: int, r: int) -> HardPart:
+    """The hard part for another power that is prime to ``r``."""
+    return HardPart(_raised(hard.chain, power * pow(hard.power, -1, r) % r), power)
+
+
+def _raised(chain: Chain, exponent: int) -> Chain:
+    return chain if exponent == 1 else Chain([*chain.steps, Step("powers", (len(chain.steps),), (exponent,))])
 
 
 def chain_power(family: Family, chain: Chain) -> Any:
@@ -61,13 +76,14 @@ def chain_power(family: Family, chain: Chain) -> Any:
 
 
 @cache
-def family_chain(family: Family) -> Chain:
+def family_chain(family: Family) -> Chain | None:
+    """The cheapest chain, if possible with the libraries' power. None if the coefficients are too large for one."""
+    if coefficient_bits(_cofactor(family)) > _LARGEST_MULTIPLE_BITS:
+        return None
     candidates = [chain for build in (_factored, _divided, _by_digits) if (chain := build(family))]
-    for chain in sorted(candidates, key=Chain.cost):
-        power = chain_power(family, chain)
-        if power != 0 and family.library_power in (None, power):
-            return chain
-    raise AssertionError("the chain by digits has the wanted power")
+    powers = [(chain, chain_power(family, chain)) for chain in sorted(candidates, key=Chain.cost)]
+    usable = [chain for chain, power in powers if power != 0 and family.library_power in (None, power)]
+    return next(iter(usable or [chain for chain, power in powers if power != 0]), None)
 
 
 def _cofactor(family: Family) -> Any:
@@ -84,8 +100,10 @@ def _factored(family: Family) -> Chain | None:
     first = ((family.p - T) // family.r)(x) * ((phi(P) - phi(T(x))) // (P - T(x)))
     second = _RATIONAL((phi(T) // family.r)(x))
     scale = lcm(first.denominator(), second.denominator())
-    factors = EXPONENTS(scale * first).factor()
-    builder, value = ChainBuilder(), EXPONENTS(factors.unit())
+    term = EXPONENTS(scale * first)
+    factors = (term // term.content()).factor()
+    builder = ChainBuilder()
+    value = builder.multiple(1, ZZ(factors.unit()) * term.content())
     for factor, multiplicity in sorted(factors, key=lambda item: (item[0].degree(_P), str(item[0]))):
         for _ in range(multiplicity):
             value = builder.raise_to(value, factor)
@@ -97,6 +115,8 @@ def _divided(family: Family) -> Chain | None:
     Where the optimal vector says that ``u = U(p)`` mod ``r``, the quotient ``(p(u) - p) / (u - U(p))`` is a
     multiple of the hard part. Synthetic division gives each of its coefficients from the one before.
     """
+    if family.r.degree() != euler_phi(family.k):
+        return None
     coefficients = family_vector(family)
     long = [i for i, c in enumerate(coefficients) if c.degree() > 0]
     if len(long) != 1 or coefficients[long[0]].degree() != 1 or coefficients[long[0]][1] != 1:

@@ -5,12 +5,13 @@ EXAMPLES::
 
     sage: from pairforge.families._family import FAMILIES
     sage: from pairforge.families._vector import family_vector
-    sage: for name in ("bn", "bls12", "kss16", "kss18"):
+    sage: for name in ("bn", "bls12", "kss16", "kss18", "freeman"):
     ....:     print(family_vector(FAMILIES[name]))
     (6*u + 2, 1, -1, 1)
     (u, -1)
     (2, 0, 0, u, 1)
     (u, 3, 0, 0, -1)
+    (1, 1, -1, -5*u - 1)
 """
 
 from collections.abc import Sequence
@@ -45,6 +46,7 @@ def family_vector(family: Family) -> tuple[Any, ...]:
     wanted = next((row for row in echelon if row.support()[0] == family.loop_position), echelon[0])
     combination = vector(RING, leading.solve_left(wanted)) * shortest
     content = gcd([c for entry in combination for c in entry.coefficients()])
+    content *= combination[combination.support()[0]].leading_coefficient().sign()
     result = _trimmed([entry / content for entry in combination])
     require(
         sum(c * family.p**i for i, c in enumerate(result)) % family.r == 0,

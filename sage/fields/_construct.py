@@ -16,7 +16,7 @@ No ``X^5 - c`` is irreducible unless ``p = 1`` mod 5, so that level gets a linea
 """
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import islice
 
 from sage.all import ZZ, PolynomialRing
 
@@ -29,16 +29,25 @@ _SMALL_NONRESIDUES = 24
 
 def default_tower(prime: Level, k: int, twist_degree: int) -> Level:
     """A tower for Fp^k that has the twist's field as a level, and a sextic or quartic binomial above it."""
-    lower = [int(q) for q, e in ZZ(k // twist_degree).factor() for _ in range(e)]
-    upper = {2: [2], 4: [2, 2], 6: [3, 2] if k % 4 == 0 else [2, 3]}[twist_degree]
-    level, p = prime, prime.p
-    for position, degree in enumerate(lower):
+    level = twist_field(prime, k, twist_degree)
+    return tower_over(next(nonresidues(level, twist_degree)), twist_degree)
+
+
+def twist_field(prime: Level, k: int, twist_degree: int) -> Level:
+    level = prime
+    for degree in (int(q) for q, e in ZZ(k // twist_degree).factor() for _ in range(e)):
         # One non-residue that serves all remaining levels gives the sparsest products.
-        remaining = k // level.dimension
-        nonresidue = _first_nonresidue(level, remaining) if position or p % 4 == 1 or k % 4 else None
-        nonresidue = nonresidue or _first_nonresidue(level, degree, limit=None)
+        serves_all = nonresidues(level, k // level.dimension, _SMALL_NONRESIDUES)
+        nonresidue = next(serves_all, None) or next(nonresidues(level, degree), None)
         level = level.extension(degree, nonresidue) if nonresidue else _trinomial_extension(level, degree)
-    level = level.extension(upper[0], _first_nonresidue(level, twist_degree, limit=None))
+    return level
+
+
+def tower_over(nonresidue: Constant, twist_degree: int) -> Level:
+    """The levels that adjoin a root of ``X^twist_degree - nonresidue`` to the twist's field."""
+    level = nonresidue.level
+    upper = {2: [2], 4: [2, 2], 6: [2, 3] if level.dimension % 2 else [3, 2]}[twist_degree]
+    level = level.extension(upper[0], nonresidue)
     return level.extension(upper[1], level.generator) if upper[1:] else level
 
 
@@ -57,22 +66,21 @@ def _has_binomials(level: Level, degree: int) -> bool:
 
 
 def _candidates(level: Level) -> Iterator[Constant]:
-    for n in count():
-        if level.below is None:
-            yield from (level.constant(c) for c in ((-1,) if n == 0 else (n + 1, -n - 1)))
-        else:
-            yield as_constant(level.generator + n)
+    """Small elements first; then, for a tiny field, all."""
+    p = level.p
+    if level.below is None:
+        yield from (level.constant(c) for n in range(1, p) for c in ((-1,) if n == 1 else (n, -n)))
+        return
+    yield from (as_constant(level.generator + n) for n in range(p))
+    yield from (level.constant(ZZ(n).digits(p)) for n in range(p, p**level.dimension))
 
 
-def _first_nonresidue(level: Level, degree: int, limit: int | None = _SMALL_NONRESIDUES) -> Constant | None:
-    if not _has_binomials(level, degree):
-        return None
-    for tried, candidate in enumerate(_candidates(level)):
-        if tried == limit:
-            break
-        if binomial_is_irreducible(candidate, degree):
-            return level.constant(candidate.values)
-    return None
+def nonresidues(level: Level, degree: int, tries: int | None = None) -> Iterator[Constant]:
+    """The ``c`` for which ``X^degree - c`` is irreducible, small ones first."""
+    if _has_binomials(level, degree):
+        for candidate in islice(_candidates(level), tries):
+            if binomial_is_irreducible(candidate, degree):
+                yield level.constant(candidate.values)
 
 
 def _trinomial_extension(level: Level, degree: int) -> Level:

@@ -10,81 +10,134 @@ EXAMPLES::
     Elliptic Curve defined by y^2 = x^3 + 5 over Finite Field of size 103
 """
 
-from itertools import count
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from sage.all import GF, ZZ
 
-from .._errors import CheckError, InputError, require
-from ..families._family import FAMILIES, Family
+from .._errors import InputError
+from .._expression import MAX_BITS
+from ..families._cm import cm_equation, has_trace
+from ..families._family import MAX_K
 from ..fields._tower import Level
+from ._curve_file import catalogue, catalogue_name, primes_of, read_curve
 from ._derive_groups import derive_group
+from ._derive_order import Order, derive_order, equations_through_g1
 from ._derive_pairing import derive_pairing
-from ._group import Group, sage_curve
-from ._parameters import FORMAT, Glv, Parameters
-from ._pins import Pins, show
+from ._group import Group
+from ._parameters import Glv, Parameters, record
+from ._pins import Pins, distance, show
+
+_PAIRING_KEYS = ("tower", "twist", "g2", "optimal_ate", "gt_generator", "c_power")
 
 
 def derive(pins: Pins) -> Parameters:
     """Derive what is not pinned. Wrong pins are left in ``pins``, for the caller to settle."""
-    pins.expect("format", FORMAT)
-    family, seed, p, r, trace, a, b = derive_equation(pins)
+    order = _order(pins)
+    family, seed, p, r, trace = order
+    k = _embedding_degree(pins, p, r)
     prime = Level.prime_field(p)
-    g1 = derive_group(pins, "g1", prime.constant(a).named("a"), prime.constant(b).named("b"), p + 1 - trace, r)
+    a, b = (prime.constant(value).named(key) for key, value in zip("ab", _equation(pins, p, trace)))
+    g1 = derive_group(pins, "g1", a, b, p + 1 - trace, r)
     name = pins.get("name") or f"{family.name if family else 'curve'}-{p.bit_length()}"
-    base = Parameters(name, family, seed, p, r, trace, g1, _glv(pins, g1))
-    k = pins.expect("k", next((k for k in range(1, 65) if pow(p, k, r) == 1), None))
-    return derive_pairing(pins, base, k) if k else base
+    parameters = Parameters(name, family, seed, p, r, trace, g1, _glv(pins, g1))
+    if k:
+        parameters = derive_pairing(pins, parameters, k)
+    else:
+        for key in pins.entries:
+            if key.split(".")[0] in _PAIRING_KEYS and key in pins:
+                pins.refuse(key.split(".")[0], "it must be null, as the curve has no usable pairing")
+    if "name" not in pins and pins.standard and _follows(parameters, pins.standard):
+        return replace(parameters, name=pins.standard["name"])
+    return parameters
 
 
-def derive_equation(pins: Pins) -> Any:
-    if pins.get("family") is None:
-        p, r, a, b = map(pins.get, "prab")
-        prime = Level.prime_field(p)
-        if r * r > 16 * p:
-            trace = (p + 1 + r // 2) % r - r // 2
-        else:
-            trace = p + 1 - int(sage_curve(prime.constant(a), prime.constant(b)).cardinality_pari())
-        return None, None, p, r, pins.expect("trace", trace), a, b
-    family, seed = _family(pins), pins.get("seed")
-    p, r, trace = (pins.expect(key, value) for key, value in zip(("p", "r", "trace"), family.at(seed)))
-    if p < 5 or r < 5 or r == p or GF(r, proof=False)(p) ** family.k != 1:
-        raise InputError(f"the seed {seed} gives no {family.name} curve: p = {p} and r = {r} are degenerate")
-    prime = Level.prime_field(p)
-    a, b = _equation(pins, prime, family, p + 1 - trace)
-    return family, seed, p, r, trace, a, b
+def _order(pins: Pins) -> Order:
+    """Find the curve, and the catalogue's entry for it. A name decides only where the numbers do not."""
+    name = catalogue_name(pins.get("name") or "")
+    if name and "seed" not in pins and "p" not in pins:
+        for key, value in read_curve(name).items():
+            if key in ("family", "seed", "p", "r") and key not in pins:
+                pins.entries[key] = value
+    listed = _listed().get((pins.get("p"), pins.get("r")))
+    if listed and "family" not in catalogue()[listed] and "trace" not in pins:
+        pins.entries["trace"] = derive_order(Pins(read_curve(listed))).trace
+    order = derive_order(pins)
+    if listed := _listed().get((order.p, order.r)):
+        pins.standard = read_curve(listed)
+    return order
 
 
-def _family(pins: Pins) -> Family:
-    name = pins.get("family")
-    if name is None or pins.get("seed") is None:
-        raise InputError("a curve needs a family and a seed")
-    if name not in FAMILIES:
-        raise InputError(f"unknown family {name!r}: the families are {', '.join(FAMILIES)}")
-    FAMILIES[name].prove()
-    return FAMILIES[name]
+@cache
+def _listed() -> dict[tuple[int, int], str]:
+    """The catalogue's names, by ``p`` and ``r``."""
+    return {primes_of(read_curve(name)): name for name in catalogue()}
 
 
-def _equation(pins: Pins, prime: Level, family: Family, order: int) -> tuple[int, int]:
-    """With discriminant 3 or 4 one coefficient is 0. The other is the least that gives this order."""
-    zero, free = ("a", "b") if family.discriminant == 3 else ("b", "a")
+def _follows(parameters: Parameters, standard: Any) -> bool:
+    """Whether the curve has every choice of the catalogue's entry."""
+    ours = read_curve(record(parameters, None))
 
-    def equation(value: int) -> tuple[int, int]:
-        return (0, value) if free == "b" else (value, 0)
+    def reduced(value: Any) -> Any:
+        if isinstance(value, dict | list):
+            return [reduced(x) for x in (value.values() if isinstance(value, dict) else value)]
+        return value % parameters.p if isinstance(value, int) else value
 
-    def fits(value: int) -> bool:
-        return bool(value % prime.p) and sage_curve(*map(prime.constant, equation(value))).cardinality_pari() == order
+    return all(reduced(ours.get(key)) == reduced(value) for key, value in standard.items() if key != "name")
 
-    def least() -> int:
-        return next(value for value in count(1) if fits(value))
 
-    def accept(value: int) -> int:
-        if not fits(value):
-            raise CheckError(f"that curve does not have p + 1 - trace points; {least()} would do")
-        return value
+def _embedding_degree(pins: Pins, p: int, r: int) -> int | None:
+    """None where the pairing is out of reach, or the user has declined one that we cannot compute."""
+    k = next((k for k in range(1, MAX_K + 1) if pow(p, k, r) == 1), None)
+    pinned = pins.get("k")
+    if k is None and pinned and MAX_K < pinned < r and pow(p, pinned, r) == 1:
+        k = pinned
+    if k and (k % 2 or k > MAX_K or k * p.bit_length() > MAX_BITS):
+        if pins.is_null("k"):
+            return None
+        raise InputError(
+            f"the embedding degree is {show(k)}, but pairings need an even k of at most {MAX_K}, and p^k of at most "
+            f'{MAX_BITS} bits. For G1 alone, pin k = "null"'
+        )
+    return pins.expect("k", k)
 
-    pins.expect(zero, 0)
-    return equation(pins.choose(free, accept, least))
+
+def _equation(pins: Pins, p: int, trace: int) -> tuple[int, int]:
+    """The pinned equation if it has this trace; else the one that the pinned generator or the catalogue suggests."""
+    pinned = pins.get("a"), pins.get("b")
+
+    def kept(equation: tuple[int, int]) -> int:
+        return sum(x is not None and (x - y) % p == 0 for x, y in zip(pinned, equation))
+
+    def fitting(*equations: tuple[int, int]) -> list[tuple[int, int]]:
+        return [equation for equation in equations if has_trace(p, trace, *equation)]
+
+    as_pinned = fitting((pinned[0] or 0, pinned[1] or 0))
+    if as_pinned:
+        return as_pinned[0]
+    options = fitting(*equations_through_g1(pins, p))
+    if pins.standard:
+        options.append((pins.standard.get("a", 0), pins.standard.get("b", 0)))
+    given = len(pinned) - pinned.count(None)
+    if not options or (given == 1 and not any(map(kept, options))):
+        try:
+            options.append(cm_equation(p, trace, *pinned))
+        except InputError:
+            if given == 2:
+                pins.refuse("a or b", "that curve does not have p + 1 - trace points")
+                pins.settle()
+            if not options:
+                raise
+    equation = max(options, key=kept)
+    for key, given_value, value in zip("ab", pinned, equation):
+        if given_value is not None and (given_value - value) % p:
+            shown = show(Level.prime_field(p).constant(value))[1:-1]
+            wrong_order = f"that curve does not have p + 1 - trace points; {shown} would do"
+            pins.refuse(key, wrong_order if value else "it must be 0")
+            if value:
+                pins.guess(key)
+    return equation
 
 
 def _glv(pins: Pins, g1: Group) -> Glv | None:
@@ -106,20 +159,24 @@ def _glv(pins: Pins, g1: Group) -> Glv | None:
         key=lambda pair: pair.eigenvalue,
     )
 
-    def matching(position: int, modulus: int) -> Any:
-        def accept(value: int) -> Glv:
-            found = [pair for pair in pairs if pair[position] == value % modulus]
-            require(found, f"it must be {' or '.join(show(pair[position]) for pair in pairs)}")
-            return found[0]
+    beta, eigenvalue = pins.get("glv.beta"), pins.get("glv.lambda")
+    if beta is None and eigenvalue is None:
+        eigenvalue = pins.standard.get("glv.lambda")
 
-        return accept
+    def errors(pair: Glv) -> list[int]:
+        """An exact match counts most, and beta before lambda."""
+        gaps = [0 if x is None else distance([x], [y], m) for x, y, m in zip((beta, eigenvalue), pair, (p, r))]
+        return [sum(map(bool, gaps)), bool(gaps[0]), sum(gaps)]
 
-    if any(pair.beta == (pins.get("glv.beta") or 0) % p for pair in pairs):
-        pairs = [matching(0, p)(pins.get("glv.beta"))]
-    chosen = pins.choose("glv.lambda", matching(1, r), lambda: pairs[0])
-    if "glv.lambda" in pins:
-        pairs = [chosen]
-    return pins.choose("glv.beta", matching(0, p), lambda: chosen)
+    chosen = min(pairs, key=errors)
+    (other,) = (pair for pair in pairs if pair != chosen)
+    if beta is not None and (beta - chosen.beta) % p:
+        pins.refuse("glv.beta", f"it must be {show(chosen.beta)}, for lambda = {show(chosen.eigenvalue)}")
+    if eigenvalue is not None and (eigenvalue - chosen.eigenvalue) % r:
+        pins.refuse("glv.lambda", f"it must be {show(chosen.eigenvalue)}, for beta = {show(chosen.beta)}")
+        if (eigenvalue - other.eigenvalue) % r == 0:
+            pins.advise("glv.lambda", f"to keep it, glv.beta must be {show(other.beta)}")
+    return chosen
 
 
 def _roots_of_unity(prime: int, order: int) -> list[int]:

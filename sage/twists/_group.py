@@ -112,10 +112,16 @@ def small_points(level: Level, curve: Any) -> Iterator[Any]:
         if n == level.p**level.dimension:
             return
         x = field.element([n // level.p**i % level.p for i in range(level.dimension)])
-        square = x**3 + curve.a4() * x + curve.a6()
-        if square.is_square():
-            y = square.sqrt()
-            yield curve(x, min(y, -y, key=lambda root: field.coefficients(root)[::-1]))
+        yield from points_over(level, curve, x)[:1]
+
+
+def points_over(level: Level, curve: Any, x: Any) -> list[Any]:
+    """The points with this ``x``, first the one whose ``y`` has the smaller highest coefficients."""
+    square = x**3 + curve.a4() * x + curve.a6()
+    if not square.is_square():
+        return []
+    y = square.sqrt()
+    return [curve(x, root) for root in sorted({y, -y}, key=lambda root: absolute(level).coefficients(root)[::-1])]
 
 
 def first_generator(level: Level, curve: Any, order: int, r: int) -> Any:

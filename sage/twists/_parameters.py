@@ -15,10 +15,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..families._family import Family
+from ..families._family import FAMILIES, Family
 from ..families._hard_part import HardPart
 from ..fields._tower import Level
 from ._group import Group
+from ._security import security
 from ._twist import Twist
 
 FORMAT = 1
@@ -79,7 +80,7 @@ def record(parameters: Parameters, gt_generator: Sequence[int] | None) -> dict[s
         twist, g2 = parameters.twist, parameters.g2
         entries |= {
             "k": parameters.k,
-            "tower": [_level_entry(level) for level in parameters.tower.levels[1:]],
+            "tower": [_level_record(level) for level in parameters.tower.levels[1:]],
             "twist": {
                 "degree": twist.degree,
                 "type": twist.type,
@@ -92,6 +93,9 @@ def record(parameters: Parameters, gt_generator: Sequence[int] | None) -> dict[s
             "gt_generator": gt_generator and _hexes(gt_generator),
             "c_power": hex(parameters.hard_part.power),
         }
+    entries["security"] = security(parameters.p, parameters.r, entries["k"])
+    if parameters.family and parameters.family.name not in FAMILIES:
+        entries["polynomials"] = _polynomials(parameters.family)
     return entries
 
 
@@ -99,9 +103,23 @@ def _hexes(values: Sequence[int]) -> list[str]:
     return [hex(value) for value in values]
 
 
-def _level_entry(level: Level) -> dict[str, Any]:
-    entry = {"degree": level.degree, "nonresidue": _hexes(level.tail[0].values)}
-    return entry if level.is_binomial else entry | {"linear": hex(level.tail[1].signed()[0])}
+def level_entry(level: Level) -> dict[str, Any]:
+    entry = {"degree": level.degree, "nonresidue": level.tail[0]}
+    return entry if level.is_binomial else entry | {"linear": level.tail[1].signed()[0]}
+
+
+def _level_record(level: Level) -> dict[str, Any]:
+    entry = level_entry(level) | {"nonresidue": _hexes(level.tail[0].values)}
+    return entry if level.is_binomial else entry | {"linear": hex(entry["linear"])}
+
+
+def _polynomials(family: Family) -> dict[str, str]:
+    keys = ("p", "r", "trace", "library_power")
+    return {key: _polynomial_text(getattr(family, key)) for key in keys if getattr(family, key) is not None}
+
+
+def _polynomial_text(f: Any) -> str:
+    return str(f) if f.denominator() == 1 else f"({f * f.denominator()})/{f.denominator()}"
 
 
 def _group_entry(group: Group) -> dict[str, Any]:
