@@ -13,7 +13,7 @@ FOLDERS = $(foreach curve,$(CURVES),$(call folder,$(curve)))
 
 # Timings must not overlap with anything else.
 .NOTPARALLEL:
-.PHONY: help setup codegen libraries selftest bench test doctest pytest test-long docs lint clean
+.PHONY: help setup codegen libraries selftest bench bench-python test doctest pytest test-long docs lint clean
 
 help:
 	@echo "Targets: setup codegen bench bench-peers test test-long docs lint clean"
@@ -23,7 +23,8 @@ setup: $(READY)
 
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pairforge needs Python 3.11 or later")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv || \
+		{ echo "install Python's venv module, such as Debian's python3-venv" >&2; exit 2; }
 	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[sage,dev,cluster,notebook]'
 	touch $@
@@ -32,6 +33,8 @@ codegen: $(READY)
 	@set -e; $(foreach curve,$(CURVES),$(BIN)/pairforge codegen '$(curve)' -o $(call folder,$(curve));)
 
 libraries:
+	@command -v $(firstword $(CC)) >/dev/null || \
+		{ echo "$(firstword $(CC)) was not found: install a C compiler, such as Debian's build-essential" >&2; exit 2; }
 	@set -e; for folder in $(FOLDERS); do \
 		test -f $$folder/Makefile || { echo "$$folder is missing: run make codegen with the same CURVES" >&2; exit 2; }; \
 		$(MAKE) --no-print-directory -s -j$(JOBS) -C $$folder; done
@@ -41,6 +44,9 @@ selftest: libraries
 
 bench: selftest
 	@set -e; for folder in $(FOLDERS); do echo; $$folder/bench; done
+
+bench-python: $(READY)
+	$(BIN)/python tools/python_speed.py $(foreach curve,$(CURVES),'$(curve)')
 
 test: doctest pytest selftest
 

@@ -18,7 +18,7 @@ from ._emitter import Emitter
 from ._entries import Selection
 from ._lanes_c import lane_backend
 from ._names import PLACEHOLDER, check_prefix, default_prefix, safe_name, with_prefix
-from ._output import MARK, write_files
+from ._output import MARK, check_folder, write_files
 from ._proofs import prove_library
 from ._runtime import makefile
 from ._scalar_c import scalar_backend
@@ -57,6 +57,7 @@ def generate(
     """
     if name is not None:
         check_prefix(name)
+    check_folder(Path(directory))
     derived = derive_curve(curve)
     return write_files(Path(directory), library_files(derived, name or default_prefix(derived.name), algorithm))
 

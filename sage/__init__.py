@@ -40,11 +40,15 @@ __all__ = [*_EXPORTS, *_MODULES]
 
 
 def __getattr__(name: str) -> Any:
-    if name in _MODULES:
-        return importlib.import_module(f"{__name__}.{name}")
-    if name not in _EXPORTS:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_EXPORTS[name]}"), name)
+    try:
+        module = importlib.import_module(f"{__name__}.{_EXPORTS.get(name, name)}")
+    except ModuleNotFoundError as error:
+        if (error.name or "").split(".")[0] == "sage":
+            error.add_note("pairforge needs SageMath: `pip install '.[sage]'` in its checkout, or use your own Sage")
+        raise
+    return getattr(module, name) if name in _EXPORTS else module
 
 
 def __dir__() -> list[str]:

@@ -11,15 +11,20 @@ from sage.all import ZZ
 from ._errors import InputError, require
 from .fields._absolute import absolute, probable_primes
 from .nets._variants import net_variants
-from .opcount._value import sage_value
+from .opcount._formula import routine
+from .opcount._value import run_traced, sage_value
 from .pairings._final import exact_value
 from .pairings._reference import ReferencePairing
 from .pairings._setting import setting_of
 from .pairings._variants import Variant, final_variants, find_variant, miller_variants
 from .twists._curve_file import catalogue, read_curve
 from .twists._derive import derive
+from .twists._group import Affine, Group
+from .twists._group_law import from_affine
 from .twists._parameters import PairingParameters, Parameters, record
 from .twists._pins import Pins
+from .twists._scalar import point_operations
+from .twists._subgroups import subgroup_test
 
 
 class Curve:
@@ -95,11 +100,11 @@ class Curve:
         setting = setting_of(parameters, kind)
         variants = miller_variants(setting) | net_variants(setting)
         variant = find_variant(algorithm, variants if str(algorithm) in variants else self._variants(kind))
-        P, Q = parameters.g1.member(P, "P"), parameters.g2.member(Q, "Q")
-        if not P or not Q:
+        P, Q = _member(parameters, parameters.g1, P, "P"), _member(parameters, parameters.g2, Q, "Q")
+        if P is None or Q is None:
             return absolute(parameters.tower).field.one()
-        f = variant.loop(setting, parameters.g1.values(P), parameters.g2.values(Q))
-        return sage_value(exact_value(parameters, f, variant.compressed or 0))
+        f = run_traced(variant.loop, setting, P, Q)
+        return sage_value(run_traced(exact_value, parameters, f, variant.compressed or 0))
 
     def algorithms(self) -> dict[str, str]:
         r"""
@@ -222,6 +227,25 @@ class Curve:
         expected = self._reference.pairing(parameters.g1.coordinates(self.g1), parameters.g2.coordinates(self.g2))
         require(value == expected, "the pairing of g1 and g2 is not the predicted power of PARI's Tate pairing")
         return value
+
+
+@routine
+def _subgroup_image(parameters: Parameters, group: Group, P: Affine) -> Any:
+    return subgroup_test(parameters, group.label)(
+        point_operations(group), from_affine(group, P, group.level.constant(1))
+    )
+
+
+def _member(parameters: Parameters, group: Group, point: Any, name: str) -> Affine | None:
+    """A point of the group as values, or None for infinity. The test is several times quicker than a multiple by r."""
+    point = group.on_curve(point, name)
+    if not point:
+        return None
+    values = group.values(point)
+    _, y, z = run_traced(_subgroup_image, parameters, group, values)
+    if any(z.values) or not any(y.values):
+        raise InputError(f"{name} is on the curve, but not in the subgroup of order r")
+    return values
 
 
 def curve(description: Any) -> Curve:

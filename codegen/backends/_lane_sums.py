@@ -223,7 +223,16 @@ def _split(quadratic: Quadratic) -> Product | None:
 
 def _factorings(quadratic: Quadratic) -> list[list[Product]]:
     whole = _split(quadratic)
-    return [[whole]] if whole else [_cover(quadratic, 1), _cover(quadratic, -1)]
+    options = [[whole]] if whole else [_cover(quadratic, 1), _cover(quadratic, -1)]
+    return [list(map(_balanced, option)) for option in options]
+
+
+def _balanced(product: Product) -> Product:
+    """Share a large coefficient between the factors, to keep the limbs of both small."""
+    first, second = product
+    content = gcd(*(c for _, c in second))
+    share = max(n for n in range(1, min(isqrt(content), 2**10) + 1) if content % n == 0) if content > 128 else 1
+    return tuple((atom, c * share) for atom, c in first), tuple((atom, c // share) for atom, c in second)
 
 
 def _cover(quadratic: Quadratic, direction: int) -> list[Product]:
@@ -234,8 +243,5 @@ def _cover(quadratic: Quadratic, direction: int) -> list[Product]:
         degrees = Counter(atom for key in rest for atom in set(key))
         atom = max(degrees, key=lambda x: (degrees[x], -direction * x))
         cofactor = tuple((i + j - atom, rest.pop((i, j))) for i, j in list(rest) if atom in (i, j))
-        # A large coefficient is shared between the factors, to keep the limbs of both small.
-        content = gcd(*(c for _, c in cofactor))
-        share = max(n for n in range(1, min(isqrt(content), 2**10) + 1) if content % n == 0) if content > 128 else 1
-        products.append((((atom, share),), tuple((other, c // share) for other, c in cofactor)))
+        products.append((((atom, 1),), cofactor))
     return products

@@ -44,10 +44,14 @@ class AbsoluteField:
         if level.below is None:
             self.field, self.basis = self.prime_field, [self.prime_field.one()]
             return
-        self._powers, modulus = self._primitive_element()
+        powers, modulus = self._primitive_element()
         require(modulus.is_irreducible(), f"{level} is no field")
         self.field = GF((level.p, level.dimension), level.letter, modulus=modulus, check_irreducible=False, proof=False)
-        self.basis = [self.field(list(row)) for row in self._powers.inverse()]
+        self._polynomials = modulus.parent()
+        self._to_tower, self._to_field = (
+            [{i: int(c) for i, c in row.dict().items()} for row in m] for m in (powers, ~powers)
+        )
+        self.basis = [self.element(level.monomial(i).values) for i in range(level.dimension)]
         self._check_basis()
 
     def _primitive_element(self) -> tuple[Any, Any]:
@@ -77,13 +81,22 @@ class AbsoluteField:
 
     def element(self, coefficients: Sequence[int]) -> Any:
         """The Sage element with these coefficients. A shorter list is an element of a lower level."""
-        return sum((self.field(int(c)) * b for c, b in zip(coefficients, self.basis) if c), self.field.zero())
+        if self.level.below is None:
+            return self.field(int(coefficients[0]))
+        return self.field(self._polynomials(self._transform(coefficients, self._to_field)))
 
     def coefficients(self, x: Any) -> list[int]:
         if self.level.below is None:
             return [int(x)]
-        powers = self.field(x).polynomial().padded_list(self.level.dimension)
-        return [int(c) for c in vector(self.prime_field, powers) * self._powers]
+        return self._transform(self.field(x).polynomial().list(), self._to_tower)
+
+    def _transform(self, coefficients: Sequence[Any], rows: list[dict[int, int]]) -> list[int]:
+        """A change of basis. Its matrix is mostly zeros, which Sage's product would not skip."""
+        result = [0] * self.level.dimension
+        for c, row in zip(map(int, coefficients), rows):
+            for i, entry in row.items():
+                result[i] += c * entry
+        return [c % self.level.p for c in result]
 
     def constant(self, x: Any) -> Constant:
         return self.level.constant(self.coefficients(x))

@@ -14,6 +14,7 @@ EXAMPLES::
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate, islice
 from typing import Any
 
 import gmpy2
@@ -21,9 +22,10 @@ import gmpy2
 from ..fields._absolute import absolute
 from ..fields._element import Constant, Element
 from ..fields._tower import Level
-from ._formula import Formula, Kernel, OperandElement, build, levels_of, operands_of, pattern_of
+from ._formula import Formula, Function, Kernel, OperandElement, build, levels_of, operands_of, pattern_of, size_of
 from ._graph import Graph
 from ._lazy import plan_reductions
+from ._routine import Routine, trace_routine
 
 _EXPRESSIONS = {
     "add": "{0} + {1}",
@@ -54,11 +56,12 @@ class Value(OperandElement):
     def call(self, formula: Formula, arguments: Sequence[Any]) -> Any:
         if formula.kind != "kernel":
             return formula.function(*arguments)
-        kernel = formula.traced(*pattern_of(arguments))
-        cache = self.level.prime.cache
-        if kernel not in cache:
-            cache[kernel] = _runner(kernel)
-        return cache[kernel]([c for operand in operands_of(arguments) for c in operand.values])
+        return _run(formula.traced(*pattern_of(arguments)), arguments)
+
+
+def run_traced(formula: Formula, *arguments: Any) -> Any:
+    """Run a routine on values from its trace, which is quicker when it runs often with the same fixed arguments."""
+    return _run(trace_routine(formula, pattern_of(arguments)), arguments)
 
 
 def sage_value(x: Element) -> Any:
@@ -86,17 +89,41 @@ def compile_graph(graph: Graph) -> Callable[[Sequence[Any]], list[Any]]:
     return scope["run"]
 
 
-def _runner(kernel: Kernel) -> Callable[[Sequence[Any]], Any]:
-    run = compile_graph(kernel.over_fp)
-    spans, start = [], 0
-    for level in (level for shape in kernel.results for level in levels_of(shape)):
-        spans.append((level, slice(start, start + level.dimension)))
-        start += level.dimension
+def _run(function: Function, arguments: Sequence[Any]) -> Any:
+    operands = operands_of(arguments)
+    outputs = iter(_compiled(function, operands[0].level.prime)([c for x in operands for c in x.values]))
+    levels = (level for shape in function.results for level in levels_of(shape))
+    elements = (Value(level, list(islice(outputs, level.dimension))) for level in levels)
+    results = tuple(build(shape, elements) for shape in function.results)
+    return results if function.returns_tuple else results[0]
 
-    def call(inputs: Sequence[Any]) -> Any:
-        outputs = run(inputs)
-        elements = (Value(level, outputs[span]) for level, span in spans)
-        results = tuple(build(shape, elements) for shape in kernel.results)
-        return results if kernel.returns_tuple else results[0]
 
-    return call
+def _compiled(function: Function | None, prime: Level) -> Callable[[Sequence[Any]], list[Any]]:
+    """A kernel or routine as a function on the flat list of its coefficients."""
+    if function not in prime.cache:
+        if isinstance(function, Kernel):
+            prime.cache[function] = compile_graph(function.over_fp)
+        elif isinstance(function, Routine):
+            prime.cache[function] = _compile_routine(function, prime)
+        else:
+            raise TypeError("a routine that takes digits runs as it is written, and not from its trace")
+    return prime.cache[function]
+
+
+def _compile_routine(routine: Routine, prime: Level) -> Callable[[Sequence[Any]], list[Any]]:
+    def spans(values: Sequence[int]) -> list[tuple[int, slice]]:
+        ends = list(accumulate((size_of(routine.shapes[i]) for i in values), initial=0))
+        return list(zip(values, map(slice, ends, ends[1:])))
+
+    parameters = spans(range(len(routine.parameters)))
+    calls = [(_compiled(call.function, prime), call.arguments, spans(call.results)) for call in routine.calls]
+
+    def run(inputs: Sequence[Any]) -> list[Any]:
+        values = {i: inputs[span] for i, span in parameters}
+        for function, arguments, results in calls:
+            outputs = function([c for i in arguments for c in values[i]])
+            for i, span in results:
+                values[i] = outputs[span]
+        return [c for i in routine.outputs for c in values[i]]
+
+    return run

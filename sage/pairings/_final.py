@@ -19,12 +19,13 @@ from functools import partial, reduce
 from itertools import accumulate
 from typing import Any
 
-from sage.all import cyclotomic_polynomial
+from sage.all import cyclotomic_polynomial, euler_phi, matrix, vector
 
 from ..families._digits import signed_digits
 from ..fields import _cyclotomic
 from ..fields._cyclotomic import SexticBasis
 from ..opcount._formula import kernel, routine
+from ..twists._endomorphism import short_relations
 from ..twists._parameters import PairingParameters
 from ..twists._scalar import Operations, public_multiple
 
@@ -123,7 +124,12 @@ def final_exponentiation(parameters: PairingParameters, compressed: int, f: Any)
     return parameters.hard_part.chain.run(easy_part(parameters, f), meanings)
 
 
+@routine
 def exact_value(parameters: PairingParameters, f: Any, compressed: int = 0) -> Any:
     """f to exactly the ``(p^k - 1) / r``."""
-    correction = pow(parameters.hard_part.power, -1, parameters.r)
-    return public_multiple(gt_operations(parameters), [correction], [final_exponentiation(parameters, compressed, f)])
+    f, r = final_exponentiation(parameters, compressed, f), parameters.r
+    # In GT the Frobenius map is the power by p, so the correction splits into short exponents.
+    relations = matrix(short_relations(r, parameters.p % r, int(euler_phi(parameters.k))))
+    correction = vector([pow(parameters.hard_part.power, -1, r)] + [0] * (relations.nrows() - 1))
+    exponents = correction - vector(x.round() for x in relations.solve_left(correction)) * relations
+    return public_multiple(gt_operations(parameters), exponents, [f.frobenius(i) for i in range(len(exponents))])

@@ -56,7 +56,7 @@ def double(group: Group, P: Any) -> Projective:
         law = _addition_law(group, x**2, yy, z**2, double_product(x, y), double_product(x, z), yz)
         return Projective(law.x, law.y, 4 * (yy * yz))
     # The same law with a = 0, arranged for squares as by Costello, Lange and Naehrig (PKC 2010).
-    e = 3 * group.b * z**2
+    e = (3 * group.b * z**2).reduced()
     return Projective(double_product(x, y) * (yy - 3 * e), (yy + 3 * e) ** 2 - 12 * e**2, 4 * (yy * yz))
 
 
