@@ -15,10 +15,9 @@ EXAMPLES::
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass, fields
 from math import inf
-from typing import Any
 
 from .._errors import InputError
 from ._formula import Function, Kernel
@@ -114,17 +113,21 @@ def count_graph(graph: Graph) -> Counts:
     )
 
 
-def total(function: Function, key: Any, of_kernel: Callable[[Kernel], Counts]) -> Counts:
-    """The sum over the kernels that one call runs. Each kernel's counts are kept under the key."""
+def kernel_calls(function: Function) -> Mapping[Kernel, int]:
+    """How often each kernel runs in one call."""
     if isinstance(function, Routine):
-        return sum((total(x, key, of_kernel) * times for x, times in function.kernel_calls().items()), Counts())
+        return function.kernel_calls()
     assert isinstance(function, Kernel)
-    cache = function.graph.inputs[0].prime.cache
-    if (function, key) not in cache:
-        cache[function, key] = of_kernel(function)
-    return cache[function, key]
+    return {function: 1}
 
 
 def count(function: Function) -> Counts:
     """The operations in Fp that one call makes."""
-    return total(function, "counts", lambda kernel: count_graph(kernel.over_fp))
+    return sum((_count_kernel(kernel) * times for kernel, times in kernel_calls(function).items()), Counts())
+
+
+def _count_kernel(kernel: Kernel) -> Counts:
+    cache = kernel.graph.inputs[0].prime.cache
+    if ("counts", kernel) not in cache:
+        cache["counts", kernel] = count_graph(kernel.over_fp)
+    return cache["counts", kernel]

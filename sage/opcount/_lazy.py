@@ -14,10 +14,11 @@ EXAMPLES::
     1
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..fields._element import Constant
-from ._graph import Graph, Node
+from ..fields._element import Constant, Element
+from ._graph import Graph, Node, run_node
 
 
 class ReductionPlan(NamedTuple):
@@ -48,3 +49,13 @@ def plan_reductions(graph: Graph) -> ReductionPlan:
         if is_product(graph, node) or any(i in wide and i not in needed for i in node.operands):
             wide.add(index)
     return ReductionPlan(wide, wide & needed)
+
+
+def run_eagerly(graph: Graph, inputs: Sequence[Element]) -> list[Element]:
+    """Run a graph with each of its products reduced at once: what lazy reduction is compared with."""
+
+    def step(_: int, node: Node, operands: Sequence[Element]) -> Element:
+        result = run_node(node, operands)
+        return result.reduced() if is_product(graph, node) else result
+
+    return graph.evaluate(inputs, step)

@@ -11,19 +11,19 @@ EXAMPLES::
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._errors import InputError
 from ..opcount._count import Ratios, count
-from ..opcount._formula import Formula, Function, Variable
+from ..opcount._formula import Formula, Function, Variable, routine
 from ..opcount._routine import trace_routine
 from ..twists._parameters import PairingParameters
 from . import _methods
-from ._final import compression_choices, power_by_seed
+from ._final import compression_choices, final_exponentiation, power_by_seed
 from ._methods import Method
 from ._miller import loop_of
 from ._proofs import prove_loop
-from ._setting import Setting
+from ._setting import Setting, setting_of
 
 
 class Variant(NamedTuple):
@@ -88,6 +88,12 @@ def final_variants(parameters: PairingParameters) -> dict[str, Variant]:
             ("miller-compressed", "compressed squarings and simultaneous decompression", cache["compression"]),
         )
     }
+
+
+@routine
+def pairing(parameters: PairingParameters, loop: Formula, compressed: int, P: Any, Q: Any) -> Any:
+    """The pairing of two finite points, to the power c_power."""
+    return final_exponentiation(parameters, compressed, loop(setting_of(parameters), P, Q))
 
 
 def find_variant(name: str, variants: Mapping[str, Variant]) -> Variant:
