@@ -13,7 +13,7 @@ sys.path.append(str(Path(__file__).with_name("_ext")))
 
 project = "pairforge"
 release = pairforge.__version__
-extensions = ["sphinx.ext.autodoc", "mathml", "paper_claims"]
+extensions = ["sphinx.ext.autodoc", "commands", "mathml", "paper_claims"]
 exclude_patterns = ["_build", "notebooks"]
 html_theme = "furo"
 html_title = f"pairforge {release}"
@@ -22,6 +22,8 @@ html_static_path = ["_static"]
 html_css_files = ["claims.css"]
 html_show_copyright = False
 highlight_language = "sage"
+default_role = "math"
+autodoc_default_options = {"members": True, "imported-members": True}
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 
