@@ -18,6 +18,7 @@ from .pairings._final import exact_value
 from .pairings._miller import miller_loop
 from .pairings._setting import Term, setting_of
 from .twists._expansions import is_good, powers_of_p
+from .twists._parameters import PairingParameters
 
 
 def _family(source: Any) -> Family | None:
@@ -141,12 +142,16 @@ def ate_pairing(curve: Any, P: Any, Q: Any, i: Any = None, twisted: bool = False
     if i not in loops:
         raise InputError(f"i must be from 1 to {max(loops)}")
     P, Q = parameters.g1.member(P, "P"), parameters.g2.member(Q, "Q")
+    return miller_value(parameters, loops[i], P, Q, bool(twisted))
+
+
+def miller_value(parameters: PairingParameters, n: int, P: Any, Q: Any, of_P: bool) -> Any:
+    """Miller's function for ``n`` of one point, at the other, to the ``(p^k - 1) / r``."""
     if not P or not Q:
         return absolute(parameters.tower).field.one()
-    cache, key = parameters.tower.cache, ("ate_i", e * i, bool(twisted))
+    cache, key = parameters.tower.cache, ("one-term setting", n, of_P)
     if key not in cache:
         # The term that would close the sum adds only a vertical line.
-        cache[key] = replace(setting_of(parameters, "tate" if twisted else "ate"), terms=(Term(loops[i], 0),))
-    return sage_value(
-        exact_value(parameters, miller_loop(cache[key], parameters.g1.values(P), parameters.g2.values(Q)))
-    )
+        cache[key] = replace(setting_of(parameters, "tate" if of_P else "ate"), terms=(Term(n, 0),))
+    f = miller_loop(cache[key], parameters.g1.values(P), parameters.g2.values(Q))
+    return sage_value(exact_value(parameters, f))

@@ -241,7 +241,7 @@ def cost_inequality(bits: Any, digits: Any, doubling: Any, addition: Any, image:
         sage: cost_inequality(161, 4, 0.15, 0.15, 0.02)
         (24.1500000000000, 1.19000000000000)
     """
-    n = digits if hasattr(digits, "is_symbol") else ZZ(integer(digits, "the number of digits"))
+    n = ZZ(integer(digits, "the number of digits"))
     if n < 1:
         raise InputError("there must be at least one digit")
     saved = bits * ((1 - 1 / n) * doubling + (ZZ(1) / 2 - 1 / n) * addition)

@@ -1,10 +1,11 @@
 from random import Random
 
 import pytest
-from group_cases import CURVES, EVERY_CURVE, SMALL, labels
+from group_cases import CURVES, EVERY_CURVE, SMALL, TOYS, labels
 from sage.all import GF, QQ, ZZ
 
 import pairforge
+from pairforge.codegen.papers import _kanayama
 from pairforge.families._vector import tate_power
 from pairforge.fields._absolute import probable_primes
 from pairforge.multiplication import (
@@ -70,7 +71,7 @@ def test_each_group_has_the_methods_that_it_should():
     assert names("p384", "g1") == names("ss2-512", "g1") == ["binary"]
 
 
-@pytest.mark.parametrize("name", CURVES[1:])
+@pytest.mark.parametrize("name", [name for name in CURVES if name not in TOYS])
 def test_advice_never_costs_more_than_the_binary_method(name):
     C = pairforge.curve(name)
     for label in labels(C)[:2]:
@@ -79,7 +80,7 @@ def test_advice_never_costs_more_than_the_binary_method(name):
         assert (best.name == "binary") == (name in ("p384", "ss2-512"))
 
 
-@pytest.mark.parametrize("name", ["bn:5", "bls12:-5", "cp16-318", *SMALL])
+@pytest.mark.parametrize("name", ["bn:5", "bls12:-5", "freeman:250", "fst6:33", SMALL[0]])
 @probable_primes()
 def test_ate_pairings_are_the_predicted_powers_of_paris(name):
     C = pairforge.curve(name)
@@ -89,7 +90,7 @@ def test_ate_pairings_are_the_predicted_powers_of_paris(name):
     of_Q, of_P = Q.tate_pairing(P, C.r, k, C.p), P.tate_pairing(Q, C.r, k, C.p)
     table = power_table(C)
     for twisted, step, tate in ((False, 1, of_Q), (True, e, of_P)):
-        for i in {1, 2, k // step - 1}:
+        for i in {1, k // step // 2, k // step - 1}:
             power = tate_power([int(table[step * i]), *[0] * (step * i - 1), -1], p, r, k)
             assert ate_pairing(C, C.g1, C.g2, i, twisted) == tate**power != 1
     assert ate_pairing(C, C.g1, C.g2) == ate_pairing(C, C.g1, C.g2, smallest_power(C)[0])
@@ -127,3 +128,12 @@ def test_bad_input_is_refused_by_its_cause():
     for message, call in calls.items():
         with pytest.raises(pairforge.InputError, match=message):
             call()
+
+
+def test_the_papers_tables_are_printed_from_checked_c(capsys, monkeypatch):
+    monkeypatch.setattr(_kanayama, "best_times", lambda jobs, passes: dict.fromkeys(jobs, 1000.0))
+    monkeypatch.setattr(_kanayama, "TABLE_1", _kanayama.TABLE_1[:1])
+    _kanayama.print_tables("portable")
+    output = capsys.readouterr().out
+    assert all(f"Table {n}." in output for n in range(1, 6))
+    assert "39/159" in output and "44/77" in output
