@@ -85,7 +85,11 @@ def test_family_names_and_sage_numbers_as_typed():
 @pytest.mark.parametrize(
     "data",
     [
-        *(text.encode(encoding) for text in (TOML, JSON) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(
+            text.encode(encoding)
+            for text in (TOML, JSON)
+            for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")
+        ),
         *(text.replace("\n", end).encode() for text in (TOML, JSON) for end in ("\n", "\r\n", "\r")),
         TOML.replace("family", "Family").replace("seed", "SEED").replace("[twist]", "[Twist]").encode(),
         TOML.replace(" ", "\u00a0").encode(),
@@ -154,7 +158,7 @@ REFUSED_FILES = [
     (BN + "b = [1,\n", "line 3: "),
     (BN + "name = \u201cmine\u201d", "Use straight quotes"),
     ('{\n"family": "bn"\n"seed": 1}', "line 3: "),
-    (BN + "b = " + "1" * 5000, "more than 4300 digits"),
+    (BN + "b = " + "1" * 30000, "b has more than 65536 bits"),
     ('{"b":' + "[" * 100_000, "line 1: it is nested more than 32 deep"),
     ("a." * 200_000 + "a = 1", "line 1: it is nested more than 32 deep"),
     ('"\\' * 200_000, "line 1: "),

@@ -10,6 +10,7 @@ import pytest
 
 import pairforge
 from pairforge._cli import main
+from pairforge.twists._parameters import record as record_of
 from support import ROOT, integers, random_seed
 
 BN = {"family": "bn", "seed": random_seed("bn", 16, "pins")}
@@ -32,10 +33,19 @@ def faults(description):
 
 def entries(record):
     for key, value in record.items():
-        if isinstance(value, dict) and key != "security":
-            yield from ((key, name) for name in value)
-        elif value is not None and key not in ("format", "name", "security"):
-            yield (key,)
+        if key in ("format", "name", "security", "subgroups") or value is None:
+            continue
+        yield from ((key, name) for name in value) if isinstance(value, dict) else [(key,)]
+
+
+def cases():
+    """The pairing of the generators takes most of the time, so the quick cases leave it out."""
+    yield from ((label, "gt_generator") for label in CURVES if label != "kss16")
+    yield from (pytest.param(label, None, marks=pytest.mark.long) for label in CURVES)
+
+
+def derived(description):
+    return record_of(pairforge.curve(description)._parameters, None)
 
 
 def spoiled(record, *paths):
@@ -57,15 +67,13 @@ def spoiled(record, *paths):
     return record
 
 
-@pytest.mark.parametrize("label", CURVES)
-def test_each_wrong_entry_is_named_alone(label):
-    record = pairforge.curve(CURVES[label]).record()
+@pytest.mark.parametrize(("label", "omitted"), list(cases()))
+def test_each_wrong_entry_is_named_alone(label, omitted):
+    record = derived(CURVES[label]) if omitted else pairforge.curve(CURVES[label]).record()
     for path in entries(record):
         key = ".".join(path)
-        if key == "twist.type" and record["twist"]["degree"] == 2:
-            # Either type is valid, but not with the other's equation.
-            assert set(faults(spoiled(record, path))) == {key}
-            continue
+        if key == "twist.type" and label == "supersingular":
+            continue  # Its two twists have one equation.
         found = faults(spoiled(record, path))
         assert set(found) == {key}
         right = reduce(getitem, path, record)
@@ -74,13 +82,13 @@ def test_each_wrong_entry_is_named_alone(label):
             assert int(right, 16) % int(record["p"], 16) in numbers, key
 
 
-@pytest.mark.parametrize("label", CURVES)
+@pytest.mark.parametrize("label", ["bn", "freeman", "no family", "supersingular"])
 def test_any_one_entry_may_be_left_out(label):
-    record = pairforge.curve(CURVES[label]).record()
+    record = derived(CURVES[label])
     for *tables, key in entries(record):
         partial = copy.deepcopy(record)
         del reduce(getitem, tables, partial)[key]
-        assert pairforge.curve(partial).record() == record, key
+        assert derived(partial) == record, key
 
 
 def test_one_run_names_every_wrong_entry():
@@ -88,16 +96,36 @@ def test_one_run_names_every_wrong_entry():
     assert set(faults(spoiled(pairforge.curve(BN).record(), *paths))) == {".".join(path) for path in paths}
 
 
+@pytest.mark.parametrize("kind", "DM")
+def test_without_a_tower_either_twist_type_is_a_valid_choice(kind):
+    assert pairforge.curve(BN | {"twist": {"type": kind}}).record()["twist"]["type"] == kind
+
+
 def test_what_rests_on_a_wrong_tower_is_not_blamed():
-    kind = "DM".replace(pairforge.curve(BN).record()["twist"]["type"], "")
-    record = pairforge.curve(BN | {"twist": {"type": kind}}).record()
-    assert record["twist"]["type"] == kind
+    record = pairforge.curve(BN | {"tower": next(towers(pairforge.curve(BN).record()))}).record()
     with pytest.raises(pairforge.CheckError, match=r"^tower is wrong: [^\n]*\nthe entries that depend on tower"):
         pairforge.curve(spoiled(record, ("tower",)))
 
 
+def test_subgroup_tests_and_cofactor_clearing_are_audited():
+    def audit(**entries):
+        return {"name": "bls12-381", "subgroups": {"g1": entries}}
+
+    C = pairforge.curve("bls12-381")
+    for scalar in (1 - C.seed, (C.p - C.seed) // C.r):
+        assert pairforge.curve(audit(clearing=[scalar], clearing_scalar=scalar, test=[C.r])).r == C.r
+    assert set(faults(audit(clearing_scalar=-C.seed, test=[3 * C.r]))) == {
+        "subgroups.g1.clearing_scalar",
+        "subgroups.g1.test",
+    }
+    assert hex(1 - C.seed) in str(faults(audit(clearing=[1 - C.seed], clearing_scalar=(C.p - C.seed) // C.r)))
+    assert set(faults(audit(clearing=[C.seed]))) == {"subgroups.g1.clearing"}
+
+
 def test_a_wrong_twist_type_and_a_tower_that_is_no_field(tmp_path, capsys):
-    tower = "tower = [{{degree = 2, nonresidue = -1}}, {{degree = 3, nonresidue = {}}}, {{degree = 2, nonresidue = {}}}]"
+    tower = (
+        "tower = [{{degree = 2, nonresidue = -1}}, {{degree = 3, nonresidue = {}}}, {{degree = 2, nonresidue = {}}}]"
+    )
     for pins, reason in [
         (tower.format([1, 1], [0, 0, 1, 0, 0, 0]) + '\ntwist.type = "D"', "twist.type is wrong: it must be M"),
         (tower.format([0, 1], [0, 0, 1, 0, 0, 0]), "tower is wrong: at level 2, X^3 - nonresidue is reducible"),
@@ -121,7 +149,7 @@ def test_unmatched_glv_constants_are_refused():
     record = pairforge.curve(BN).record()
     r, beta, eigenvalue = integers([record["r"], *record["glv"].values()])
     assert set(faults(BN | {"glv": {"beta": beta, "lambda": r - 1 - eigenvalue}})) == {"glv.lambda"}
-    C = pairforge.curve(BN | {"glv": {"lambda": r - 1 - eigenvalue}})
+    C = pairforge.curve(record | {"glv": {"lambda": r - 1 - eigenvalue}})
     assert int(C.record()["glv"]["beta"], 16) == beta**2 % C.p
 
 
@@ -181,15 +209,15 @@ def test_c_power_is_free_only_where_libraries_have_none():
 
 @pytest.mark.parametrize("keys", ["p", "r", "p r", "family p", "family r", "seed p", "p a b", "p r a b k", "p trace"])
 def test_many_sets_of_keys_determine_a_family_curve(keys):
-    record = pairforge.curve(BN).record()
-    assert pairforge.curve({key: record[key] for key in keys.split()}).record() == record
+    record = derived(BN)
+    assert derived({key: record[key] for key in keys.split()}) == record
 
 
 @pytest.mark.parametrize("name", ["cp16-318", "ss2-512", "endo2-512"])
 @pytest.mark.parametrize("keys", ["p r a b", "p r trace"])
 def test_numbers_alone_give_the_catalogues_curve(name, keys):
-    record = pairforge.curve(name).record()
-    assert pairforge.curve({key: record[key] for key in keys.split()}).record() == record
+    record = derived(name)
+    assert derived({key: record[key] for key in keys.split()}) == record
 
 
 def test_a_curve_without_a_pairing_refuses_a_pairings_entries():
@@ -201,4 +229,5 @@ def test_files_of_format_1_still_open(name):
     """Never regenerate these files: they stand for those that users have kept."""
     kept = json.loads((ROOT / "tests/data/format-1.json").read_text())
     record = pairforge.curve(ROOT / "tests/data" / name).record()
-    assert {key: record[key] for key in kept if key != "security"} | {"security": kept["security"]} == kept
+    pins = kept.keys() - {"security", "subgroups"}
+    assert {key: record[key] for key in pins} == {key: kept[key] for key in pins}

@@ -29,10 +29,14 @@ _COUNTED_BITS = 64
 _TEST_POINTS = 16
 
 
+def easy_factors(n: int) -> Any:
+    """The factorisation of a small number; of a large one, its small primes and the rest."""
+    return ZZ(n).factor() if ZZ(n).nbits() <= _FACTORED_BITS else ZZ(n).factor(limit=2**22)
+
+
 def fundamental_part(n: int) -> int | None:
     """The ``D`` of the field of ``sqrt(-n)``, whose discriminant is ``-D``. None if ``n`` is too hard to factor."""
-    factors = ZZ(n).factor() if n.bit_length() <= _FACTORED_BITS else ZZ(n).factor(limit=2**22)
-    odd = [q for q, e in factors if e % 2 and not q.is_square()]
+    odd = [q for q, e in easy_factors(n) if e % 2 and not q.is_square()]
     if not all(q.is_pseudoprime() for q in odd):
         return None
     core = int(ZZ.prod(odd))

@@ -22,7 +22,7 @@ from sage.all import QQ, ZZ, PolynomialRing, cyclotomic_polynomial, pari
 from .._errors import CheckError, InputError, require
 from .._expression import check_polynomial_size, coefficient_bits, folded, parse_polynomial, quoted, suggestion
 from ._classes import fixed_divisor, integral_classes, least_modulus
-from ._cm import fundamental_part
+from ._cm import easy_factors, fundamental_part
 
 RING = PolynomialRing(QQ, "u")
 u = RING.gen()
@@ -212,8 +212,8 @@ def checked_name(key: str, value: Any) -> str:
 
 
 def large_prime_factor(n: int) -> int | None:
-    """The largest prime factor, if all others are below 2^20."""
-    largest = ZZ(n).factor(limit=2**20)[-1][0]
+    """The largest prime factor, if it is easy to find."""
+    largest = easy_factors(n)[-1][0]
     return int(largest) if largest.is_pseudoprime() else None
 
 

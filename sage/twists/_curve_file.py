@@ -186,6 +186,11 @@ _READERS: _Readers = {
     **dict.fromkeys(("twist.a", "twist.b", "twist.root", "g1.x", "g1.y", "g2.x", "g2.y"), _integers),
     **dict.fromkeys(("optimal_ate.vector", "gt_generator"), _integers),
     **{f"polynomials.{key}": polynomial for key in ("p", "r", "trace", "library_power")},
+    **{f"subgroups.{label}.map": checked_name for label in ("g1", "g2", "gt")},
+    **{f"subgroups.{label}.eigenvalue": _integer for label in ("g1", "g2", "gt")},
+    **{f"subgroups.{label}.test": _integers for label in ("g1", "g2", "gt")},
+    **{f"subgroups.{label}.clearing": _integers for label in ("g1", "g2")},
+    **{f"subgroups.{label}.clearing_scalar": _integer for label in ("g1", "g2")},
     # A report of what has been published, which may change: it is no pin.
     "security": None,
 }
@@ -205,7 +210,7 @@ def _table(prefix: str, table: Any, readers: _Readers) -> dict[str, Any]:
         inside = [key.removeprefix(prefix) for key in readers if key.startswith(prefix)]
         keys = f"with keys among {', '.join(inside)}" if prefix else "of keys"
         raise InputError(f"{prefix.rstrip('.') or 'a curve file'} must be a table {keys}, not {quoted(table)}")
-    spellings = {folded(known): known for key in readers for known in (key, key.split(".")[0])}
+    spellings = {folded(known): known for key in readers for known in (key.rsplit(".", i)[0] for i in range(3))}
     pins: dict[str, Any] = {}
     for name, value in table.items():
         typed = f"{prefix}{name}"

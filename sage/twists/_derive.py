@@ -10,6 +10,7 @@ EXAMPLES::
     Elliptic Curve defined by y^2 = x^3 + 5 over Finite Field of size 103
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -25,6 +26,7 @@ from ._curve_file import catalogue, catalogue_name, primes_of, read_curve
 from ._derive_groups import derive_group
 from ._derive_order import Order, derive_order, equations_through_g1
 from ._derive_pairing import derive_pairing
+from ._derive_subgroups import audit_subgroups
 from ._group import Group
 from ._parameters import Glv, Parameters, record
 from ._pins import Pins, distance, show
@@ -49,7 +51,8 @@ def derive(pins: Pins) -> Parameters:
             if key.split(".")[0] in _PAIRING_KEYS and key in pins:
                 pins.refuse(key.split(".")[0], "it must be null, as the curve has no usable pairing")
     if "name" not in pins and pins.standard and _follows(parameters, pins.standard):
-        return replace(parameters, name=pins.standard["name"])
+        parameters = replace(parameters, name=pins.standard["name"])
+    audit_subgroups(pins, parameters)
     return parameters
 
 
@@ -110,13 +113,17 @@ def _equation(pins: Pins, p: int, trace: int) -> tuple[int, int]:
     def kept(equation: tuple[int, int]) -> int:
         return sum(x is not None and (x - y) % p == 0 for x, y in zip(pinned, equation))
 
+    def is_small(values: Sequence[int], limit: int = 2**16) -> bool:
+        return all(min(x % p, -x % p) < limit for x in values)
+
     def fitting(*equations: tuple[int, int]) -> list[tuple[int, int]]:
         return [equation for equation in equations if has_trace(p, trace, *equation)]
 
+    # With a = 0 or b = 0, a mistyped point often lies on some right curve, but hardly on one with small coefficients.
+    options = fitting(*(equation for equation in equations_through_g1(pins, p) if all(equation) or is_small(equation)))
     as_pinned = fitting((pinned[0] or 0, pinned[1] or 0))
-    if as_pinned:
+    if as_pinned and not (options and is_small(options[0]) and not is_small(pins.get("g1.y"), 2**32)):
         return as_pinned[0]
-    options = fitting(*equations_through_g1(pins, p))
     if pins.standard:
         options.append((pins.standard.get("a", 0), pins.standard.get("b", 0)))
     given = len(pinned) - pinned.count(None)
@@ -133,8 +140,8 @@ def _equation(pins: Pins, p: int, trace: int) -> tuple[int, int]:
     for key, given_value, value in zip("ab", pinned, equation):
         if given_value is not None and (given_value - value) % p:
             shown = show(Level.prime_field(p).constant(value))[1:-1]
-            wrong_order = f"that curve does not have p + 1 - trace points; {shown} would do"
-            pins.refuse(key, wrong_order if value else "it must be 0")
+            cause = "g1 is not on that curve" if as_pinned else "that curve does not have p + 1 - trace points"
+            pins.refuse(key, f"{cause}; {shown} would do" if value else "it must be 0")
             if value:
                 pins.guess(key)
     return equation

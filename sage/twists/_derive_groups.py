@@ -41,9 +41,11 @@ def derive_group(pins: Pins, label: str, a: Constant, b: Constant, order: int, r
         return sum(distance(value or (), coefficients(point, axis), level.p) for axis, value in enumerate((x, y)))
 
     # One right coordinate leaves few points, of which the nearest to the other is the one meant.
-    points = members(0, x) or members(1, y)
-    if points and None in (x, y) and pins.standard.get(keys[0]) and (standard := usual()) in points:
-        points = [standard]
+    points = members(0, x)
+    if not points or min(map(gap, points)):
+        points += members(1, y)
+    if points and None in (x, y) and (preferred := usual()) in points:
+        points = [preferred]
     generator = min(points, key=gap) if points else usual()
     if points and None not in (x, y) and not gap(generator):
         pins.confirm("a", "b", *(["tower"] if label == "g2" else []))
@@ -80,7 +82,9 @@ def _members(level: Level, curve: Any, r: int, axis: int, coefficients: Sequence
 
 
 def _choices(level: Level, points: list[Any], nearest: Any, axis: int) -> str:
-    ordered = sorted(points, key=lambda point: point != nearest)
+    ordered = sorted(
+        {point for point in points if point[1 - axis] == nearest[1 - axis]}, key=lambda P: (nearest != P, P)
+    )
     return " or ".join(show(absolute(level).constant(point[axis])) for point in ordered)
 
 

@@ -62,7 +62,7 @@ def _decoded(data: bytes) -> str:
 
 
 def parse_document(text: str) -> Any:
-    """The content of a file. JSON's integers stay text, since Python's parser refuses long ones."""
+    """The content of a file. JSON's integers stay text, so that the limits on size come before any conversion."""
     text = re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ").lstrip("\ufeff").rstrip("\x1a")
     is_json = _blanked(text, _COMMENT).lstrip().startswith("{")
     bare = re.sub(f"{_STRING}|{_COMMENT}", _spaces, text, flags=re.DOTALL)
@@ -79,10 +79,6 @@ def parse_document(text: str) -> Any:
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         line, reason = int(found[1]) if found else text.rstrip().count("\n") + 1, str(error).rsplit(" (at ", 1)[0]
-    except InputError:
-        raise
-    except ValueError:
-        raise InputError("put a decimal number of more than 4300 digits in quotes") from None
     raise InputError(f"line {line}: {reason[:200]}. {_advice(text.split(chr(10))[line - 1], is_json)}")
 
 

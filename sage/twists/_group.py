@@ -75,10 +75,12 @@ class Group:
     def on_curve(self, point: Any, name: str) -> Any:
         """The point on our curve. The user's own copy of the curve will do, over a field with the same modulus."""
         other = point.curve() if hasattr(point, "curve") else None
+        if other is self.curve:
+            return point
         if other is None or _description(other) != _description(self.curve):
             raise InputError(f"{name} must be a point of the curve that {self.label} lies on")
-        if other is self.curve or not point:
-            return point if point else self.curve(0)
+        if not point:
+            return self.curve(0)
         return self.curve(
             [self.curve.base_field()(c.polynomial().list() if self.level.below else int(c)) for c in point.xy()]
         )
