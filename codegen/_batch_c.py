@@ -2,11 +2,11 @@
 
 from ..opcount._routine import Routine
 from ..pairings._setting import setting_of
+from ..pairings._variants import pairing
 from ..twists._parameters import PairingParameters
 from ._choice import choose
 from ._constants import literals, multiple_table
 from ._emitter import signature
-from ._entries import pairing
 from ._scalar_c import ScalarEmitter
 from ._text import comment, function, render
 from .backends._batch import BatchMachine

@@ -13,6 +13,7 @@ from ..pairings._lines import line_variable, sparse_multiply
 from ..pairings._methods import COMPLETE, PAIRED, SPARSE, Method
 from ..pairings._miller import miller_double, miller_product
 from ..pairings._setting import Setting, setting_of
+from ..pairings._variants import pairing
 from ..twists._group import Group, Projective
 from ..twists._group_law import add, from_affine, negate, to_affine
 from ..twists._parameters import PairingParameters, Parameters
@@ -27,12 +28,6 @@ from ._multiplication import affine_multiple, gt_power
 def affine_sum(group: Group, P: Any, P_finite: Any, Q: Any, Q_finite: Any) -> Any:
     """P + Q."""
     return to_affine(group, add(group, from_affine(group, P, P_finite), from_affine(group, Q, Q_finite)))
-
-
-@routine
-def pairing(parameters: PairingParameters, loop: Formula, compressed: int, P: Any, Q: Any) -> Any:
-    """The pairing of two finite points, to the power c_power."""
-    return final_exponentiation(parameters, compressed, loop(setting_of(parameters), P, Q))
 
 
 @routine

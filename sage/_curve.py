@@ -24,7 +24,7 @@ from .twists._group_law import from_affine
 from .twists._parameters import PairingParameters, Parameters, record
 from .twists._pins import Pins
 from .twists._scalar import point_operations
-from .twists._subgroups import subgroup_test
+from .twists._subgroups import subgroup_entries, subgroup_test
 
 
 class Curve:
@@ -212,7 +212,8 @@ class Curve:
             sage: pairforge.curve(record).record() == record
             True
         """
-        return record(self._parameters, self._gt_generator if self.k else None)
+        entries = record(self._parameters, self._gt_generator if self.k else None)
+        return entries | {"subgroups": subgroup_entries(self._parameters)}
 
     @cached_property
     @probable_primes()

@@ -34,6 +34,7 @@ from typing import Any
 from ..fields._element import Constant, Element
 from ..fields._tower import Level
 from ._graph import Graph, run_operation, trace
+from ._merge import merged
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ class Kernel(Function):
     @cached_property
     def over_fp(self) -> Graph:
         """The graph with every tower operation split down to Fp."""
-        return self.graph.expanded(self.graph.inputs[0].prime)
+        return merged(self.graph.expanded(self.graph.inputs[0].prime))
 
 
 class Formula:
