@@ -27,6 +27,7 @@ def bars(groups, label):
         axes.bar_label(drawn, [f"{x:.0f}" if x >= 100 else f"{x:.3g}" for x in values], padding=3)
     axes.set_yticks(range(len(groups)), list(groups))
     axes.set_xlabel(label)
+    axes.margins(x=0.12)
     axes.invert_yaxis()
     if len(series) > 1:
         axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1.03, 0.5))
