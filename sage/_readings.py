@@ -16,11 +16,11 @@ from typing import Any
 from . import encodings
 from ._curve import Curve
 from ._errors import InputError
+from ._expression import MAX_DEPTH
 from .twists._group import Group
 
 NUMBERS, BIG, LITTLE = "numbers", "big-endian bytes", "little-endian bytes"
 
-_MAX_DEPTH = 16
 _MAX_DIGITS = 4000
 
 
@@ -38,8 +38,8 @@ def readings(item: Any, count: int, p: int, flags: bool = False) -> Iterator[tup
 
 
 def _as_text(item: Any, depth: int = 0) -> str:
-    if depth > _MAX_DEPTH:
-        raise InputError(f"lists are nested more than {_MAX_DEPTH} deep")
+    if depth > MAX_DEPTH:
+        raise InputError(f"lists are nested more than {MAX_DEPTH} deep")
     if isinstance(item, str):
         return item.replace("\u2212", "-")
     if isinstance(item, bytes | bytearray | memoryview):
@@ -93,6 +93,8 @@ def read_point(curve: Curve, group: Group, item: Any, name: str) -> Any:
         for data in _byte_strings(_as_text(item)):
             with suppress(InputError):
                 return encodings.decode(curve, data, group.label)
+    if isinstance(item, str) and re.fullmatch(r"-?[0-9]+", item) and len(item) <= len(str(-group.r)):
+        return int(item) * group.generator
     compressed = ", or be compressed in the ZCash format" if encodings.is_available(curve) else ""
     raise InputError(f"cannot read {name}: it must have {2 * size} coefficients below p, for x and then y{compressed}")
 

@@ -8,18 +8,15 @@ EXAMPLES::
     {'P': {'x': 1, 'y': 2}, 'e': [3, 4]}
 """
 
-import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from ._errors import InputError
 from ._expression import parse_integer
-
-MAX_BYTES = 2**20
+from .twists._documents import MAX_FILE_BYTES, parse_document
 
 _NAMES = {
     "e": ("e", "value", "pairing", "gt", "gt_generator", "result", "output"),
@@ -32,25 +29,22 @@ def load(path: str | os.PathLike[str]) -> Any:
     """A mapping for JSON or TOML, and otherwise the text or the bytes themselves."""
     try:
         with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if not data.strip() or len(data) > MAX_BYTES:
-        raise InputError(f"{path} is {f'larger than {MAX_BYTES} bytes' if data.strip() else 'empty'}")
+    if not data.strip() or len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is {f'larger than {MAX_FILE_BYTES} bytes' if data.strip() else 'empty'}")
     try:
         text = data.decode("utf-16" if data[:2] == b"\xff\xfe" else "utf-8-sig")
     except UnicodeDecodeError:
         return data
+    bare = re.sub(r"(#|//).*", "", text)
+    if not re.match(r'\s*\{\s*["}]', bare) and not re.search(r"^[ \t]*[\w.\"]+[ \t]*=", bare, re.MULTILINE):
+        return bare
     try:
-        if re.match(r'\s*\{\s*["}]', text) or (str(path).endswith(".json") and text.lstrip()[:1] in "{["):
-            return json.loads(text)
-        if re.search(r"^[ \t]*[\w.\"]+[ \t]*=", text, re.MULTILINE) or str(path).endswith(".toml"):
-            return tomllib.loads(text)
-    except ValueError as error:
+        return parse_document(text)
+    except InputError as error:
         raise InputError(f"cannot read {path}: {error}") from None
-    except RecursionError:
-        raise InputError(f"cannot read {path}: it is nested too deeply") from None
-    return re.sub(r"(#|//).*", "", text)
 
 
 def entries(document: Mapping[Any, Any], p: int) -> dict[str, Any]:

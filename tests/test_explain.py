@@ -130,6 +130,7 @@ def test_values_as_they_are_printed(C, e, tmp_path):
         "\ufeff" + json.dumps({"Value": data.hex()}),
         f'e = "{data.hex()}"  # TOML',
         json.dumps(C.record()),
+        json.dumps({"P": -1, "Q": -1, "e": numbers}),
     ]
     for content in [data, *(text.encode() for text in texts), texts[0].encode("utf-16")]:
         (tmp_path / "value").write_bytes(content)
@@ -170,9 +171,8 @@ def test_what_is_not_explained_says_how_far_it_came(C, e):
         ("ff" * 576, "12 numbers below p"),
         ("9" * 100_000, "12 numbers below p"),
         ("0" * 2**21, "larger than"),
-        ('{"e": [1,\n 2,]}', "line 2"),
-        ('{"e": ' + "[" * 100_000, "nested too deeply"),
-        ('{"e": ' + "[" * 30 + "]" * 30 + "}", "nested more than"),
+        ('{"e": [1,\n 2 3]}', "line 2"),
+        ('{"e": ' + "[" * 100_000, "nested more than"),
         ("e = [1,\nP = 2", "line 2"),
         ('{"e": [1.5]}', "1.5 is no integer"),
         ('{"P": 1}', "the pairing value is missing"),
