@@ -13,7 +13,7 @@ from pairforge.codegen._output import MARK, check_folder, write_files
 
 
 def library(prefix, body="old"):
-    sources = {name: f"/* {MARK}: test */\n{body}\n" for name in (f"{prefix}.h", f"{prefix}_api.c", f"{prefix}_x.S")}
+    sources = dict.fromkeys((f"{prefix}.h", f"{prefix}_api.c", f"{prefix}_x.S"), f"/* {MARK}: test */\n{body}\n")
     return sources | {"Makefile": f"# {MARK}: test\n# {body}\nO = {prefix}_api.o {prefix}_x.o\nH = {prefix}.h\n"}
 
 

@@ -188,12 +188,8 @@ def test_no_result_is_an_empty_list(capsys):
 @contextmanager
 def endless_search(folder):
     """The process, and what it has printed up to its third result."""
-    command = [
-        sys.executable,
-        "-m",
-        "pairforge",
-        *["search", "bn", "--p-bits", "128", "--max-weight", "12", "--jobs", "2", "--json"],
-    ]
+    line = "-m pairforge search bn --p-bits 128 --max-weight 12 --jobs 2 --json"
+    command = [sys.executable, *line.split()]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=folder, start_new_session=True, **pipes) as process:
         try:
