@@ -101,6 +101,11 @@ class Emitter:
         assert isinstance(target, Routine)
         return sum(self.cost(called) * times for called, times in target.kernel_calls().items())
 
+    def ifma_count(self, routine: Routine) -> int:
+        """The IFMA instructions of one call, on a machine with lanes."""
+        calls = routine.kernel_calls().items()
+        return sum(times * sum(map(self.machine.ifma_count, self.program(k).instructions)) for k, times in calls)
+
     def address(self, program: Program, place: Place) -> str:
         """A pointer to an argument's block or to a temporary."""
         if place.kind in ("t", "w"):
@@ -223,8 +228,11 @@ class Emitter:
     def backend(self, entries: dict[str, Routine], timed: dict[str, Routine]) -> None:
         """Write everything that the table of one back end points to, and the table."""
         members = [f".{name} = {self.entry(name, routine)}," for name, routine in entries.items()]
-        timers = [f'{{"{label}", {self.timer(n, routine)}}},' for n, (label, routine) in enumerate(timed.items())]
-        self.functions.append(function("static const timed_kernel kernels[] =", [*timers, "{NULL, NULL},"]) + ";")
+        timers = [
+            f'{{"{label}", {self.timer(n, routine)}, {self.cost(routine):.0f}}},'
+            for n, (label, routine) in enumerate(timed.items())
+        ]
+        self.functions.append(function("static const timed_kernel kernels[] =", [*timers, "{NULL, NULL, 0},"]) + ";")
         table = function("#define BACKEND_TABLE(label)", [".name = label,", *members, ".kernels = kernels,"])
         self.functions += [table.replace("\n", " \\\n"), "const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);"]
 

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from ..nets._blocks import ShortVector
 from ..nets._pairing import FirstVector, NetConstants, net_step
+from ..nets._weighted import WeightedConstants, weighted_loop, weighted_step
 from ..opcount._formula import Formula, Variable, bundle, operation, routine
 from ..opcount._routine import DIGITS, Routine
 from ..pairings._final import (
@@ -85,15 +87,23 @@ class Selection:
             **{f"miller_{n}": self.trace(shared_loops, setting, method, *[P, Q] * n) for n in (1, 2, 4)},
         }
         running, fixed = setting.running, setting.fixed
-        constants = Variable(bundle(NetConstants, running.level, running.level, fixed.level))
         self.timed |= {
             f"{top} product": product,
             f"{top} square": self.trace(operation, "square", top, None, f),
             "cyclotomic square": self.trace(cyclotomic_square, parameters, f),
             "sparse product": self.trace(sparse_multiply, setting, f, line_variable(setting)),
             "Miller step": self.trace(miller_double, setting, f, running.variable(Projective), fixed.variable()),
-            "net step": self.trace(net_step, setting, 0, constants, running.variable(FirstVector), f, f, f),
+            "net step": self._net_step(setting),
             "Miller loop": self.trace(miller_loop, setting, P, Q),
             "net loop": self.trace(net_loop, setting, P, Q),
             "final exponentiation": self.entries["final_exponentiation"],
         }
+
+    def _net_step(self, setting: Setting) -> Routine:
+        """The doubling step of the weighted net if that was chosen, and else of Stange's block."""
+        running, fixed, f = setting.running, setting.fixed.level, Variable(setting.tower)
+        if self.choice.net.loop is weighted_loop:
+            constants = Variable(bundle(WeightedConstants, *[running.level] * 4, setting.twist.level, running.level))
+            return self.trace(weighted_step, setting, 0, constants, running.variable(ShortVector), f, f)
+        constants = Variable(bundle(NetConstants, running.level, running.level, fixed))
+        return self.trace(net_step, setting, 0, constants, running.variable(FirstVector), f, f, f)

@@ -10,6 +10,7 @@ from .._curve import Curve
 from .._curve import curve as derive_curve
 from .._errors import InputError
 from ..fields._absolute import probable_primes
+from ..opcount._routine import Routine
 from ..twists._curve_file import catalogue, read_curve
 from ..twists._parameters import PairingParameters
 from ._api import api_files
@@ -81,17 +82,18 @@ def library_files(curve: Curve, prefix: str, algorithm: str | None = None) -> di
         emitter.backend(selection.entries, selection.timed)
 
     scalar, lanes = scalar_backend(parameters.p, fill), lane_backend(parameters.p, fill)
-    files, least_batch = scalar.files(PLACEHOLDER) | lanes.files(PLACEHOLDER), 0
-    kernels = [*scalar.kernels(), *lanes.kernels()]
+    files, kernels = scalar.files(PLACEHOLDER) | lanes.files(PLACEHOLDER), [*scalar.kernels(), *lanes.kernels()]
+    entries, least_batch, ifma_counts = selections[lanes.block].entries, 0, ""
     if isinstance(parameters, PairingParameters):
         batch = BatchEmitter(BatchMachine(parameters.p, lanes.machine.limbs))
-        batch_cost = batch.cost(batch.add_pairings(parameters, PLACEHOLDER, algorithm)["pairing"])
-        least_batch = min(8, max(2, ceil(batch_cost / lanes.cost(selections[lanes.block].entries["pairing"]))))
+        batched = batch.add_pairings(parameters, PLACEHOLDER, algorithm)
+        least_batch = min(8, max(2, ceil(batch.cost(batched["pairing"]) / lanes.cost(entries["pairing"]))))
+        ifma_counts = _ifma_counts(lanes, entries, batch, batched)
         files |= batch.files(PLACEHOLDER)
         kernels += batch.kernels()
     prove_library(parameters, kernels, list(selections.values()))
-    files = api_files(curve, PLACEHOLDER, selections[scalar.block].entries, least_batch) | files
-    files |= harness_files(curve, PLACEHOLDER)
+    files = api_files(curve, PLACEHOLDER, entries, least_batch) | files | harness_files(curve, PLACEHOLDER)
+    files["harness-config.h"] += ifma_counts
     harness = resources.files("pairforge.codegen.harness")
     files |= {name: harness.joinpath(name).read_text(encoding="utf-8") for name in _HARNESS}
     files["Makefile"] = makefile(PLACEHOLDER, files)
@@ -101,6 +103,15 @@ def library_files(curve: Curve, prefix: str, algorithm: str | None = None) -> di
     return {
         name: (f"# {banner}\n" if name == "Makefile" else f"/* {banner} */\n") + text for name, text in files.items()
     }
+
+
+def _ifma_counts(lanes: Emitter, entries: dict[str, Routine], batch: Emitter, batched: dict[str, Routine]) -> str:
+    """For ``make bench-peers``: the IFMA instructions of each public function, which set a floor under its time."""
+    counts = {name: lanes.ifma_count(routine) for name, routine in entries.items()}
+    counts["batch"] = batch.ifma_count(batched["pairing"])
+    counts["product"] = batch.ifma_count(batched["miller"]) + 8 * counts["gt_mul"] + counts["final_exponentiation"]
+    names = ("pairing", "pairing_net", "batch", "product", "g1_mul", "g2_mul")
+    return "".join(f"#define IFMA_COUNT_{name} {counts[name]}\n" for name in names)
 
 
 def _command_name(curve: Curve) -> str:

@@ -8,6 +8,14 @@ import pairforge
 from support import ROOT, Library, build, copy_sources, require_backend
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Compiled libraries go to a folder of this run, and not to the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PAIRFORGE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def library(tmp_path_factory):
     """``library(name, backend)`` is a committed library, built once for all workers."""

@@ -41,6 +41,11 @@ class BatchMachine(ScalarMachine):
         quadratic = {"mul": 1.3, "sqr": 1.3, "reduce": 1.9, "reduce_small": 1.5}
         return 4 + quadratic.get(leaf, 0) * n * n + (7 * n if leaf == "fold" else 2.5 * n)
 
+    def ifma_count(self, instruction: Instruction) -> int:
+        product, estimate = 2 * self.limbs**2, 2 * self.limbs + 1
+        counts = {"mul": product, "sqr": product, "reduce_small": product + 1, "reduce": product + 1 + estimate}
+        return (counts | {"fold": estimate, "invert": 6 * (2 * product + 1)}).get(instruction.leaf, 0)
+
     def finished(self, code: list[Instruction]) -> list[Instruction]:
         """Insert a carry before any double-width sum whose limbs could overflow."""
         sizes: dict[Place, int] = {}

@@ -92,6 +92,12 @@ class LaneMachine:
             return (1.3 * len(terms) + 1.4) * n * n + gathers * n + 10
         return (1.7 * len(terms) + {"gather": 0, "combine": 1.5, "combine_reduced": 4}[leaf]) * n + 8
 
+    def ifma_count(self, instruction: Instruction) -> int:
+        n = self.limbs
+        if instruction.leaf == "products":
+            return 2 * n * n * (len(instruction.data.terms) + 1) + 1
+        return 2 * n + 1 if instruction.leaf == "combine_reduced" else 0
+
     def lower(self, kernel: Kernel) -> Program:
         """The cheapest of schoolbook products, and of Karatsuba's at the top one or two levels."""
         top = max((node.level for node in kernel.graph.nodes), key=lambda level: level.dimension)

@@ -1,4 +1,7 @@
-/* Times the kernels and the public functions on every back end of this build that the CPU runs. */
+/* Times the kernels and the public functions on every back end of this build that the CPU runs.
+ *
+ * `bench stack` prints the stack that each uses, and `bench model` its time for each cycle that the generator estimated.
+ */
 #define _POSIX_C_SOURCE 200809L
 #include "harness-config.h"
 #include "harness-timer.h"
@@ -31,17 +34,17 @@ REPEAT(batch, LIB(pairing_batch)(es, ps, qs, 8))
 
 static const timed_kernel public_functions[] = {
 #ifdef HAS_PAIRING
-    {"pairing", repeat_pairing},
-    {"pairing_net", repeat_pairing_net},
-    {"pairing_product of 8", repeat_product},
-    {"pairing_batch of 8", repeat_batch},
-    {"gt_pow", repeat_gt_pow},
-    {"g2_mul", repeat_g2_mul},
-    {"g2_from_bytes", repeat_g2_decode},
+    {"pairing", repeat_pairing, 0},
+    {"pairing_net", repeat_pairing_net, 0},
+    {"pairing_product of 8", repeat_product, 0},
+    {"pairing_batch of 8", repeat_batch, 0},
+    {"gt_pow", repeat_gt_pow, 0},
+    {"g2_mul", repeat_g2_mul, 0},
+    {"g2_from_bytes", repeat_g2_decode, 0},
 #endif
-    {"g1_mul", repeat_g1_mul},
-    {"g1_from_bytes", repeat_g1_decode},
-    {NULL, NULL},
+    {"g1_mul", repeat_g1_mul, 0},
+    {"g1_from_bytes", repeat_g1_decode, 0},
+    {NULL, NULL, 0},
 };
 
 static void prepare_operands(void) {
@@ -56,7 +59,27 @@ static void prepare_operands(void) {
 #endif
 }
 
-int main(void) {
+enum { PAINTED = 6 << 20, PAINT = 0xa5 };
+
+/* Fills the stack below the caller, and returns where. What a later call overwrites there, it has used. */
+static NOINLINE uintptr_t paint_stack(void) {
+    volatile uint8_t area[PAINTED];
+    for (size_t i = 0; i < PAINTED; i++) area[i] = PAINT;
+    return (uintptr_t)opaque((uintptr_t)area);
+}
+
+static size_t stack_used(const job *j) {
+    const volatile uint8_t *area = (const volatile uint8_t *)paint_stack();
+    size_t untouched = 0;
+    j->repeat(1);
+    while (untouched < PAINTED && area[untouched] == PAINT) untouched++;
+    return PAINTED - untouched;
+}
+
+int main(int argc, char **argv) {
+    int stack = argc > 1 && strcmp(argv[1], "stack") == 0, model = argc > 1 && strcmp(argv[1], "model") == 0;
+    if (argc > 1 + stack + model) return fprintf(stderr, "usage: bench [stack | model]\n"), 2;
+    static double cycles[MAX_BACKENDS][MAX_JOBS];
     static job jobs[MAX_BACKENDS][MAX_JOBS];
     const backend *backends[MAX_BACKENDS];
     const char *names[MAX_JOBS];
@@ -72,11 +95,11 @@ int main(void) {
         rows = 0;
         for (size_t list = 0; list < 2; list++)
             for (const timed_kernel *k = lists[list]; k->name && rows < MAX_JOBS; k++, rows++)
-                names[rows] = k->name, jobs[columns][rows].repeat = k->repeat;
+                names[rows] = k->name, jobs[columns][rows].repeat = k->repeat, cycles[columns][rows] = k->estimated_cycles;
         backends[columns++] = *b;
     }
     prepare_operands();
-    for (int pass = 0; pass < PASSES; pass++)
+    for (int pass = 0; pass < PASSES && !stack; pass++)
         for (size_t row = 0; row < rows; row++)
             for (size_t column = 0; column < columns; column++) {
                 LIB(use_backend)(backends[column]);
@@ -84,9 +107,15 @@ int main(void) {
             }
     printf("%-24s", "Back end");
     for (size_t column = 0; column < columns; column++) printf(" %13s", backends[column]->name);
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows && (!model || cycles[0][row]); row++) {
         printf("\n%-24s", names[row]);
-        for (size_t column = 0; column < columns; column++) print_time(jobs[column][row].best_ns);
+        for (size_t column = 0; column < columns; column++) {
+            const job *j = &jobs[column][row];
+            LIB(use_backend)(backends[column]);
+            if (stack) printf(" %10.1f kB", (double)stack_used(j) / 1e3);
+            else if (model) printf(" %10.3f ns", j->best_ns / cycles[column][row]);
+            else print_time(j->best_ns);
+        }
     }
     printf("\n");
     return 0;

@@ -132,11 +132,11 @@ static void compare_values(int with_blst, int with_mcl) {
 }
 
 REPEAT(pairing, LIB(pairing)(es, ps, qs))
-REPEAT(net, LIB(pairing_net)(es, ps, qs))
+REPEAT(pairing_net, LIB(pairing_net)(es, ps, qs))
 REPEAT(batch, LIB(pairing_batch)(es, ps, qs, CASES))
 REPEAT(product, LIB(pairing_product)(es, ps, qs, CASES))
-REPEAT(g1, LIB(g1_mul)(&p_out, ps, scalar, sizeof scalar))
-REPEAT(g2, LIB(g2_mul)(&q_out, qs, scalar, sizeof scalar))
+REPEAT(g1_mul, LIB(g1_mul)(&p_out, ps, scalar, sizeof scalar))
+REPEAT(g2_mul, LIB(g2_mul)(&q_out, qs, scalar, sizeof scalar))
 REPEAT(blst_pairing, blst_pair(0))
 REPEAT(blst_product, blst_pair_all())
 REPEAT(blst_g1, blst_p1_mult(&blst_p, &blst_p, blst_scalar_bytes, 255))
@@ -146,27 +146,45 @@ REPEAT(mcl_product, mcl_pair_all())
 REPEAT(mcl_g1, mclBnG1_mulCT(&mcl_p, mcl_ps, &mcl_scalar))
 REPEAT(mcl_g2, mclBnG2_mulCT(&mcl_q, mcl_qs, &mcl_scalar))
 
+/* The CPU's peak rate: independent IFMA instructions, and nothing else. */
+enum { BARE_COUNT = 16 * 16 };
+#ifdef __x86_64__
+#define BARE_IFMA ".rept 16\n.irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\nvpmadd52luq %%zmm30,%%zmm31,%%zmm\\n\n.endr\n.endr\n"
+#define LOW_REGISTERS "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7"
+#define HIGH_REGISTERS "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
+static void repeat_bare(size_t times) {
+    __asm__ volatile("1:\n" BARE_IFMA "dec %0\njnz 1b\nvzeroupper" : "+r"(times) : : "cc", LOW_REGISTERS, HIGH_REGISTERS);
+}
+#else
+static void repeat_bare(size_t times) { (void)times; }
+#endif
+
 typedef struct {
     const char *name;
     job ours, blst, mcl;
+    double ifma_count;
     double share; /* of our time, for one of blst's operations */
     const backend *on;
 } row;
 
 #define JOB(name) {repeat_##name, 0, 0}
+#define WORK(name, ours, theirs, share) {name, JOB(ours), JOB(blst_##theirs), JOB(mcl_##theirs), IFMA_COUNT_##ours, share, NULL}
 
 static const row works[] = {
-    {"pairing", JOB(pairing), JOB(blst_pairing), JOB(mcl_pairing), 1, NULL},
-    {"pairing_net", JOB(net), JOB(blst_pairing), JOB(mcl_pairing), 1, NULL},
-    {"each of a batch of 8", JOB(batch), JOB(blst_pairing), JOB(mcl_pairing), 1.0 / CASES, NULL},
-    {"a product of 8", JOB(product), JOB(blst_product), JOB(mcl_product), 1, NULL},
-    {"g1_mul", JOB(g1), JOB(blst_g1), JOB(mcl_g1), 1, NULL},
-    {"g2_mul", JOB(g2), JOB(blst_g2), JOB(mcl_g2), 1, NULL},
+    WORK("pairing", pairing, pairing, 1),
+    WORK("pairing_net", pairing_net, pairing, 1),
+    WORK("each of a batch of 8", batch, pairing, 1.0 / CASES),
+    WORK("a product of 8", product, product, 1),
+    WORK("g1_mul", g1_mul, g1, 1),
+    WORK("g2_mul", g2_mul, g2, 1),
 };
+
+static int is_on_lanes(const row *r) { return strcmp(r->on->name, "ifma") == 0; }
 
 int main(void) {
     static row rows[MAX_ROWS];
     size_t count = 0;
+    job bare = JOB(bare);
     printf("Curve: %s\n", CURVE_NAME);
     print_machine();
     prepare_ours();
@@ -187,13 +205,17 @@ int main(void) {
             LIB(use_backend)(r->on);
             run_batch(&r->ours), run_batch(&r->blst);
             if (with_mcl) run_batch(&r->mcl);
+            if (is_on_lanes(r)) run_batch(&bare);
         }
     printf("%-10s%-22s %13s %13s %10s", "Back end", "Work", "ours", "blst", "ours/blst");
+    printf(" %10s", "IFMA floor");
     if (with_mcl) printf(" %13s %10s", "mcl", "ours/mcl");
     for (row *r = rows; r < rows + count; r++) {
         double ours = r->ours.best_ns * r->share;
         printf("\n%-10s%-22s", r->on->name, r->name);
         print_time(ours), print_time(r->blst.best_ns), printf(" %10.3f", ours / r->blst.best_ns);
+        if (is_on_lanes(r)) printf(" %10.3f", r->ifma_count * r->share * bare.best_ns / BARE_COUNT / r->blst.best_ns);
+        else printf(" %10s", "");
         if (with_mcl) print_time(r->mcl.best_ns), printf(" %10.3f", ours / r->mcl.best_ns);
     }
     printf("\n");
