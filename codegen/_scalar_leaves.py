@@ -6,7 +6,15 @@ from ._constants import (
 )
 from ._text import render
 from .backends._adx import adx_leaves
+from .backends._arm import arm_leaves, arm_selection
 from .backends._scalar import ESTIMATE_RANGE, LEAF_PARAMETERS, ScalarMachine
+
+
+def _declarations(stem: str) -> str:
+    """Each leaf under its plain name, as the assembly's symbol with this stem."""
+    return "\n".join(
+        f'PRIVATE void {leaf}({parameters}) __asm__("{stem}_{leaf}");' for leaf, parameters in LEAF_PARAMETERS.items()
+    )
 
 
 def leaf_files(machine: ScalarMachine, prefix: str) -> dict[str, str]:
@@ -16,10 +24,6 @@ def leaf_files(machine: ScalarMachine, prefix: str) -> dict[str, str]:
         inverse_table("limb", "minus_inverse", -1, p, 64),
         multiple_table("limb", "bias", ESTIMATE_RANGE, p, 64, words + 1),
     ]
-    declarations = [
-        f'PRIVATE void {leaf}({parameters}) __asm__("{prefix}_adx_{leaf}");'
-        for leaf, parameters in LEAF_PARAMETERS.items()
-    ]
     stored = "p - 1" if machine.is_tight else "(1 + 2^-12) p"
     return {
         f"{prefix}_scalar_types.h": render("scalar_types.h", stored=stored),
@@ -27,11 +31,14 @@ def leaf_files(machine: ScalarMachine, prefix: str) -> dict[str, str]:
             "portable.c",
             P=prefix,
             constants="\n".join(leaf_constants),
+            declarations=_declarations(f"{prefix}_arm"),
             words=words,
             is_tight=int(machine.is_tight),
             estimate_shift=machine.estimate_shift,
             reciprocal=hex(machine.reciprocal),
         ),
-        f"{prefix}_adx.c": render("adx.c", P=prefix, declarations="\n".join(declarations)),
+        f"{prefix}_arm.h": render("arm.h", P=prefix, selection=arm_selection(machine)),
+        f"{prefix}_arm_leaves.S": arm_leaves(machine, prefix),
+        f"{prefix}_adx.c": render("adx.c", P=prefix, declarations=_declarations(f"{prefix}_adx")),
         f"{prefix}_adx_leaves.S": adx_leaves(machine, prefix),
     }

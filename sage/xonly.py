@@ -75,7 +75,9 @@ def trace(curve: Any, P: Any, Q: Any, kind: str = "tate", algorithm: str = "affi
         raise InputError(f"unknown kind of pairing {kind!r}: choose from {', '.join(_KINDS)}")
     choices = _xonly.algorithms(parameters, kind)
     if algorithm not in choices:
-        raise InputError(f"no algorithm {algorithm!r} for this curve's {kind} pairing: choose from {', '.join(choices)}")
+        raise InputError(
+            f"no algorithm {algorithm!r} for this curve's {kind} pairing: choose from {', '.join(choices)}"
+        )
     P, Q = _member(parameters.g1, P, "P"), _member(parameters.g2, Q, "Q")
     field = absolute(parameters.tower)
     if P is None or Q is None:

@@ -73,9 +73,7 @@ def test_multiples_and_miller_functions_are_sages_at_every_index(name):
         expected = ((n * G)[0], (n * G)[1] / G[1]) if n % C.r else (Infinity, Infinity)
         assert (xonly.multiple(C, n, G[0], group), xonly.y_ratio(C, n, G[0], group)) == expected
     P, Q = on_one_curve(C, C.g1, C.g2)
-    for (group, running, fixed), n, given in product(
-        (("g1", P, Q), ("g2", Q, P)), range(1, C.r + 1), (C.g1, C.g1[0])
-    ):
+    for (group, running, fixed), n, given in product((("g1", P, Q), ("g2", Q, P)), range(1, C.r + 1), (C.g1, C.g1[0])):
         alpha, beta = xonly.miller_function(C, n, given, C.g2[0], group)
         value = alpha + P[1] * Q[1] * beta if n % 2 and n < C.r else P[1] * alpha + Q[1] * beta
         assert value == running._miller_(fixed, ZZ(n))
@@ -107,7 +105,9 @@ def test_exactly_the_x_of_the_group_are_accepted():
                 xonly.multiple(C, 3, x, group)
 
 
-@pytest.mark.parametrize("x", ["3", 1.5, None, -1, 103, QQ(1) / 2, GF(7)(1), GF(103**2, "z").gen(), [1, 2], GF(103)["t"].gen()])
+@pytest.mark.parametrize(
+    "x", ["3", 1.5, None, -1, 103, QQ(1) / 2, GF(7)(1), GF(103**2, "z").gen(), [1, 2], GF(103)["t"].gen()]
+)
 def test_what_is_no_coordinate_is_refused(x):
     with pytest.raises(InputError, match="must be an element of the field of g1"):
         xonly.trace("bn:1", x, Infinity)

@@ -63,7 +63,11 @@ def _print_comparison(row: Comparison, measured: dict[str, Measured]) -> None:
         _row(f"ours, {roots} roots", ours(f"{roots} roots", row.conventional), ours("x-only", row.new), "us")
     if row.new == "ratio":
         for algorithm in ("affine", "jacobian"):
-            _row(f"ours, windowed, isomorphic {algorithm}"[:33], *(ours(route, algorithm) for route in ("windowed roots", "x-only")), "us")
+            _row(
+                f"ours, windowed, isomorphic {algorithm}"[:33],
+                *(ours(route, algorithm) for route in ("windowed roots", "x-only")),
+                "us",
+            )
 
 
 def print_tables(backend: str) -> None:
@@ -79,4 +83,6 @@ def print_tables(backend: str) -> None:
     print("Neither route above tests that an x belongs to its group.")
     for name, found in measured.items():
         ratio = found["inversion"].nanoseconds / found["product"].nanoseconds
-        print(f"  {name}: that test takes {found['check g2'].nanoseconds / 1e3:.1f} us for each x, and I/M is {ratio:.0f}")
+        print(
+            f"  {name}: that test takes {found['check g2'].nanoseconds / 1e3:.1f} us for each x, and I/M is {ratio:.0f}"
+        )
