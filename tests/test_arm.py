@@ -104,27 +104,7 @@ def test_a_prime_out_of_reach_keeps_its_leaves_in_c():
 
 @pytest.mark.parametrize("assembler", _arm_isa.TARGETS)
 def test_no_branch_or_address_depends_on_an_operand(assembler):
-    arithmetic = [
-        "add",
-        "adds",
-        "adc",
-        "adcs",
-        "sub",
-        "subs",
-        "sbcs",
-        "and",
-        "eor",
-        "orr",
-        "asr",
-        "lsr",
-        "extr",
-        "sxtw",
-        "mov",
-        "mul",
-        "umulh",
-        "umull",
-        "umaal",
-    ]
+    arithmetic = re.compile("adds?|adcs?|subs?|sbcs|and|eor|orr|asr|lsr|extr|sxtw|mov|mul|umulh|umull|umaal")
     for bits, leaf in product((254, 256, 1000), LEAF_PARAMETERS):
         code = leaf_code(assembler, ScalarMachine(modulus(bits)), leaf)
         pointers = {"sp", *code.arguments[: LEAF_PARAMETERS[leaf].count("*")]}
@@ -135,7 +115,7 @@ def test_no_branch_or_address_depends_on_an_operand(assembler):
                 assert operands[-2] in pointers and operands[-1].startswith("#")
                 pointers -= set(operands[:-2] if op.startswith("ld") else ())
             else:
-                assert op in arithmetic
+                assert arithmetic.fullmatch(op)
                 pointers -= set(operands[: 2 if op in ("umull", "umaal") else 1])
 
 
@@ -148,6 +128,5 @@ def test_the_assembly_executes_fewer_instructions_than_the_c(target, tmp_path):
 def test_an_unseen_seed_cross_compiles_and_passes_its_self_test(target, tmp_path):
     pairforge.generate(f"bls12:{random_seed('bls12', 22, 'ARM')}", tmp_path, name="pf")
     tools = f"CC={target.triple}-gcc", f"AR={target.triple}-ar"
-    run("make", "-s", "-C", tmp_path, *tools, "libpf.so")
-    run("make", "-s", "-C", tmp_path, *tools, "LDFLAGS=-static", "selftest")
+    run("make", "-s", "-C", tmp_path, *tools, "LDFLAGS=-static")
     assert " 0 failed" in run(target.emulator, tmp_path / "selftest")
