@@ -6,6 +6,7 @@ itself computes, wherever the text is plain enough for the two to be compared.
 """
 
 import re
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -31,10 +32,10 @@ def read_integer(text):
     assert type(value) is int and value.bit_length() <= 2 * MAX_BITS
     assert parse_integer(hex(value)) == value or value.bit_length() > MAX_BITS // 2
     # Only digits and operators reach eval, and only after the parser has bounded every value on the way.
-    if re.fullmatch(r"[-+*^<()0-9]{1,200}", text):
+    if re.fullmatch(r"[-+*^()0-9]{1,200}", text) and not re.search(r"[\d)]\(", text):
         try:
             expected = eval(compile(text.replace("^", "**"), "", "eval"))
-        except (SyntaxError, TypeError):
+        except SyntaxError:
             return
         assert value == expected
 
@@ -72,5 +73,7 @@ def target(data):
 
 
 if __name__ == "__main__":
+    # Sage takes the alarm signal, which libFuzzer needs for its time limit.
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
     atheris.Setup(sys.argv, atheris.instrument_func(target))
     atheris.Fuzz()

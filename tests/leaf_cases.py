@@ -10,9 +10,11 @@ from types import SimpleNamespace
 
 from probes import Operands, Probe, bare_files, lane_limbs, lane_value, pack_lanes, unpack_lanes
 
+from pairforge.codegen._batch_c import BatchEmitter
 from pairforge.codegen._lanes_c import LaneEmitter
 from pairforge.codegen._scalar_c import ScalarEmitter
 from pairforge.codegen._text import function
+from pairforge.codegen.backends._batch import BatchMachine
 from pairforge.codegen.backends._check import _Cell, _replay_lanes, _replay_scalar
 from pairforge.codegen.backends._lanes import Combination, Gather, LaneMachine, Products
 from pairforge.codegen.backends._program import BoundError, Instruction, Place, Program
@@ -23,9 +25,11 @@ _SOURCES = 4
 
 def check_leaves(p, variant, count):
     """Run ``count`` calls, spread evenly over the leaves."""
-    leaves = (LaneLeaves if variant.startswith("ifma") else ScalarLeaves)(int(p), variant)
-    for i in range(count):
-        leaves.cases[i % len(leaves.cases)]()
+    kinds = (LaneLeaves, BatchLeaves) if variant.startswith("ifma") else (ScalarLeaves,)
+    for kind in kinds:
+        leaves = kind(int(p), variant)
+        for i in range(-(-count // len(kinds))):
+            leaves.cases[i % len(leaves.cases)]()
 
 
 def largest(admits, start=0, bits=5000):
@@ -66,10 +70,9 @@ class _Leaves:
 
 
 class ScalarLeaves(_Leaves):
-    def __init__(self, p, variant):
-        super().__init__(p, variant, ScalarMachine(p))
-        names = [*LEAF_PARAMETERS, "sqr", "store", "pf_invert"]
-        self.probe = Probe(bare_files(ScalarEmitter(self.machine)), variant, list(dict.fromkeys(names)))
+    def __init__(self, p, variant, machine=None):
+        super().__init__(p, variant, machine or ScalarMachine(p))
+        self.probe = self.build(variant, list(dict.fromkeys([*LEAF_PARAMETERS, "sqr", "store", "pf_invert"])))
         self.radix = radix = self.machine.radix
         self.sizes = {"fp": self.words, "wide": 2 * self.words + (4 if variant == "portable-32" else 8)}
         self.narrow, self.stored = Operands(self.random, p, radix - 1), Operands(self.random, p, self.machine.stored)
@@ -81,8 +84,18 @@ class ScalarLeaves(_Leaves):
         }
         self.totals = Operands(self.random, p, largest(lambda n: self.admit("fold", (1, 0), n, 0)))
         self.factor = largest(lambda n: self.admit("wide_axpy", n, 0, 0))
+        self.narrow_factor = self.factor // 2
         self.cases = [self.sums, self.products, self.folds, self.wide_sums, self.reductions, self.folds]
         self.cases += [self.reductions, self.wide_sums, self.least_residues, self.inversion]
+
+    def build(self, variant, names):
+        return Probe(bare_files(ScalarEmitter(self.machine)), variant, names)
+
+    def write(self, slot, kind, value, leaf):
+        self.probe.put(slot, value.to_bytes(self.sizes[kind], "little", signed=kind == "wide"))
+
+    def read(self, slot, kind):
+        return int.from_bytes(self.probe.get(slot, self.sizes[kind]), "little", signed=kind == "wide")
 
     def admit(self, leaf, data, *values):
         cells = [[_Cell(0, value, value)] for value in values]
@@ -93,13 +106,13 @@ class ScalarLeaves(_Leaves):
         parameters = LEAF_PARAMETERS.get(leaf, "wide *, const fp *").split(",")
         result, *kinds = (text.split()[-2] for text in parameters if "*" in text)
         for slot, (kind, value) in enumerate(zip(kinds, values), 1):
-            self.probe.put(slot, value.to_bytes(self.sizes[kind], "little", signed=kind == "wide"))
+            self.write(slot, kind, value, leaf)
         # The last operand of sub is a constant.
         out = self.random.choice(
             [0, *(slot for slot, kind in enumerate(kinds[: 3 - (leaf == "sub")], 1) if kind == result)]
         )
         self.probe.call(leaf, [out, *range(1, len(values) + 1)], *factors)
-        return int.from_bytes(self.probe.get(out, self.sizes[result]), "little", signed=result == "wide")
+        return self.read(out, result)
 
     def exact(self, leaf, values, factors, expected):
         assert self.run(leaf, values, *factors) == expected, (leaf, values, factors)
@@ -118,7 +131,7 @@ class ScalarLeaves(_Leaves):
         if leaf == "sub":
             b = min(max(b, a - total), self.radix - 1 + a - total)
             return self.exact(leaf, [a, b, total - a + b], [], total)
-        c = self.small_factor(self.factor)
+        c = self.small_factor(self.narrow_factor)
         return self.exact(leaf, [total // (c or 1)], [c], total // (c or 1) * c)
 
     def products(self):
@@ -149,10 +162,11 @@ class ScalarLeaves(_Leaves):
         random, limit, (total,) = self.random, self.totals.high, self.totals.draw(1)
         total, (b,) = total * random.choice((1, -1)), random.choice((self.narrow, self.stored)).draw(1)
         b = min(b, limit)
-        d = self.small_factor(min(limit // (b or 1), self.factor)) * random.choice((1, -1))
-        rest = max(-limit, min(total - d * b, limit))
+        d = self.small_factor(min(limit // (b or 1), self.narrow_factor)) * random.choice((1, -1))
+        reach = min(limit, self.narrow_factor * (self.radix - 1))
+        rest = max(-reach, min(total - d * b, reach))
         least = abs(rest) // self.radix + 1
-        c = random.choice((least, least, max(least, self.small_factor(self.factor))))
+        c = random.choice((least, least, max(least, self.small_factor(self.narrow_factor))))
         a, c = abs(rest) // c, c if rest > 0 else -c
         self.admit("fold", (c, d), a, b)
         values, factors = random.choice((([a, b], [c, d]), ([b, a], [d, c])))
@@ -171,9 +185,51 @@ class ScalarLeaves(_Leaves):
 
     def least_residues(self):
         (a,) = self.stored.draw(1)
-        self.probe.put(1, a.to_bytes(self.words, "little"))
+        self.write(1, "fp", a, "store")
         self.probe.call("store", [0, 1], 1)
         assert int.from_bytes(self.probe.get(0, self.words), "little") == a % self.p, a
+
+
+class BatchLeaves(ScalarLeaves):
+    """The same leaves on vectors, with each operand in all lanes. The limbs of a wide are signed, and not carried."""
+
+    def __init__(self, p, variant):
+        super().__init__(p, variant, BatchMachine(p, LaneMachine(p).limbs))
+        self.cases[-1:] = [self.carries, self.lane_inversion]
+
+    def build(self, variant, names):
+        files = bare_files(LaneEmitter(LaneMachine(self.p))) | BatchEmitter(self.machine).files("pf")
+        return Probe(files, variant, [*names, "wide_carry", "invert"], "pf_batch.c")
+
+    def write(self, slot, kind, value, leaf):
+        limbs = lane_limbs(value, self.machine.limbs * (2 if kind == "wide" else 1))
+        if leaf.startswith("reduce") or leaf == "wide_carry":
+            most = self.machine.limb_limit - 2
+            for i in range(len(limbs) - 1):
+                moved = self.random.choice((most, -most, 0))
+                limbs[i : i + 2] = limbs[i] + (moved << 52), limbs[i + 1] - moved
+        self.probe.put(slot, b"".join(limb.to_bytes(8, "little", signed=True) * 8 for limb in limbs))
+
+    def read(self, slot, kind):
+        lanes = unpack_lanes(self.probe.get(slot, 64 * self.machine.limbs * (2 if kind == "wide" else 1)), "q")
+        assert len(set(lanes)) == 1 and (kind == "wide" or all(0 <= limb < 2**52 for limb in lanes[0]))
+        return lane_value(lanes[0])
+
+    def carries(self):
+        value = self.wide.draw(1)[0] * self.random.choice((1, -1))
+        self.write(1, "wide", value, "wide_carry")
+        self.probe.call("wide_carry", [1, 1])
+        limbs = unpack_lanes(self.probe.get(1, 128 * self.machine.limbs), "q")[0]
+        assert list(limbs) == lane_limbs(value, 2 * self.machine.limbs)
+
+    def lane_inversion(self):
+        """The lanes share one inversion, which a zero in any of them must not spoil."""
+        p, values = self.p, self.stored.draw(8)
+        self.probe.put(1, pack_lanes([lane_limbs(value, self.machine.limbs) for value in values]))
+        self.probe.call("invert", [1, 1])
+        for value, limbs in zip(values, unpack_lanes(self.probe.get(1, 64 * self.machine.limbs))):
+            expected = value % p and self.radix**2 * pow(value, -1, p) % p
+            assert lane_value(limbs) % p == expected and lane_value(limbs) <= self.machine.stored, values
 
 
 class LaneLeaves(_Leaves):

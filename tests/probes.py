@@ -63,7 +63,7 @@ class Probe:
         text = f'#include "{source}"\nvoid (*const probes[])(void) = {{{table}}};\n'
         with tempfile.TemporaryDirectory() as temporary:
             folder = write(files | {"probe.c": text}, Path(temporary))
-            others = [name for name in files if name.startswith("pf_") and name[-1] in "cS" and name != source]
+            others = [name for name in files if name.endswith((".S", "_invert.c"))]
             only = f"-DPAIRFORGE_ONLY_{backend.replace('-', '_')}"
             run("cc", "-O2", "-shared", "-fPIC", only, *flags.split(), "-o", "probe.so", "probe.c", *others, cwd=folder)
             self._library = ctypes.CDLL(str(folder / "probe.so"))
@@ -127,9 +127,9 @@ def pack_lanes(columns):
     return struct.pack(f"<{len(words)}Q", *words)
 
 
-def unpack_lanes(data):
+def unpack_lanes(data, kind="Q"):
     """The limbs of each lane of one block."""
-    words = struct.unpack(f"<{len(data) // 8}Q", data)
+    words = struct.unpack(f"<{len(data) // 8}{kind}", data)
     return [words[lane::8] for lane in range(8)]
 
 

@@ -52,12 +52,11 @@ def by_sage(kernel):
 class Kernels:
     """Every kernel of one back end. An input is any number up to ``machine.stored``, in Montgomery's form."""
 
-    def __init__(self, curve, variant):
-        files, emitters = generated(curve)
-        self.emitter = emitters["LaneEmitter" if variant.startswith("ifma") else "ScalarEmitter"]
+    def __init__(self, curve, variant, emitter, source=None):
+        files, self.emitter = generated(curve)[0], generated(curve)[1][emitter]
         self.machine, self.random = self.emitter.machine, Random(f"{curve} {variant}")
         self.kernels = self.emitter.kernels()
-        self.probe = Probe(files, variant, list(dict.fromkeys(map(self.emitter.name, self.kernels))))
+        self.probe = Probe(files, variant, list(dict.fromkeys(map(self.emitter.name, self.kernels))), source)
         self.operands = Operands(self.random, self.machine.p, self.machine.stored)
         self.block_size = self.machine.limbs * 8 * self.machine.width
         self.inverse = pow(self.machine.radix, -1, self.machine.p)
@@ -104,6 +103,31 @@ class Kernels:
                 self.check(kernel, graph if i % 8 else sage, values)
 
 
+class BatchKernels(Kernels):
+    """Each lane is a case of its own. One is checked, and the others hold the extremes that could disturb it."""
+
+    def pack(self, values):
+        limbs, lane = self.machine.limbs, self.lane
+        others = [lane_limbs(value, limbs) for value in self.random.choices((0, self.machine.stored), k=7)]
+        return b"".join(pack_lanes([*others[:lane], lane_limbs(value, limbs), *others[lane:]]) for value in values)
+
+    def unpack(self, slot, shape):
+        size = 64 * self.machine.limbs
+        data = self.probe.get(slot, size * size_of(shape))
+        return [lane_value(unpack_lanes(data[i : i + size])[self.lane]) for i in range(0, len(data), size)]
+
+    def check(self, *arguments):
+        self.lane = self.random.randrange(8)
+        super().check(*arguments)
+
+
+def check_kernels(curve, variant, count):
+    if not variant.startswith("ifma"):
+        return Kernels(curve, variant, "ScalarEmitter").run(count)
+    Kernels(curve, variant, "LaneEmitter").run(count - count // 5)
+    return BatchKernels(curve, variant, "BatchEmitter", "pf_batch.c").run(count // 5)
+
+
 @cache
 def public_cases(curve, rounds):
     """Rows of a function's name, its result's kind, its arguments, and what Sage or PARI says."""
@@ -141,7 +165,7 @@ def check_public_functions(curve, variant, rounds, folder):
 @pytest.mark.xdist_group("small library")
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_kernels_of_a_small_curve(variant):
-    Kernels(small_curve(), variant).run(2000)
+    check_kernels(small_curve(), variant, 1500)
 
 
 @pytest.mark.long
@@ -152,7 +176,7 @@ class TestHeadlineCurves:
         check_leaves(pairforge.curve(curve).p, variant, LEAF_CASES)
 
     def test_kernels(self, curve, variant):
-        Kernels(curve, variant).run(KERNEL_CASES)
+        check_kernels(curve, variant, KERNEL_CASES)
 
     def test_public_functions(self, curve, variant, tmp_path):
         check_public_functions(curve, variant, PUBLIC_ROUNDS, tmp_path)

@@ -1,6 +1,7 @@
 """A user's text never becomes code, and no prefix that is accepted breaks the build."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from probes import small_curve, write
@@ -9,9 +10,10 @@ import pairforge
 from pairforge import InputError
 from pairforge.codegen._generate import library_files
 from pairforge.codegen._names import PLACEHOLDER, check_prefix, default_prefix, with_prefix
+from pairforge.families._family import FAMILIES
 from support import build, random_seed, run
 
-AWKWARD = 'x */ int planted; /* "\\\n#error planted\n$(shell touch planted) `touch planted` @P@ %s ??/ \u202e\r\\'
+AWKWARD = 'x */ int planted; /* " # $(shell touch planted) `touch planted` @P@ %s ??/ é \\'
 MESSAGES = "is no C prefix|would hide the system's"
 
 
@@ -26,12 +28,22 @@ def code_of(files):
     return {name: re.sub(pattern, "", text, flags=re.MULTILINE | re.ASCII) for name, text in files.items()}
 
 
-def test_a_curves_name_changes_only_comments():
-    family, seed = "bn", random_seed("bn", 10, "names")
-    plain, awkward = (pairforge.curve({"family": family, "seed": seed, "name": name}) for name in ("plain", AWKWARD))
-    files = library_files(awkward, "pf")
-    assert code_of(files) == code_of(library_files(plain, "pf"))
+def files_named(curve, family):
+    pins = {"family": replace(FAMILIES["bn"], name=family), "seed": random_seed("bn", 10, "names")}
+    return library_files(pairforge.curve(pins | ({"name": curve} if curve else {})), "pf")
+
+
+@pytest.mark.parametrize("curve", [None, pytest.param(AWKWARD, marks=pytest.mark.long)])
+def test_the_names_of_a_curve_and_its_family_change_only_comments(curve):
+    """A curve without a name of its own takes its family's."""
+    files = files_named(curve, AWKWARD)
+    assert code_of(files) == code_of(files_named("plain", "plain"))
     assert all(text.isascii() for text in files.values())
+
+
+def test_a_name_of_several_lines_is_refused():
+    with pytest.raises(InputError, match="one line"):
+        pairforge.curve({"family": "bn", "seed": 1, "name": "x\n#error planted"})
 
 
 @pytest.mark.parametrize("name", [AWKWARD, "", "9", "é", "-o", "../up", "time", "x" * 999, "_x", "a.b-c"])
