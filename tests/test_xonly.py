@@ -2,10 +2,11 @@ from itertools import product
 from random import Random
 
 import pytest
-from sage.all import GF, QQ, ZZ, Infinity, pari
+from sage.all import GF, QQ, ZZ, Infinity
 
 import pairforge
 from pairforge import InputError, xonly
+from pairforge.claims.galbraith_lin._common import pari_pairing, untwisted
 from pairforge.codegen._workbench import Workbench
 from pairforge.codegen.papers._galbraith_lin import formulas
 from pairforge.fields._absolute import probable_primes
@@ -23,22 +24,6 @@ SMALL = [("bn", 8), ("bls12", 8), ("kss16", 16), ("kss18", 14), ("bls24", 6)]
 def trust_probable_primes():
     with probable_primes():
         yield
-
-
-def on_one_curve(C, P, Q):
-    Q = C.untwist(Q)
-    return Q.curve()(P[0], P[1]), Q
-
-
-def pari_pairing(C, P, Q, kind):
-    P, Q = on_one_curve(C, P, Q)
-    E, exponent, T = P.curve().pari_curve(), (C.p**C.k - 1) // C.r, C.trace - 1
-    first, second = (list(point.xy()) for point in ((Q, P) if kind == "ate" else (P, Q)))
-    if kind == "weil":
-        return C.gt_field(pari.ellweilpairing(E, first, second, C.r))
-    # Hess, Smart and Vercauteren, The eta pairing revisited, Theorem 1.
-    power = (T**C.k - 1) // C.r * (C.k * C.p ** (C.k - 1)).inverse_mod(C.r) % C.r if kind == "ate" else 1
-    return C.gt_field(pari.elltatepairing(E, first, second, C.r)) ** (exponent * power)
 
 
 def check_all_traces(C, signs):
@@ -72,7 +57,7 @@ def test_multiples_and_miller_functions_are_sages_at_every_index(name):
     for (group, G), n in product((("g1", C.g1), ("g2", C.g2)), range(-2, C.r + 3)):
         expected = ((n * G)[0], (n * G)[1] / G[1]) if n % C.r else (Infinity, Infinity)
         assert (xonly.multiple(C, n, G[0], group), xonly.y_ratio(C, n, G[0], group)) == expected
-    P, Q = on_one_curve(C, C.g1, C.g2)
+    P, Q = untwisted(C, C.g1, C.g2)
     for (group, running, fixed), n, given in product((("g1", P, Q), ("g2", Q, P)), range(1, C.r + 1), (C.g1, C.g1[0])):
         alpha, beta = xonly.miller_function(C, n, given, C.g2[0], group)
         value = alpha + P[1] * Q[1] * beta if n % 2 and n < C.r else P[1] * alpha + Q[1] * beta
