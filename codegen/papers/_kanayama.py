@@ -16,7 +16,7 @@ from ..._methods import Method
 from ...claims.kanayama._printed import CURVE, METHODS, TABLE_1, TIMINGS, properties, scalar_like
 from ...fields._absolute import probable_primes
 from ...opcount._formula import routine
-from ...twists._expansions import Expansion, expansion_of
+from ...twists._expansions import Expansion, expansion_of, simultaneous_multiple
 from ...twists._group import Group, Projective
 from ...twists._scalar import point_operations
 from .._workbench import Workbench, best_times
@@ -27,9 +27,11 @@ _PROPERTIES = ("Bits", "Weight", "Longest digit, G2", "Joint weight, G2", "Longe
 
 
 @routine
-def variable_time_multiple(group: Group, expansion: Expansion, scalar: int, P: Any) -> Any:
-    """The multiple of P by one public scalar, with its table."""
-    return expansion.multiple(point_operations(group), scalar, P)
+def variable_time_multiple(group: Group, expansion: Expansion, scalar: int, P: Any) -> tuple[Any, ...]:
+    """The multiple of P by one public scalar, and the table: as in the paper, unused entries are computed too."""
+    operations = point_operations(group)
+    (table,) = expansion.tables(operations, P)
+    return simultaneous_multiple(operations, [table], expansion.digits(scalar)), *table[2:]
 
 
 @routine
@@ -59,7 +61,7 @@ def checked_bench(C: Curve, scalars: list[int], backend: str) -> Workbench:
                 expected[f"{label} {kind} {i}"] = (members, multiple)
     bench = Workbench(formulas, backend)
     for job, (members, multiple) in expected.items():
-        result = bench.call(job, members.values(members.group.generator))
+        result = bench.call(job, members.values(members.group.generator))[0]
         require(members.to_sage(result) == multiple, f"in C, {job} is not Sage's multiple")
     return bench
 

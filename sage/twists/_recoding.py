@@ -28,7 +28,7 @@ from ._scalar import DOUBLING_COST, IMAGE_COST, Operations, public_multiple
 
 #: Estimates are fractions of whole limbs, with one limb more than the scalar.
 LIMB_BITS = 32
-#: All tables together, which are on the stack.
+#: For all blocks together. The tables are on the stack.
 _MOST_ENTRIES = 32
 #: A look-up reads every entry, each for this much of an addition.
 _ENTRY_COST = 0.012
@@ -141,16 +141,17 @@ def recoding_of(parameters: Parameters, label: str) -> Recoding:
 
 def secret_multiple(group: Operations, recoding: Recoding, base: Any, digits: Any) -> Any:
     """The multiple of the base that ``Digits`` give. The operations do not depend on them."""
-    tables = [_table(group, recoding, base)]
-    while len(tables) < recoding.blocks:
-        tables.append([recoding.psi.apply(recoding.shape.block, entry) for entry in tables[-1]])
+    table, (block, window) = _table(group, recoding, base), recoding.shape
+    # A second block gets a table of its own. More would take too much stack, so their entries are mapped as needed.
+    second = [recoding.psi.apply(block, entry) for entry in table] if recoding.blocks > 1 else []
     total = None
     for column in range(recoding.columns):
-        for _ in range(recoding.shape.window if column else 0):
+        for _ in range(window if column else 0):
             total = group.double(total)
-        for table in tables:
-            entry = digits.choose(table)
+        for i in range(recoding.blocks):
+            entry = digits.choose(second if i % 2 else table)
             entry = digits.choose([group.negate(entry), entry])
+            entry = recoding.psi.apply(block * (i - i % 2), entry) if i > 1 else entry
             total = entry if total is None else group.add(total, entry)
     return total
 

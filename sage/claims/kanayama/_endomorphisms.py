@@ -127,10 +127,11 @@ def _automorphism_is_a_power(check: Check, curve: Any = "endo2-512") -> None:
     check.needs(curve.k and curve._parameters.glv, "a pairing-friendly curve with a = 0 or b = 0")
     for C in (curve, derive_curve("bn:5"), derive_curve(CURVE)):
         d, image = 4 if C._parameters.g1.a else 3, _image(C, C.g1)
-        e = C.k // gcd(C.k, d)
+        k = C._pairing_parameters.k
+        e = k // gcd(k, d)
         is_power = any(int(pow(C.p, e * i, C.r)) * C.g1 == image for i in range(d))
-        for form in (check, check.assuming) if C.k % d == 0 else (check,):
-            form.that(is_power, r"some $T_{ei}$ is the eigenvalue", curve=C.name, k=C.k, d=d)
+        for form in (check, check.assuming) if k % d == 0 else (check,):
+            form.that(is_power, r"some $T_{ei}$ is the eigenvalue", curve=C.name, k=k, d=d)
 
 
 @claim(

@@ -226,7 +226,7 @@ def _methods(check: Check, curve: Any = CURVE) -> None:
 def _base_points(check: Check) -> None:
     C = derive_curve(CURVE)
     Q = C.untwist(C.g2)
-    check.equal(C.gt_field.gen() ** 16, 2, "the field")
+    check.equal(Q.curve().base_field().gen() ** 16, 2, "the field")
     check.equal(Q.curve().a_invariants(), (0, 0, 0, 6, 0), "the curve")
     leading = {i: int(c) >> 288 for z in Q.xy() for i, c in z.polynomial().dict().items()}
     printed = {2: 0x0CFFA802, 6: 0x17FAC36D, 10: 0x1B7A7017, 14: 0x14300D3B}

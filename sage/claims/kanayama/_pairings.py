@@ -31,7 +31,7 @@ def _tate(check: Check, C: Curve, P: Any, Q: Any, of_P: bool) -> Any:
 def _power(C: Curve, vector: Sequence[int], step: int = 1) -> int:
     """The power of Tate's pairing that a vector in powers of ``p^step`` gives."""
     spread = [c for entry in vector for c in (int(entry), *[0] * (step - 1))]
-    return tate_power(spread, int(C.p), int(C.r), int(C.k))
+    return tate_power(spread, int(C.p), int(C.r), C._pairing_parameters.k)
 
 
 def _vector_pairing(C: Curve, vector: Sequence[int], P: Any, Q: Any) -> Any:
