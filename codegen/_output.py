@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import signal
+import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -32,8 +33,7 @@ def check_folder(directory: Path, names: Iterable[str] = (_MAKEFILE, "selftest.c
         nearest = _missing_folders(directory)[-1].parent if not os.path.lexists(directory) else directory
         if not nearest.is_dir():
             raise InputError(f"cannot write to {directory}: {nearest} is not a folder")
-        if not os.access(nearest, os.W_OK | os.X_OK):
-            raise InputError(f"cannot write to {directory}: {nearest} is not writable")
+        tempfile.TemporaryFile(dir=nearest).close()
         for target in (directory / name for name in names):
             if os.path.lexists(target) and not is_generated(target):
                 raise InputError(

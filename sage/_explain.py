@@ -165,7 +165,7 @@ def _explanation(C: Curve, powers: Powers, item: Any, points: str) -> Explanatio
 def _forms(C: Curve, item: Any) -> Iterator[tuple[list[int], str]]:
     """The coefficients as they are, and as if they were copied from memory in Montgomery form."""
     p = int(C.p)
-    plain = list(readings(item, int(C.k), p))
+    plain = list(readings(item, C._pairing_parameters.k, p))
     yield from plain
     for bits in sorted({-(-p.bit_length() // limb) * limb for limb in (32, 64)}):
         for numbers, encoding in plain:
@@ -174,13 +174,13 @@ def _forms(C: Curve, item: Any) -> Iterator[tuple[list[int], str]]:
 
 def _elements_of_gt(C: Curve, forms: list[tuple[list[int], str]], bases: list[Layout]) -> Iterator[_Candidate]:
     """The readings that are in GT; and then, in the usual layouts, those that the final exponentiation sends there."""
+    parameters = C._pairing_parameters
     for numbers, encoding in forms:
         for layout in bases:
             x = layout.element(numbers)
             # The first test is necessary, and far cheaper.
-            if x * x.frobenius(C.k // 2) == 1 and x**C.r == 1:
+            if x * x.frobenius(parameters.k // 2) == 1 and x**C.r == 1:
                 yield _Candidate(x, layout, encoding, True)
-    parameters = C._pairing_parameters
     usual = [x for i, x in enumerate(bases) if i < 2 or any(key[:2] == (x.tower, x.order) for key in _WRITERS)]
     for numbers, encoding in forms:
         for layout in usual[:1] if "Montgomery" in encoding else usual:

@@ -48,7 +48,7 @@ class Powers:
         if kind != "weil":
             return self.curve.pairing(P, Q, kind=kind)
         Q = self.curve.untwist(Q)
-        return self.curve.gt_field(Q.curve().pari_curve().ellweilpairing(list(Q.curve()(P).xy()), list(Q.xy()), self.r))
+        return Q.base_ring()(Q.curve().pari_curve().ellweilpairing(list(Q.curve()(P).xy()), list(Q.xy()), self.r))
 
     def recognise(self, x: Any, thorough: bool = True) -> Relation | None:
         """The simplest relation that holds, if there is one. ``x`` must be in GT."""
@@ -67,7 +67,7 @@ class Powers:
         bases = [("exact", n, words) for n, words in multiples.items() if n not in (2, 3)]
         bases += [(kind, 1, words) for kind, words in _PAIRINGS.items() if kind != "exact"]
         # The Frobenius map permutes the conventions for one optimal vector, and its power k/2 inverts.
-        orbit, k, p = {}, int(self.curve.k), int(self.curve.p)
+        orbit, k, p = {}, self.curve._pairing_parameters.k, int(self.curve.p)
         for b in reversed([b for b in _DENOMINATORS if gcd(b, self.r) == 1]):
             conjugate = x**b
             for i in range(k):
@@ -92,7 +92,7 @@ class Powers:
         if family and family.library_power is not None and family.library_power.degree() > 0:
             words = f"{exact} to the power {family.library_power}, the usual multiple on {family.name} curves"
             found.setdefault(int(family.library_power(ZZ(self.curve.seed))), words)
-        found.setdefault(int(self.curve.c_power), f"{exact} to the power c_power")
+        found.setdefault(int(self.curve._pairing_parameters.hard_part.power), f"{exact} to the power c_power")
         return found
 
 

@@ -54,6 +54,10 @@ def test_other_words_stay_apart(line):
     assert join_seed(line.split()) == line.split()
 
 
+def test_a_catalogue_name_may_be_split_before_its_size():
+    assert pairforge.curve(join_seed(["derive", "BLS12", "381"])[1]).name == "bls12-381"
+
+
 def test_a_seed_without_its_family_is_refused_with_the_form(capsys):
     assert main(["derive", "-0xd201000000010000"]) == 2
     assert "bls12:-0xd201000000010000" in capsys.readouterr().err

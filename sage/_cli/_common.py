@@ -6,10 +6,12 @@ import re
 from collections.abc import Sequence
 
 from .._errors import InputError
+from .._expression import folded
+from ..twists._documents import packaged
 
 # Numbers, operators and LaTeX, but no word and no option. The dashes are those of text pasted from a PDF.
 _PIECE_OF_SEED = re.compile(
-    r"(?!--$)(?:0[xX][0-9a-fA-F_]++|\\[a-z]++|[\d\s_+*^<(){}$\u00b7\u00d7\u2010-\u2015\u2212-])+"
+    r"(?!--$)(?:0[xX][0-9a-fA-F_]++|\\[a-z]++|[.e](?=\d)|[\d\s_=+*^<(){}$\u00b7\u00d7\u2010-\u2015\u2212-])+"
 )
 
 
@@ -30,12 +32,19 @@ def join_seed(words: Sequence[str]) -> list[str]:
         follows_curve = len(joined) > 1 and joined[0] != "search" and joined[-1][:1].isalpha()
         is_piece = word and _PIECE_OF_SEED.fullmatch(word.removeprefix(":") or "0") and not os.path.isfile(word)
         if is_piece and follows_curve and not os.path.isfile(joined[-1]):
-            joined[-1] += (" " if ":" in joined[-1] else "" if word[0] == ":" else ":") + word
+            joined[-1] += _separator(joined[-1], word) + word
         elif is_piece and len(joined) == 1 and word[0] == "-":
             raise InputError(f"a seed needs its family: write it like bls12:{word}")
         else:
             joined.append(word)
     return joined
+
+
+def _separator(start: str, word: str) -> str:
+    """A size completes a catalogue name, and anything else starts or continues a seed."""
+    if ":" in start or word[0] == ":":
+        return " " * (":" in start)
+    return "" if folded(start + word) in map(folded, packaged("catalogue.toml")) and word.isdigit() else ":"
 
 
 def add_curve_argument(parser: argparse.ArgumentParser) -> None:

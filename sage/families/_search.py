@@ -84,7 +84,7 @@ def search(
     two_adicity = _optional("the two-adicity", two_adicity, 0, MAX_P_BITS) or 0
     jobs = _optional("the number of jobs", jobs, 1, MAX_JOBS) or available_cores()
     if span[0] > span[1]:
-        return (result for result in ())
+        return _results(family, (seed for seed in range(0)), limit)
     if not family.discriminant and span[1] > FEW_SEEDS:
         raise InputError(
             f"each {family.name} seed has its own CM discriminant, and at this size almost none is small enough to\n"

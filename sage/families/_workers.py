@@ -73,6 +73,8 @@ def _cluster(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
     except ImportError:
         raise InputError("a scheduler needs Dask: in pairforge's checkout, run `pip install '.[cluster]'`") from None
 
+    if not address:
+        raise InputError("the scheduler's address is empty")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, AssertionError) as error:
