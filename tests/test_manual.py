@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 import pairforge
-from pairforge._cli import _parser
+from pairforge._cli import _parser, join_seed
 from pairforge.claims._registry import PAPERS
 from support import ROOT, require_tool, run
 
@@ -52,4 +52,4 @@ def test_every_command_in_the_manual_has_valid_options():
     commands = re.findall(r"^(?:\$ |\.venv/bin/)?pairforge (.+?)(?: [>|#].*|   .*)?$", "".join(texts), re.MULTILINE)
     assert len(commands) > 10
     for command in commands:
-        assert _parser().parse_args(shlex.split(command)).run, command
+        assert _parser().parse_args(join_seed(shlex.split(command))).run, command
