@@ -1,7 +1,7 @@
 """The C of the ``ifma`` back end: kernels as tables for a few shared loops."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..fields._definitions import describe
@@ -46,6 +46,55 @@ def lanes_header(p: int, limbs: int, prefix: str) -> dict[str, str]:
     }
 
 
+class _Tables:
+    """The rows of one kernel's tables, and the blocks that they read, in the order of ``v``."""
+
+    def __init__(self) -> None:
+        self.rows: dict[str, list[str]] = {}
+        self.blocks: dict[Place, int] = {}
+
+    def add(self, instruction: Instruction) -> str:
+        """Append the terms of an instruction, and return a pointer to the first."""
+        terms = instruction.data.terms
+
+        def used(gather: Gather | None) -> str:
+            return _mask(x is not None for x in gather.picks) if gather else "0"
+
+        def pick(gather: Gather | None) -> str:
+            if gather is None:
+                return "{{0}, 0, 0}"
+            first, second = (self.blocks.setdefault(instruction.sources[i], len(self.blocks)) for i in gather[:2])
+            return f"{{{_row(gather.picks)}, {first}, {second}}}"
+
+        if not terms:
+            return "NULL"
+        if instruction.leaf == "products":
+            kind, rows = "product", [f"{{{pick(a)}, {pick(b)}, {used(a)}, {used(c)}, {pick(c)}}}," for a, b, c in terms]
+        else:
+            kind, rows = "summand", [f"{{{pick(a)}, {_row(factors)}}}," for a, factors in terms]
+        self.rows.setdefault(kind, []).extend(rows)
+        return f"{kind}_table + {len(self.rows[kind]) - len(rows)}"
+
+
+def _paired(instructions: Sequence[Instruction]) -> list[list[Instruction]]:
+    """Neighbouring combinations that are alike and independent go in one call, so that their carries overlap."""
+    groups: list[list[Instruction]] = []
+    for instruction in instructions:
+        last = groups[-1][0] if groups and len(groups[-1]) == 1 else None
+        is_alike = last and last.leaf == instruction.leaf and last.leaf.startswith("combine")
+        # An output may be the same memory as an input, but then no later instruction reads that input.
+        if (
+            is_alike
+            and last
+            and len(last.data.terms) == len(instruction.data.terms)
+            and last.target not in instruction.sources
+        ):
+            groups[-1].append(instruction)
+        else:
+            groups.append([instruction])
+    return groups
+
+
 class LaneEmitter(Emitter):
     block = "lanes"
     machine: LaneMachine
@@ -73,49 +122,28 @@ class LaneEmitter(Emitter):
         return name
 
     def kernel_body(self, program: Program) -> list[str]:
-        tabled = [i for i in program.instructions if i.data is not None]
-        numbers = {place: n for n, place in enumerate(dict.fromkeys(x for i in tabled for x in i.sources))}
-        tables: dict[str, list[str]] = {"product": [], "summand": []}
-        calls = [self._call(program, instruction, numbers, tables) for instruction in program.instructions]
-        body = [function(f"static const {kind} {kind}_table[] =", rows) + ";" for kind, rows in tables.items() if rows]
+        tables = _Tables()
+        calls = [self._call(program, group, tables) for group in _paired(program.instructions)]
+        body = [function(f"static const {kind} {kind}_table[] =", rows) + ";" for kind, rows in tables.rows.items()]
         if program.temporaries("t"):
             body.append(f"lanes t[{program.temporaries('t')}];")
-        if tabled:
-            addresses = [self.address(program, place).replace(" + ", "+") for place in numbers]
+        if any(instruction.data is not None for instruction in program.instructions):
+            addresses = [self.address(program, place).replace(" + ", "+") for place in tables.blocks]
             body.append(f"const lanes *const v[] = {braced(addresses or ['NULL'])};")
         return body + calls
 
-    def _call(
-        self,
-        program: Program,
-        instruction: Instruction,
-        numbers: dict[Place, int],
-        tables: dict[str, list[str]],
-    ) -> str:
-        leaf, target, sources, data = instruction
+    def _call(self, program: Program, group: list[Instruction], tables: _Tables) -> str:
+        leaf, _, sources, data = group[0]
+        targets = [self.address(program, instruction.target) for instruction in group]
         if data is None:
-            return f"{leaf}({self.address(program, target)}, {self.address(program, sources[0])});"
-
-        def used(gather: Gather | None) -> str:
-            return _mask(x is not None for x in gather.picks) if gather else "0"
-
-        def pick(gather: Gather | None) -> str:
-            if gather is None:
-                return "{{0}, 0, 0}"
-            return f"{{{_row(gather.picks)}, {numbers[sources[gather.first]]}, {numbers[sources[gather.second]]}}}"
-
-        if leaf == "products":
-            kind, extra = "product", [str(int(data.carry))]
-            rows = [f"{{{pick(a)}, {pick(b)}, {used(a)}, {used(far)}, {pick(far)}}}," for a, b, far in data.terms]
-        else:
-            kind, extra = (
-                "summand",
-                [] if leaf == "gather" else [self._multiple(data.multiple), _mask(data.biased)],
-            )
-            rows = [f"{{{pick(a)}, {_row(factors)}}}," for a, factors in data.terms]
-        start = f"{kind}_table + {len(tables[kind])}" if rows else "NULL"
-        tables[kind] += rows
-        return f"{leaf}({', '.join([self.address(program, target), 'v', start, str(len(rows)), *extra])});"
+            return f"{leaf}({targets[0]}, {self.address(program, sources[0])});"
+        start, *_ = [tables.add(instruction) for instruction in group]
+        extra = [str(int(data.carry))] if leaf == "products" else []
+        if leaf.startswith("combine"):
+            extra = [text for i in group for text in (self._multiple(i.data.multiple), _mask(i.data.biased))]
+        return (
+            f"{leaf}{'_twice' * (len(group) - 1)}({', '.join([*targets, 'v', start, str(len(data.terms)), *extra])});"
+        )
 
     def kernel_cost(self, program: Program) -> str:
         leaves = Counter(instruction.leaf for instruction in program.instructions)

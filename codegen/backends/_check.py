@@ -103,6 +103,8 @@ def _replay_scalar(machine: ScalarMachine, instruction: Instruction, sources: li
     leaf, data, p, radix = instruction.leaf, instruction.data, machine.p, machine.radix
     cells: list[_Cell] = [source[0] for source in sources]
     a, b = cells[0], cells[-1]
+    if machine.limb_limit and leaf in ("scale", "fold"):
+        _bound(sum(map(abs, data if leaf == "fold" else [data])) < 2 ** (63 - LIMB_BITS) - 2, "a limb overflows")
     if leaf in ("mul", "sqr"):
         return [_Cell(a.residue * b.residue % p, 0, a.high * b.high, 2 * machine.limbs if machine.limb_limit else 1)]
     if leaf == "wide_carry":
