@@ -64,8 +64,8 @@ def test_counts_at_a_level_add_up_to_those_in_fp(name):
         whole, rest = ours[key].count_at(degree)
         summed = sum((unit * n for unit, n in zip(units, (whole.mul, whole.sqr, whole.inv))), rest)
         exact = ours[key].count()
-        # Two operations of the level may share a product in Fp.
-        assert 0.99 * (summed.mul + summed.sqr) <= exact.mul + exact.sqr <= summed.mul + summed.sqr, key
+        # Two operations of the level may share a product in Fp, and a Frobenius map splits differently.
+        assert exact.mul + exact.sqr == pytest.approx(summed.mul + summed.sqr, rel=0.01), key
         assert exact.inv == summed.inv
 
 
@@ -80,7 +80,10 @@ def without_additions(counts):
     return counts + Counts(add=-counts.add)
 
 
-def check_counters_of_every_row(description, monkeypatch, tmp_path):
+@pytest.mark.parametrize(
+    "description", [SMALL, *(pytest.param(name, marks=pytest.mark.long) for name in pairforge.curves())]
+)
+def test_counters_in_the_c_agree_with_every_row(description, monkeypatch, tmp_path):
     monkeypatch.setenv("PAIRFORGE_CACHE", str(tmp_path))
     monkeypatch.setenv("CFLAGS", "-O0 -DPAIRFORGE_COUNT")
     ours = {" ".join(key): formula for key, formula in formulas(description).items()}
@@ -89,17 +92,6 @@ def check_counters_of_every_row(description, monkeypatch, tmp_path):
     assert {name: without_additions(counts) for name, counts in measured.items()} == {
         name: without_additions(formula.count()) for name, formula in ours.items()
     }
-
-
-@pytest.mark.parametrize("description", ["bls12-381", "kss16-339"])
-def test_counters_in_the_c_agree_with_every_row(description, monkeypatch, tmp_path):
-    check_counters_of_every_row(description, monkeypatch, tmp_path)
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("description", [SMALL, *pairforge.curves()])
-def test_counters_in_the_c_agree_on_the_whole_catalogue(description, monkeypatch, tmp_path):
-    check_counters_of_every_row(description, monkeypatch, tmp_path)
 
 
 def test_counters_in_a_generated_library_agree_with_opcount(tmp_path, capsys):

@@ -25,6 +25,11 @@ from support import BACKENDS, build, random_seed, require_backend, run
 
 SEED_BITS = {"bn": 12, "bls12": 10, "kss16": 22, "kss18": 16, "bls24": 8}
 PAPER_CURVES = ["bn254-nogami", "bn446", "bn638", "kss16-339", "bn462", "bls12-461"]
+OTHER_CURVES = ["bls12-381", "bn254", "kss18-638", "bls24-315", "bls48-581", "cp16-318", "endo2-512"]
+
+
+def long(*arguments):
+    return pytest.param(*arguments, marks=pytest.mark.long)
 
 
 @cache
@@ -56,15 +61,15 @@ def check_values_and_proofs(C, P, Q):
 
 
 @pytest.mark.parametrize("twist", "DM")
-@pytest.mark.parametrize("family", SEED_BITS)
+@pytest.mark.parametrize("family", ["bn", "bls12", "kss16", "kss18", long("bls24")])
 def test_every_variant_is_proved_and_gives_paris_value(family, twist):
     C = small_curve(family, twist)
     assert ("miller-untwisted" in C.algorithms()) == (twist == "M")
     check_values_and_proofs(C, *random_points(C))
 
 
-@pytest.mark.parametrize("name", [*PAPER_CURVES, "cp16-318", "ss2-512"])
-def test_every_variant_on_the_papers_curves(name):
+@pytest.mark.parametrize("name", [*PAPER_CURVES, "ss2-512", *(long(name) for name in OTHER_CURVES)])
+def test_every_variant_on_the_catalogue(name):
     C = pairforge.curve(name)
     check_values_and_proofs(C, *random_points(C))
 
@@ -160,7 +165,7 @@ def quick_builds(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize("family, twist", [("bn", "M"), ("kss16", "D")])
+@pytest.mark.parametrize("family, twist", [("bn", "M"), long("bn", "D"), long("kss16", "D"), long("kss18", "M")])
 def test_every_loop_in_c(family, twist, backend, quick_builds):
     check_loops_in_c(small_curve(family, twist), backend)
 
@@ -173,9 +178,22 @@ def test_every_loop_in_c_on_the_papers_curves(name, backend, quick_builds):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("algorithm", [name for name in small_curve("bn", "M").algorithms() if "miller" in name])
-def test_a_library_with_each_algorithm_passes_its_self_test(algorithm, tmp_path):
-    pairforge.generate(small_curve("bn", "M"), tmp_path, algorithm=algorithm)
+@pytest.mark.parametrize(
+    "option",
+    [
+        "sparse",
+        "paired",
+        "dense",
+        "general-start",
+        "untwisted",
+        "affine",
+        "pseudo-sparse",
+        "compressed",
+        "uncompressed",
+    ],
+)
+def test_a_library_with_each_algorithm_passes_its_self_test(option, tmp_path):
+    pairforge.generate(small_curve("bn", "M"), tmp_path, algorithm=f"miller-{option}")
     build(tmp_path, "selftest", flags="-O1")
     assert " 0 failed" in run(tmp_path / "selftest")
 

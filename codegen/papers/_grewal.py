@@ -252,7 +252,7 @@ def _print_times(backend: str) -> None:
         "Ours are on this machine, not on ARM: compare only ratios. Our inversion runs in constant time."
         " Our r is the time that a sum of two products gains from one more reduction.",
         f"With the paper's ratios m = 1.5 r = 15 a, our affine loop wins below I/M = {break_even} on the three curves."
-        " The paper prints 10.0 for the first, and its own expression gives 11.1.",
+        " The paper prints 10.0 for the first, and its own expression, with its count of additions, gives 11.1.",
     ]
     print_report("Grewal et al., Table 3: times in microseconds", lines, notes)
 
