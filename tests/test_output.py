@@ -93,9 +93,11 @@ import os, pathlib
 from pairforge.codegen._output import write_files
 replace, calls = os.replace, iter(range(100))
 os.replace = lambda *paths: (next(calls) == {step} and os.kill(os.getpid(), {number}), replace(*paths))
+print("started", flush=True)
 write_files(pathlib.Path({str(folder)!r}), {library("a", "new")!r})
+print("went on")
 """
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode != 0
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stdout == b"started\n"
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
