@@ -56,9 +56,9 @@ def test_every_kind_of_pairing(family, bits):
 
 
 def test_a_vector_with_several_long_coefficients_takes_points_from_the_nets():
-    record = pairforge.curve(small("bn")).record()
-    C = pairforge.curve({key: record[key] for key in ("p", "r", "a", "b")})
-    assert sum(abs(term.coefficient) > 8 for term in setting_of(C._parameters).terms) > 1
+    T = int(pairforge.curve("bn:-311").trace - 1)
+    C = pairforge.curve({"family": "bn", "seed": -311, "optimal_ate": {"vector": [21 * T, 31 * T - 21, -31]}})
+    assert [abs(term.coefficient) > 8 for term in setting_of(C._parameters).terms] == [True] * 3
     assert_all_give_millers_value(C, NAMES, ["exact"])
 
 

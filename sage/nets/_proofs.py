@@ -26,7 +26,7 @@ from ._counts import step_pattern
 from ._identities import STEP, Index, doubling_indices, free_net, recurrence, row_of, solved
 from ._options import Options, block_start, block_step
 from ._pairing import NetConstants, clearing_factor, fixed_point_scale, net_start, net_step
-from ._weighted import unit, weighted_constants, weighted_start, weighted_step
+from ._weighted import unit, weighted_constants, weighted_start, weighted_step, weighted_stretch
 
 
 class _Points:
@@ -149,10 +149,16 @@ def _prove_weighted_step(setting: Setting, digit: int) -> None:
         net[1, 4 * sign, 0] = (middle * (tangent * near * far - w2**2 * middle**2) - far**2 * w0) * near**-2
     shapes = Variable(setup.results[0]), running.variable(ShortVector), Variable(top), Variable(top)
     kernel, scale = weighted_step.traced(setting, digit, *shapes), 4 * m1 * w0**2 * p1 * points.factor * run
+
+    def stretched(undo: bool, terms: Sequence[Any]) -> Any:
+        return run_kernel(weighted_stretch.traced(undo, shapes[1], shapes[0]), top, tuple(terms), constants)[0]
+
+    _require_step(stretched(False, stretched(True, first)) == first, digit)
     # After the digit -1 the side that is carried is the upper one.
     for side in (p1 * below, m1 * run * above):
-        new, new_side, new_centre = run_kernel(kernel, top, tuple(constants), first, side, w2 * w0 * centre)
-        factor = scale * points.factor * run ** (digit > 0) * y1**-2 if digit else scale
+        new, new_side, new_centre = run_kernel(kernel, top, constants, stretched(False, first), side, w2 * w0 * centre)
+        new = stretched(True, new)
+        factor = scale * points.factor * run ** (digit > 0) * y1**-2 if digit else scale * constants.stretch.centre**2
         offset, weight = (0, new.minus1 * run) if digit < 0 else (digit - 1, new.plus1)
         holds = all(_is_doubled(net, W, 1, j) for j, W in enumerate(new, digit - 3))
         holds = holds and _is_doubled(net, new_centre, factor * w2 * new.centre, digit, 1)

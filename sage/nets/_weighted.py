@@ -10,6 +10,10 @@ four times the product of the two is ``centre^2 - (centre - 2 side)^2``. So a st
 field and makes two new terms, where Stange's takes a square and a product and makes three. It is the same for the
 digits 1 and -1, and the only inversion comes before the loop.
 
+The first vector is kept *stretched*: ``W(n + j)`` is multiplied by ``c``, 1, ``1 / W(2)`` or ``c / W(2)^3``, as ``|j|``
+is 0, 1, 2 or 3. But for its centre, that is the equivalent net with ``W(2) = 1``, which would take a cube root to
+reach. One product mends the centre's square, and a doubling then gives a vector with the same stretch.
+
 EXAMPLES::
 
     sage: import pairforge
@@ -18,7 +22,6 @@ EXAMPLES::
     True
 """
 
-from functools import partial
 from typing import Any, NamedTuple
 
 from ..opcount._formula import kernel, routine, step
@@ -38,14 +41,34 @@ from ._pairing import (
     run_net,
     signed_walk,
 )
-from ._recurrence import by_offset, doubled_second_term, outer_term, shared_terms, squares_and_products, tangent_term
+from ._recurrence import (
+    Terms,
+    by_offset,
+    doubled_second_term,
+    outer_term,
+    shared_terms,
+    squares_and_products,
+    tangent_term,
+)
+
+
+class Stretch(NamedTuple):
+    """Factors for ``W(n)``, for ``W(n - 2)`` and ``W(n + 2)``, and for ``W(n - 3)`` and ``W(n + 3)``."""
+
+    centre: Any
+    second: Any
+    third: Any
 
 
 class WeightedConstants(NamedTuple):
-    """``1 / W(2)``; what ``outer_term`` takes; both points' ``x`` over the unit; and the unit over ``y^2``."""
+    """
+    The stretch and its inverse; the factor that mends ``S[0]``; the ``tangent_term``; both points' ``x`` over the
+    unit; and the unit over ``y^2``.
+    """
 
-    w2_inverse: Any
-    w2_square: Any
+    stretch: Any
+    shrink: Any
+    mend: Any
     tangent: Any
     x_running: Any
     x_fixed: Any
@@ -67,8 +90,20 @@ def weighted_constants(setting: Setting, inverse: Any, Q: Affine, P: Affine) -> 
     """The constants of the net, from the inverse of W(2) times the unit."""
     w2, u = 2 * Q.y, unit(setting, Q.x)
     w2_inverse, u_inverse = inverse * u, inverse * w2
-    tangent = tangent_term(setting.running.a, Q.x)
-    return WeightedConstants(w2_inverse, w2**2, tangent, Q.x * u_inverse, P.x * u_inverse, 4 * w2_inverse**2 * u)
+    scale = 4 * w2_inverse**2 * u
+    # A doubling keeps a stretch with any centre. This one also supplies the scale to the second vector.
+    centre, centre_inverse = Q.y * u_inverse / 2, w2 * scale
+    stretch = Stretch(centre, w2_inverse, centre * w2_inverse**3)
+    shrink = Stretch(centre_inverse, w2, centre_inverse * w2**3)
+    tangent, xs = tangent_term(setting.running.a, Q.x), (Q.x * u_inverse, P.x * u_inverse)
+    return WeightedConstants(stretch, shrink, w2 * centre_inverse**3, tangent, *xs, scale)
+
+
+@kernel
+def weighted_stretch(undo: bool, first: ShortVector, constants: WeightedConstants) -> ShortVector:
+    """The first vector stretched, or with its stretch undone."""
+    centre, second, third = constants.shrink if undo else constants.stretch
+    return ShortVector(*(term * factor for term, factor in zip(first, (third, second, 1, centre, 1, second, third))))
 
 
 @kernel
@@ -90,24 +125,30 @@ def weighted_start(setting: Setting, digit: int, Q: Affine, P: Affine) -> tuple[
     return new, new.plus1 * below, (constants.w2 * new.centre) * centre
 
 
+def _weights(S: Terms, P: Terms, square: Any, product: Any, new_weights: Terms) -> list[Weights]:
+    """For each new term ``W(2 n + j, 1)``. The old weights cancel against ``square`` and ``product``."""
+    return [Weights(weight * (S[j] * square), weight * (P[j] * product)) for j, weight in new_weights.items()]
+
+
 @kernel
-def weighted_first_vector(digit: int, first: ShortVector, constants: WeightedConstants) -> tuple[Any, ...]:
-    """The first vector centred at 2 n + digit, and the weights for the second."""
-    W = by_offset(first)
+def weighted_double(first: ShortVector, constants: WeightedConstants) -> tuple[Any, ...]:
+    """The stretched first vector centred at 2 n, and the weights for W(2 n, 1) and W(2 n - 1, 1)."""
+    S, P = squares_and_products(by_offset(first))
+    square, S[0] = S[0], S[0] * constants.mend
+    new = shared_terms(S, P, range(-3, 4))
+    return ShortVector(*new.values()), *_weights(S, P, square, P[0], {0: new[0], -1: new[1]})
+
+
+@kernel
+def weighted_add(digit: int, first: ShortVector, constants: WeightedConstants) -> tuple[Any, ...]:
+    """The first vector centred at 2 n + digit, unstretched, and the weights for W(2 n, 1) and W(2 n + digit, 1)."""
+    W, w2, w2_inverse = by_offset(first), constants.shrink.second, constants.stretch.second
     S, P = squares_and_products(W)
     terms = shared_terms(S, P, [j for j in range(-3, 4) if abs(j - digit) <= 3])
-    if digit:
-        terms[4 * digit] = outer_term(W, digit, constants.w2_square, constants.tangent)
-    new = {j: term if j % 2 else term * constants.w2_inverse for j, term in terms.items()}
-    # The new terms are W(2 n, 1) and one neighbour. Whichever is at 2 n + digit becomes the centre.
-    if digit:
-        new_weights = {0: new[2 * digit] * constants.scale, digit: 4 * constants.w2_inverse * new[digit]}
-    else:
-        new_weights = {0: terms[0], -1: new[1]}
-    # The old weights cancel when the product of the outer terms takes S[0], and the centre's square P[0].
-    scaled = P[0] * constants.scale
-    weights = [Weights(weight * (S[j] * S[0]), weight * (P[j] * scaled)) for j, weight in new_weights.items()]
-    return ShortVector(*(new[offset] for offset in sorted(new))), *weights
+    terms[4 * digit] = outer_term(W, digit, w2**2, constants.tangent)
+    new = {j: terms[j] if j % 2 else terms[j] * w2_inverse for j in sorted(terms)}
+    new_weights = {0: new[2 * digit] * constants.scale, digit: 4 * w2_inverse * new[digit]}
+    return ShortVector(*new.values()), *_weights(S, P, S[0], P[0] * constants.scale, new_weights)
 
 
 @kernel
@@ -129,11 +170,14 @@ def weighted_step(setting: Setting, digit: int, constants: Any, first: Any, side
     """From the block centred at n to the block centred at 2 n + digit."""
     centre_square, gap_square = centre**2, weighted_gap(side, centre) ** 2
     square = weighted_times_difference(setting, centre_square, constants)
-    first, *weights = weighted_first_vector(digit, first, constants)
-    even, odd = weighted_second_vector(setting, *weights, centre_square, gap_square, square)
     if digit == 0:
-        return first, odd, even
-    return first, weighted_times_difference(setting, even, constants), clearing_factor(setting) * odd
+        first, *weights = weighted_double(first, constants)
+        centre, side = weighted_second_vector(setting, *weights, centre_square, gap_square, square)
+        return first, side, centre
+    first, *weights = weighted_add(digit, weighted_stretch(True, first, constants), constants)
+    side, centre = weighted_second_vector(setting, *weights, centre_square, gap_square, square)
+    first = weighted_stretch(False, first, constants)
+    return first, weighted_times_difference(setting, side, constants), clearing_factor(setting) * centre
 
 
 def run_weighted(setting: Setting, n: int, Q: Any, P: Any) -> Run:
@@ -143,10 +187,11 @@ def run_weighted(setting: Setting, n: int, Q: Any, P: Any) -> Run:
         return run_net(setting, n, Q, P)
     constants = weighted_constants(setting, (2 * Q.y * unit(setting, Q.x)).inverse(), Q, P)
     first, side, centre = weighted_start(setting, walk[0][1], Q, P)
+    first = weighted_stretch(False, first, constants)
     for _, digit in walk[1:]:
         first, side, centre = weighted_step(setting, digit, constants, first, side, centre)
     # At a multiple of r the centre has the weight 0, but a neighbour differs from it only by a vertical line.
-    return centre if n % r else side, partial(net_point, first, Q)
+    return centre if n % r else side, lambda: net_point(weighted_stretch(True, first, constants), Q)
 
 
 @routine
