@@ -50,6 +50,7 @@ def trace(curve: Any, P: Any, Q: Any, kind: str = "tate", algorithm: str = "affi
       - ``"ratio"`` -- Lemmas 2 to 4, which carry ``y_n / y_1`` and use no ``y`` even if it is given
       - ``"jacobian"`` -- Appendix B; not for the Weil pairing
       - ``"endomorphism"`` -- Scott's half-length loop, of Appendix C; for the Tate pairing when ``a = 0``
+      - ``"endomorphism-jacobian"`` -- the same loop in Jacobian coordinates
 
     OUTPUT: an element of the curve's ``gt_field``, in its subfield of index 2
 

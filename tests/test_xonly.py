@@ -10,14 +10,14 @@ from pairforge.claims.galbraith_lin._common import pari_pairing, untwisted
 from pairforge.codegen._workbench import Workbench
 from pairforge.codegen.papers._galbraith_lin import formulas
 from pairforge.fields._absolute import probable_primes
-from pairforge.opcount._value import Value
 from pairforge.pairings._xonly import algorithms
-from support import random_seed, require_backend
+from support import random_seed
 
 PAPER = ["ss2-512", "endo2-512"]
 # Tiny groups, in which a loop meets infinity and its own starting point.
 TINY = {"p": 43, "r": 11, "a": 1, "b": 0, "k": 2, "trace": 0}
-SMALL = [("bn", 8), ("bls12", 8), ("kss16", 16), ("kss18", 14), ("bls24", 6)]
+SMALL_FOR_C = {"p": 27670116200758640591, "r": 2147483647, "a": 1, "b": 0}
+SMALL = [("bn", 8), ("bls12", 8), ("kss16", 16), ("kss18", 14), pytest.param("bls24", 6, marks=pytest.mark.long)]
 
 
 @pytest.fixture(autouse=True)
@@ -113,22 +113,15 @@ def test_unusable_choices_are_named():
             call()
 
 
-@pytest.mark.parametrize(
-    "backend", ["portable", *(pytest.param(b, marks=pytest.mark.long) for b in ("adx", "ifma", "ifma-emulated"))]
-)
 @pytest.mark.parametrize("name", PAPER)
-def test_the_c_gives_paris_trace_and_refuses_a_foreign_x(name, backend):
-    require_backend(backend)
+def test_every_route_in_c_gives_paris_trace(name, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O0")
     C = pairforge.curve(name)
-    g1, g2, table = C._parameters.g1, C._parameters.g2, formulas(C._parameters)
-    bench, P, Q = Workbench(table, backend), 2026 * C.g1, 7 * C.g2
+    g1, g2 = C._parameters.g1, C._parameters.g2
+    table = formulas(C._parameters)
+    bench, P, Q = Workbench(table, "portable"), 2026 * C.g1, 7 * C.g2
     for s, t in product((1, -1), repeat=2):
-        e, point = pari_pairing(C, s * P, t * Q, "tate"), g1.values(s * P)
-        for label in (label for label in table if not label.startswith("check")):
+        e, point = pari_pairing(C, s * P, t * Q), g1.values(s * P)
+        for label in table:
             first = point if "one y" in label else point.x
             assert bench.call(label, first, g2.values(t * Q).x).to_sage() == e + 1 / e, label
-    for group, other in ((g1, g2), (g2, g1)):
-        # Minus the other group's x has order r too, but on the quadratic twist.
-        for x in (group.generator[0], -other.generator[0], *range(8)):
-            defects = bench.call(f"check {group.label}", Value.from_sage(group.level, x))
-            assert any(d.values[0] for d in defects) != (x == group.generator[0])

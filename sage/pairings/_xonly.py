@@ -120,12 +120,12 @@ def short_endomorphism(parameters: PairingParameters) -> tuple[int, int] | None:
     return min((beta, eigenvalue), (beta**2, parameters.r - 1 - eigenvalue), key=lambda pair: pair[1])
 
 
-def _scott_value(frame: Frame, beta: int, eigenvalue: int, r: int) -> Split:
+def _scott_value(law: Coordinates, frame: Frame, beta: int, eigenvalue: int, r: int) -> Split:
     """The Miller function for ``lambda^2 + lambda + 1``, from one walk to ``lambda``: Algorithm 3."""
     S = frame.target
     image = Target(S.x * frame.model.a.level.prime.constant(beta).named("beta"), -S.y, S.square)
-    T, first, second = walk(AFFINE, frame, eigenvalue, r, [S, image])
-    _, first = addition_step(AFFINE, frame.model, T, frame.point, (first,), (S,))
+    T, first, second = walk(law, frame, eigenvalue, r, [S, image])
+    _, first = addition_step(law, frame.model, T, frame.point, (first,), (S,))
     power = first
     for bit in f"{eigenvalue:b}"[1:]:
         power = split_square(S.square, power)
@@ -191,8 +191,10 @@ def _weil_trace(parameters: PairingParameters, P: Any, Q: Any) -> Any:
 
 def algorithms(parameters: PairingParameters, kind: str) -> list[str]:
     """The algorithms that apply to this kind of pairing."""
-    has_endomorphism = kind == "tate" and short_endomorphism(parameters) is not None
-    return ["affine", "ratio"] + ["jacobian"] * (kind != "weil") + ["endomorphism"] * has_endomorphism
+    names = ["affine", "ratio"] if kind == "weil" else ["affine", "ratio", "jacobian"]
+    if kind == "tate" and short_endomorphism(parameters):
+        names += ["endomorphism", "endomorphism-jacobian"]
+    return names
 
 
 @routine
@@ -203,11 +205,12 @@ def pairing_trace(parameters: PairingParameters, kind: str, algorithm: str, P: A
     frame, r = _frame(setting_of(parameters, kind), algorithm, P, Q), parameters.r
     # The cofactor is even, so it removes the sign that each dropped factor y leaves in f^(q - 1).
     cofactor = (parameters.p ** (parameters.k // 2) + 1) // r
-    if algorithm == "endomorphism":
+    law = JACOBIAN if algorithm.endswith("jacobian") else AFFINE
+    if algorithm.startswith("endomorphism"):
         beta, eigenvalue = short_endomorphism(parameters) or (0, 0)
-        f = _scott_value(frame, beta, eigenvalue, r)
+        f = _scott_value(law, frame, beta, eigenvalue, r)
         cofactor *= pow((eigenvalue**2 + eigenvalue + 1) // r, -1, r)
     else:
         n = r if kind == "tate" else abs(parameters.trace - 1)
-        _, f = walk(JACOBIAN if algorithm == "jacobian" else AFFINE, frame, n, r, [frame.target])
+        _, f = walk(law, frame, n, r, [frame.target])
     return lucas(unitary_trace(frame.target.square, f), cofactor)

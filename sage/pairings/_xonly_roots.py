@@ -24,7 +24,7 @@ WIDTH = 5
 
 
 class Defects(NamedTuple):
-    """All are zero just when an ``x`` belongs to a point of the group."""
+    """The first is zero if an ``x`` belongs to a point of the curve, and all are if that point is in the group."""
 
     character: Any
     x: Any
@@ -67,10 +67,10 @@ def conventional_trace(parameters: PairingParameters, algorithm: str, width: int
 
 @kernel
 def _defects(character: Any, T: Any, R: Affine) -> Defects:
-    """How far the character is from 1, and T from -R."""
+    """How far the character is from 0 or 1, and T from -R. A point of order 2 has the character 0."""
     x, y, z = jacobian(T)
     inverse = z.inverse()
-    return Defects(character - 1, x * inverse**2 - R.x, y * inverse**3 + R.y)
+    return Defects(character**2 - character, x * inverse**2 - R.x, y * inverse**3 + R.y + (1 - character))
 
 
 @routine
