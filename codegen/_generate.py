@@ -1,6 +1,9 @@
 """From a curve to the files of its C library."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import resources
 from math import ceil
 from pathlib import Path
@@ -68,7 +71,19 @@ def require_room_for_c(curve: Curve) -> None:
         raise InputError(f"C needs a prime of at least {_LEAST_BITS} bits, and p has {curve.p.nbits()}")
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Tracing makes millions of small objects, and each full collection would walk all of Sage's too."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 @probable_primes()
+@_seldom_collecting()
 def library_files(curve: Curve, prefix: str, algorithm: str | None = None) -> dict[str, str]:
     """Every file of the library, by name, with all checks done."""
     parameters = curve._parameters
