@@ -6,6 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
 BIN := .venv/bin
 READY := .venv/.ready
+PACKAGE := .[sage,dev,cluster,notebook]
 
 # A CURVE may be FAMILY:SEED or a file, so its folder has a name that make and the shell can carry.
 folder = generated_c/$(shell basename -- '$(1)' | sed -E 's/\.(toml|json)$$//; s/[^A-Za-z0-9+_.-]/_/g')
@@ -16,17 +17,19 @@ FOLDERS = $(foreach curve,$(CURVES),$(call folder,$(curve)))
 .PHONY: help setup codegen libraries selftest bench bench-python test doctest pytest test-long docs lint clean
 
 help:
-	@echo "Targets: setup codegen bench bench-peers test test-long docs lint clean"
+	@echo "Targets: setup codegen bench bench-peers bench-papers verify notebook test test-long docs lint clean"
 	@echo "CURVES=\"...\" picks the curves, and BACKEND=portable|adx|ifma|ifma-emulated one back end."
 
 setup: $(READY)
 
+# uv is much quicker, but only pip reads a mirror from pip.conf.
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pairforge needs Python 3.11 or later")'
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv || \
 		{ echo "install Python's venv module, such as Debian's python3-venv" >&2; exit 2; }
 	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[sage,dev,cluster,notebook]'
+	$(BIN)/uv pip install --quiet --system-certs --compile-bytecode --python $(BIN)/python --editable '$(PACKAGE)' || \
+		$(BIN)/python -m pip install --quiet --editable '$(PACKAGE)'
 	touch $@
 
 codegen: $(READY)

@@ -24,6 +24,7 @@ from ._emitter import Emitter
 from ._encodings import encoding_entries
 from ._membership import gt_membership, membership
 from ._multiplication import affine_multiple, gt_power
+from ._xonly import xonly_entries
 
 
 @routine
@@ -63,6 +64,7 @@ class Selection:
             self.entries |= encoding_entries(group, self.trace)
         if isinstance(parameters, PairingParameters):
             self._add_pairings(parameters)
+            self.entries |= xonly_entries(parameters, emitter)
 
     def trace(self, formula: Formula, *pattern: Any) -> Routine:
         return self._emitter.trace(formula, *pattern)
