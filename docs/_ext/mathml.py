@@ -8,8 +8,10 @@ from sphinx.util import logging
 
 def _visitor(as_block):
     def visit(translator, node):
+        # docutils knows the dots only by their longer name.
+        tex = node.astext().replace(r"\dots", r"\ldots")
         try:
-            translator.body.append(tex2mathml(node.astext(), as_block=as_block).strip())
+            translator.body.append(tex2mathml(tex, as_block=as_block).strip())
         except MathError as error:
             logging.getLogger(__name__).warning("cannot typeset %r: %s", node.astext(), error, location=node)
         raise nodes.SkipNode
