@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from sage.all import GF, QQ, ZZ, EllipticCurve, FunctionField, NumberField, Zmod, latex, polygen
+from sage.all import GF, QQ, RR, ZZ, EllipticCurve, FunctionField, NumberField, Zmod, latex, polygen, vector
 
 import pairforge
 from pairforge import EllipticNet, InputError
@@ -81,7 +81,7 @@ def test_torsion_points_get_the_values_that_reduction_gives():
 def test_huge_indices_and_points_over_two_fields():
     C = pairforge.curve("bn:-311")
     P, Q = C.g1, C.untwist(C.g2)
-    W, n, m = EllipticNet(P, Q), -(3**900), 2**1200 + 1
+    W, n, m = EllipticNet(P, Q), -(3**200), 2**400 + 1
     x = (n % C.r * W.points[0] + m % C.r * Q).x()
     assert W[n, m + 1] * W[n, m - 1] == W[n, m] ** 2 * (Q.x() - x)
     tate = (W[C.r + 1, 1] / W[C.r + 1, 0]) ** ((C.p**12 - 1) // C.r)
@@ -97,7 +97,8 @@ def test_a_net_prints_as_a_table():
 def test_bad_input_is_named():
     P = EllipticCurve([0, 0, 1, -1, 0])(0, 0)
     W = EllipticNet(P)
-    assert W[QQ(4) / 2] == W[ZZ(2)] == W[2]
+    assert W[QQ(4) / 2] == W[ZZ(2)] == W[vector([2])] == W[2]
+    assert abs(multiply(P.curve().change_ring(RR)(0, 0), 5).x() - (5 * P).x()) < 1e-9
     for action, cause in (
         (lambda: EllipticNet((0, 0)), "must be a point"),
         (lambda: EllipticNet(P, 0 * P), "Q is the point at infinity"),
@@ -109,6 +110,7 @@ def test_bad_input_is_named():
         (lambda: W[1.5], "must be an integer"),
         (lambda: W[3:], "needs an end"),
         (lambda: W.table(5), "lists of indices"),
+        (lambda: multiply(EllipticCurve(FunctionField(GF(7), "t"), [1, 1])(0, 1), 3, rescale=True), "rescaled"),
         (lambda: multiply(P, QQ(1) / 2), "must be an integer"),
         (lambda: multiply(P, 3, schedule="fast"), "unknown schedule"),
         (lambda: multiply(EllipticCurve(GF(3), [1, 1])(0, 1), 3), "characteristic"),

@@ -21,6 +21,9 @@ from .._choice import choose
 from .._entries import pairing
 from .._scalar_c import scalar_backend
 from .._workbench import Workbench, best_times
+from ._report import print_report
+
+_SCHEDULE_NOTE = "Rao et al.'s schedule is 'shared'. The paper does not print its own, so it is compared with 'short'."
 
 
 def pairing_bench(C: Curve, backend: str, names: Iterable[str] | None = None) -> Workbench:
@@ -61,12 +64,8 @@ class MultipleBench(Workbench):
         return list(map(sage_value, point))
 
 
-def _print(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    cells = [header, *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    print(f"\nCai et al., {title}")
-    for first, *others in cells:
-        print(f"  {first:<{widths[0]}}", *(f"{cell:>{width}}" for cell, width in zip(others, widths[1:])), sep="  ")
+def _print(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]], *notes: str) -> None:
+    print_report(f"Cai et al., {title}", [header, *rows], notes)
 
 
 def _print_counts() -> None:
@@ -80,7 +79,8 @@ def _print_counts() -> None:
         papers = [f" ({n})" for n in _figures.TABLE_2.get(options, ())] or ["", ""]
         counts = [f"{ours}{paper}" for ours, paper in zip(_figures.counted_table_2(options), papers)]
         rows.append([options.method + ", lazy" * options.lazy, *counts])
-    _print("Table 2: reductions in a step (the paper's in brackets)", ["", "double", "double and add"], rows)
+    note = "The paper's 30 is the count of the lazy step that keeps its inversion."
+    _print("Table 2: reductions in a step (the paper's in brackets)", ["", "double", "double and add"], rows, note)
 
 
 def _ratio(cycles: dict[Any, int], key: Any, base: Any) -> str:
@@ -113,7 +113,7 @@ def _print_multiples(number: int, name: str, backend: str) -> None:
         ratios = f"{time / times[str(base)]:.2f}", _ratio(cycles, schedule, base)
         rows.append([label, f"{counts.mul}M + {counts.sqr}S", counts.red, f"{time / 1e3:.0f}", *ratios])
     header = ["schedule", "a round", "reductions", "us", "to Rao et al.'s", "in the paper"]
-    _print(f"Table {number}: a multiple on {name}, {backend}", header, rows)
+    _print(f"Table {number}: a multiple on {name}, {backend}", header, rows, _SCHEDULE_NOTE)
 
 
 def print_tables(backend: str) -> None:

@@ -28,7 +28,10 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from sage.all import polygen
+
 from .._errors import InputError
+from ..fields._absolute import probable_primes
 from ..fields._element import Element
 from ..fields._tower import Level
 from ..opcount._formula import Kernel, Variable, bundle, kernel, routine
@@ -219,13 +222,15 @@ def multiply(P: Any, n: Any, schedule: str = "short", rescale: bool = False) -> 
     if not Z:
         return curve(0)
     x = X / Z - shift
-    return curve.point([x, Y / Z - (a1 * x + a3) / 2, 1], check=curve.base_ring().is_exact())
+    return curve.point([x, Y / Z - (a1 * x + a3) / 2, x**0], check=curve.base_ring().is_exact())
 
 
+@probable_primes()
 def _cube_root(value: Any) -> Any:
     try:
-        if hasattr(value, "nth_root"):
-            return value.nth_root(3)
-        return (value.parent()["t"].gen() ** 3 - value).roots(multiplicities=False)[0]
-    except (ValueError, IndexError):
-        raise InputError("the net of P cannot be rescaled: W(2) is not a cube") from None
+        roots = (polygen(value.parent(), "alpha") ** 3 - value).roots(multiplicities=False)
+    except NotImplementedError:
+        raise InputError("the net of P cannot be rescaled: Sage finds no cube roots in this field") from None
+    if not roots:
+        raise InputError("the net of P cannot be rescaled: W(2) is not a cube")
+    return roots[0]

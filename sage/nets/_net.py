@@ -6,7 +6,7 @@ from typing import Any
 
 from sage.all import Fields, latex, table
 from sage.schemes.elliptic_curves.ell_point import EllipticCurvePoint
-from sage.structure.element import get_coercion_model
+from sage.structure.element import Vector, get_coercion_model
 
 from .._errors import InputError
 from ._recurrence import doubled_second_term
@@ -154,7 +154,7 @@ class EllipticNet:
         return W[index]
 
     def __getitem__(self, index: Any) -> Any:
-        indices = index if isinstance(index, tuple) else (index,)
+        indices = tuple(index) if isinstance(index, tuple | list | Vector) else (index,)
         if len(indices) != self.rank:
             raise InputError(f"a net of rank {self.rank} is indexed as {'W[n]' if self.rank == 1 else 'W[n, m]'}")
         for position, item in enumerate(indices):
