@@ -181,8 +181,8 @@ class Table(tuple[Any, ...]):
 
     def summary(self) -> str:
         counts = Counter(x.recorded if isinstance(x, Claim) else x.verdict for x in self)
-        verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
-        return f"{len(self)} claim{'' if len(self) == 1 else 's'}: {verdicts}"
+        verdicts = ", ".join(f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if counts[verdict])
+        return f"{len(self)} claim{'' if len(self) == 1 else 's'} ({verdicts})"
 
     def __repr__(self) -> str:
         return _display.text_table(self.rows())

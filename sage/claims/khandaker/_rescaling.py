@@ -225,8 +225,8 @@ def _precomputation(check: Check, curve: Any = KSS16, P: Any = None, Q: Any = No
 
 @claim(
     "khandaker.algorithm-3-cost",
-    r"""It costs 21 products, 2 squares and an inversion in $\mathbb{F}_p$, and 2 products and 3 squares in
-    $\mathbb{F}_{p^4}$.""",
+    r"""The precomputation costs 21 products, 2 squares and an inversion in $\mathbb{F}_p$, and 2 products and 3
+    squares in $\mathbb{F}_{p^4}$.""",
     FAILS,
     "counted",
     location="Before Algorithm 3",
