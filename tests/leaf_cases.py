@@ -299,7 +299,8 @@ class LaneLeaves(_Leaves):
         return _replay_lanes(self.machine, instruction, [[_Cell(0, 0, high, limb)] * 8] * _SOURCES)
 
     def add_case(self, instruction, limb, high=None):
-        high = high or largest(lambda n: self.replay(instruction, n, limb), self.machine.radix - 1, 32)
+        least = self.machine.radix - 1 if instruction.leaf == "products" else 0
+        high = high or largest(lambda n: self.replay(instruction, n, limb), least, 32)
         name, promises = f"case_{len(self.names)}", self.replay(instruction, high, limb)
         program = Program(SimpleNamespace(results=[None], parameters=[("x", None)]), [instruction], [], 0)
         body = self.emitter.kernel_body(program)
