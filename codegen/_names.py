@@ -24,6 +24,8 @@ _SYSTEM_HEADERS = re.compile(
     "|stdbool|stddef|stdint|stdio|stdlib|stdnoreturn|string|tgmath|threads|time|uchar|wchar|wctype"
     r"|alloca|cpuid|endian|features|mm_malloc|strings|unistd|\w*intrin"
 )
+#: The name of a file, and a name that the harness pastes to the prefix, are matched whole, and so never renamed.
+_NAME = r"LIB\(\w+\)|\w+(?:\.[hcoS]\b)?"
 
 
 def safe_name(name: str) -> str:
@@ -45,8 +47,8 @@ def check_prefix(name: object) -> None:
 
 def with_prefix(files: Mapping[str, str], prefix: str) -> dict[str, str]:
     """Put the prefix in the placeholder's place. A private name that a public one now needs gets an underscore."""
-    names = {name for text in files.values() for name in re.findall(r"\w+", text)}
-    public = {prefix + name.removeprefix(PLACEHOLDER) for name in names if name.startswith(f"{PLACEHOLDER}_")}
+    names = {name for text in files.values() for name in re.findall(_NAME, text)}
+    public = {prefix + name.removeprefix(PLACEHOLDER) for name in names if re.fullmatch(rf"{PLACEHOLDER}_\w+", name)}
     renamed = {}
     for name in sorted(public & names):
         if not name.startswith(PLACEHOLDER):
@@ -56,9 +58,7 @@ def with_prefix(files: Mapping[str, str], prefix: str) -> dict[str, str]:
             names.add(renamed[name])
 
     def rename(text: str) -> str:
-        # LIB(name) in the harness is pasted to the prefix, and a name before ".h" or the like is a file's.
-        pattern = r"LIB\(\w+\)|\w+(?:\.[hcoS]\b)?"
-        return re.sub(pattern, lambda match: renamed.get(match[0], match[0]), text) if renamed else text
+        return re.sub(_NAME, lambda match: renamed.get(match[0], match[0]), text) if renamed else text
 
     return {
         name.replace(PLACEHOLDER, prefix): rename(text).replace(PLACEHOLDER, prefix) for name, text in files.items()

@@ -91,6 +91,11 @@ def test_a_prefix_that_private_names_start_with_builds(unnamed, tmp_path):
     assert " 0 failed" in run(tmp_path / "selftest")
 
 
+def test_a_files_name_renames_no_macro(unnamed):
+    header = with_prefix(unnamed, "PAIRFORGE_ONLY")["PAIRFORGE_ONLY_internal.h"]
+    assert "defined(PAIRFORGE_ONLY_adx)" in header
+
+
 @pytest.mark.long
 def test_no_accepted_prefix_breaks_the_build(unnamed, tmp_path):
     prefixes = risky_prefixes(unnamed, tmp_path / "unnamed")
