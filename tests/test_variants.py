@@ -26,6 +26,8 @@ from support import BACKENDS, build, random_seed, require_backend, run
 SEED_BITS = {"bn": 12, "bls12": 10, "kss16": 22, "kss18": 16, "bls24": 8}
 PAPER_CURVES = ["bn254-nogami", "bn446", "bn638", "kss16-339", "bn462", "bls12-461"]
 OTHER_CURVES = ["bls12-381", "bn254", "kss18-638", "bls24-315", "bls48-581", "cp16-318", "endo2-512"]
+LOOP_OPTIONS = ["sparse", "paired", "dense", "general-start", "untwisted", "affine", "pseudo-sparse"]
+FINAL_OPTIONS = ["compressed", "uncompressed"]
 
 
 def long(*arguments):
@@ -178,20 +180,7 @@ def test_every_loop_in_c_on_the_papers_curves(name, backend, quick_builds):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(
-    "option",
-    [
-        "sparse",
-        "paired",
-        "dense",
-        "general-start",
-        "untwisted",
-        "affine",
-        "pseudo-sparse",
-        "compressed",
-        "uncompressed",
-    ],
-)
+@pytest.mark.parametrize("option", LOOP_OPTIONS + FINAL_OPTIONS)
 def test_a_library_with_each_algorithm_passes_its_self_test(option, tmp_path):
     pairforge.generate(small_curve("bn", "M"), tmp_path, algorithm=f"miller-{option}")
     build(tmp_path, "selftest", flags="-O1")

@@ -124,7 +124,7 @@ TABLE_2 = [
         ("decompression", "frobenius", "omitted"),
     ),
 ]
-#: Table 2 summed again from Table 1, along the schedule that the paper gives for its smallest curve.
+#: Table 2 summed again from Table 1, by extending the schedule that the paper gives for its first row.
 CORRECTED = {
     "projective loop": (
         "1841M 457S 1371R 9553A 284m 3a",

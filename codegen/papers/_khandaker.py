@@ -8,6 +8,8 @@ EXAMPLES::
     ['D', 'M', 'M']
 """
 
+from collections.abc import Sequence
+
 from ... import costs
 from ..._curve import Curve, curve
 from ...claims.khandaker._tables import FINAL_EXPONENTIATIONS, LOOPS, TABLE_10
@@ -76,14 +78,14 @@ def _print_times(backend: str) -> None:
         chosen = {key: ns for key, ns in times.items() if key[1] == kernel and variant in (None, key[2])}
         return [min(ns for key, ns in chosen.items() if key[0] == name) / 1e6 for name in curves]
 
-    def row(label: str, figures: list[float]) -> list[str]:
+    def row(label: str, figures: Sequence[float]) -> list[str]:
         return [label, *(f"{ms:.3f}" for ms in figures)]
 
     heading, machines = ["", *curves], [f"The paper used GMP on a Core i5-6500. Ours are {backend}, on this machine."]
     ours = [row(f"ours, {label}", best("miller-loop", variant)) for label, variant in _VARIANTS.items()]
-    print_report("Khandaker et al., Table 9: Miller loop in ms", [heading, ["paper", *LOOPS], *ours], machines)
+    print_report("Khandaker et al., Table 9: Miller loop in ms", [heading, row("paper", LOOPS), *ours], machines)
     finals = best("final-exponentiation")
-    lines = [heading, ["paper", *FINAL_EXPONENTIATIONS], row("ours", finals)]
+    lines = [heading, row("paper", FINAL_EXPONENTIATIONS), row("ours", finals)]
     notes = ["The authors call their final exponentiations untuned. We have no compressed squaring for KSS-16 either."]
     print_report("Khandaker et al., Table 11: final exponentiation in ms", lines, notes)
     totals = [loop + final for loop, final in zip(best("miller-loop"), finals)]
