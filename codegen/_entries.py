@@ -4,7 +4,7 @@ from typing import Any
 
 from ..nets._blocks import ShortVector
 from ..nets._pairing import FirstVector, NetConstants, net_step
-from ..nets._weighted import WeightedConstants, weighted_loop, weighted_step
+from ..nets._weighted import weighted_constants, weighted_loop, weighted_step
 from ..opcount._formula import Formula, Variable, bundle, operation, routine
 from ..opcount._routine import DIGITS, Routine
 from ..pairings._final import (
@@ -103,9 +103,10 @@ class Selection:
 
     def _net_step(self, setting: Setting) -> Routine:
         """The doubling step of the weighted net if that was chosen, and else of Stange's block."""
-        running, fixed, f = setting.running, setting.fixed.level, Variable(setting.tower)
+        running, fixed, f = setting.running, setting.fixed, Variable(setting.tower)
         if self.choice.net.loop is weighted_loop:
-            constants = Variable(bundle(WeightedConstants, *[running.level] * 4, setting.twist.level, running.level))
+            start = weighted_constants.traced(setting, Variable(running.level), running.variable(), fixed.variable())
+            constants = Variable(start.results[0])
             return self.trace(weighted_step, setting, 0, constants, running.variable(ShortVector), f, f)
-        constants = Variable(bundle(NetConstants, running.level, running.level, fixed))
+        constants = Variable(bundle(NetConstants, running.level, running.level, fixed.level))
         return self.trace(net_step, setting, 0, constants, running.variable(FirstVector), f, f, f)
