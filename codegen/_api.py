@@ -51,6 +51,8 @@ def api_files(curve: Curve, prefix: str, entries: Mapping[str, Routine], least_b
             least_batch=least_batch,
             **_stand_ins(parameters),
         )
+    if "pairing_trace" in entries:
+        add_part("xonly", 1, 1)
     a, b = (show(c)[1:-1] for c in (parameters.g1.a, parameters.g1.b))
     equation = "y^2 = x^3" + (f" + {a} x" if a != "0" else "") + (f" + {b}" if b != "0" else "")
     return {

@@ -6,6 +6,7 @@ from typing import Any
 from ..encodings import _has_room
 from ..opcount._formula import Variable, kernel, routine
 from ..opcount._routine import Routine
+from ..pairings._xonly import y_squared
 from ..twists._group import Group
 from ._square_root import square_root
 
@@ -13,7 +14,7 @@ from ._square_root import square_root
 @kernel
 def ordinate_squared(group: Group, x: Any) -> Any:
     """x^3 + a x + b."""
-    return x * (x**2 + group.a) + group.b
+    return y_squared(group, x)
 
 
 @routine

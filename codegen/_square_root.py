@@ -15,7 +15,6 @@ EXAMPLES::
     True
 """
 
-import re
 from itertools import count
 from typing import Any
 
@@ -23,6 +22,7 @@ from ..fields._absolute import absolute, to_sage
 from ..fields._element import Constant, as_constant
 from ..fields._tower import Level
 from ..opcount._formula import kernel, routine
+from ..pairings._xonly_roots import windowed_power
 
 _WINDOW = 5
 
@@ -127,18 +127,7 @@ def _times_power(x: Any, base: Constant, signs: list[Any]) -> Any:
 
 def _power(x: Any, exponent: int) -> Any:
     """By unsigned windows, since an inverse is dear."""
-    windows = re.findall(f"1(?:[01]{{0,{_WINDOW - 2}}}1)?|0", f"{exponent:b}")
-    if not exponent:
-        return x.level.constant(1)
-    square, table = x**2, {1: x}
-    for n in range(3, max(int(window, 2) for window in windows) + 1, 2):
-        table[n] = table[n - 2] * square
-    result = table[int(windows[0], 2)]
-    for window in windows[1:]:
-        result = result ** (2 ** len(window))
-        if window != "0":
-            result = result * table[int(window, 2)]
-    return result
+    return windowed_power(x, exponent, _WINDOW) if exponent else x.level.constant(1)
 
 
 def _split_order(level: Level) -> tuple[int, int]:
