@@ -7,7 +7,7 @@ import pairforge
 from pairforge._cli import main
 from support import HEADLINE, integers, random_seed, vectors
 
-QUICK = ["bls12-377", "bls12-381", "bn254", "bn254-nogami", "kss16-339", "cp16-318", "ss2-512", "endo2-512", "p521"]
+QUICK = ["bls12-381", "bn254", "cp16-318", "ss2-512", "endo2-512", "p521"]
 CATALOGUE = [
     *("bls12-377", "bls12-381", "bls12-461", "bls24-315", "bls24-509", "bls48-581"),
     *("bn254", "bn254-nogami", "bn446", "bn462", "bn638", "kss16-330", "kss16-339", "kss18-638", "kss18-676"),
@@ -53,8 +53,8 @@ def test_cofactors_and_glv_agree_with_sage(name):
     C = pairforge.curve(name)
     record = C.record()
     for label in ("g1", "g2"):
-        point = getattr(C, label).curve().random_point()
-        assert not int(record[label]["cofactor"], 16) * C.r * point
+        curve = getattr(C, label).curve().pari_curve()
+        assert len(curve.ellmul(curve.random(), int(record[label]["cofactor"], 16) * C.r)) == 1
     beta, eigenvalue = integers([record["glv"]["beta"], record["glv"]["lambda"]])
     x, y = C.g1.xy()
     assert (eigenvalue * C.g1).xy() == ((beta * x, y) if record["a"] == "0x0" else (-x, beta * y))

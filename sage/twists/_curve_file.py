@@ -219,7 +219,7 @@ def _table(prefix: str, table: Any, readers: _Readers) -> dict[str, Any]:
             raise InputError(_unknown_key(prefix, typed, readers))
         if key in readers and readers[key] is None:
             continue
-        if _is_null(value) and (key != "name" or value is None):
+        if value in (None, "") if key == "name" else _is_null(value):
             entries = {key: None}
         elif reader := readers.get(key):
             entries = {key: reader(key, value)}

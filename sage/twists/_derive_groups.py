@@ -33,7 +33,7 @@ def derive_group(pins: Pins, label: str, a: Constant, b: Constant, order: int, r
     def usual() -> Any:
         standard = [pins.standard.get(key) for key in keys]
         for point in members(0, standard[0]):
-            if not distance(standard[1], coefficients(point, 1), level.p):
+            if not distance(standard[1] or (), coefficients(point, 1), level.p):
                 return point
         return first_generator(level, curve, order, r)
 

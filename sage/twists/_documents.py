@@ -64,15 +64,16 @@ def _decoded(data: bytes) -> str:
 def parse_document(text: str) -> Any:
     """The content of a file. JSON's integers stay text, so that the limits on size come before any conversion."""
     text = re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ").lstrip("\ufeff").rstrip("\x1a")
-    is_json = _blanked(text, _COMMENT).lstrip().startswith("{")
-    bare = re.sub(f"{_STRING}|{_COMMENT}", _spaces, text, flags=re.DOTALL)
-    _check_nesting(bare)
-    if not bare.strip():
+    text = re.sub(r"\A\s*```\w*$|^``` *\n*\Z", _spaces, text, flags=re.MULTILINE)
+    content = _blanked(text, _COMMENT)
+    is_json = content.lstrip().startswith("{")
+    _check_nesting(re.sub(_STRING, _spaces, content, flags=re.DOTALL))
+    if not content.strip():
         raise InputError("it is empty; a curve file needs at least a family and a seed, or p, a and b")
     try:
         if not is_json:
             return tomllib.loads(text)
-        text = _blanked(_blanked(text, _COMMENT), r",(?=\s*[]}])")
+        text = _blanked(content, r",(?=\s*[]}])")
         return json.loads(text, parse_int=str, object_pairs_hook=_without_repeats, strict=False)
     except json.JSONDecodeError as error:
         line, reason = error.lineno, error.msg.removesuffix(" at")
@@ -114,6 +115,7 @@ def _check_nesting(bare: str) -> None:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
-        if table.setdefault(key, value) != value:
+        if key in table and table[key] != value:
             raise InputError(f"the key {quoted(key)} is given twice, with different values")
+        table[key] = value
     return table
