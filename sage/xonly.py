@@ -235,7 +235,7 @@ def _field_element(group: Group, x: Any, name: str) -> Any:
             return field(int(x))
         if list(other.modulus()) == list(field.modulus()):
             return field(x.polynomial().list())
-    elif isinstance(x, Integral) and 0 <= x < p:
+    elif isinstance(x, Integral) and 0 <= int(x) < p:
         return field(int(x))
     raise InputError(f"{name} must be an element of the field of {group.label}, or an integer from 0 to p - 1")
 
