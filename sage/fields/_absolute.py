@@ -82,7 +82,7 @@ class AbsoluteField:
     def element(self, coefficients: Sequence[int]) -> Any:
         """The Sage element with these coefficients. A shorter list is an element of a lower level."""
         if self.level.below is None:
-            return self.field(int(coefficients[0]))
+            return self.field(int(coefficients[0]) if len(coefficients) else 0)
         return self.field(self._polynomials(self._transform(coefficients, self._to_field)))
 
     def coefficients(self, x: Any) -> list[int]:
