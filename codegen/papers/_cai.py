@@ -35,7 +35,7 @@ def pairing_bench(C: Curve, backend: str, names: Iterable[str] | None = None) ->
     points = parameters.g1.variable(), parameters.g2.variable()
     formulas = {name: (pairing, [parameters, loop, choices[0].compressed, *points]) for name, loop in loops.items()}
     bench = Workbench(formulas, backend)
-    P, Q = 3 * C.g1, 5 * C.g2
+    P, Q = 3 * C.g1, 5 * parameters.g2.generator
     expected = C.pairing(P, Q) ** C.c_power
     for name in loops:
         value = bench.call(name, parameters.g1.values(P), parameters.g2.values(Q))

@@ -188,7 +188,7 @@ def point_formula() -> Sides:
     (P, T), W = generic_pair(), generic_window()
     w2, w3, *_ = formulas.initial_terms(P.curve().a4(), P.curve().a6(), *P.xy())
     net = {STEP: 1, (0, 2, 0): w2, (0, 3, 0): w3} | {(1, j, 0): W[j] for j in range(-2, 2)}
-    return [*formulas.point_of(*P.xy(), W), solved(net, (1, 0, 0), (0, 2, 0))], [*T.xy(), W[2]]
+    return [*formulas.point_of(P.x(), P.y(), W), solved(net, (1, 0, 0), (0, 2, 0))], [*T.xy(), W[2]]
 
 
 def _exponent_sums(exponent: Callable[[Any, Any], Any]) -> Sides:

@@ -37,7 +37,8 @@ def _is_catalogued(check: Check, name: str, q: Any, r: Any, bits: int, b: int, t
     "exhaustive",
 )
 def _bls12(check: Check) -> None:
-    t, C = BLS12_SEED, derived(BLS12)
+    C: Any = derived(BLS12)
+    t = BLS12_SEED
     r = t**4 - t**2 + 1
     _is_catalogued(check, BLS12, (t - 1) ** 2 * r / 3 + t, r, 381, 4, [(2, [-1]), (3, [1, 1]), (2, [0, 0, 1, 0, 0, 0])])
     check.that(C.g2.curve().a6() == C.element([4, 4]) and not r * C.g2, "that twist has a point of order $r$")
@@ -107,7 +108,7 @@ def _kss18(check: Check) -> None:
     repair=r"Read $\mathbb{F}_{q^3}$ in both places.",
 )
 def _kss18_tower(check: Check) -> None:
-    C = derived(KSS18)
+    C: Any = derived(KSS18)
     u = C.element([0, 1, 0])
     check.that(u.frobenius(2) == u, r"$u$ is in $\mathbb{F}_{q^2}$", minimal_polynomial=u.minimal_polynomial())
     check.repaired.that((polygen(C.g1.base_ring()) ** 18 + 2).is_irreducible(), r"$\omega^{18} + 2$ is irreducible")
@@ -116,7 +117,7 @@ def _kss18_tower(check: Check) -> None:
 
 
 def kss18_pairing(book: Textbook, line_power: int = 1) -> Any:
-    t, q = book.curve.seed, book.curve.p
+    t, q = ZZ(book.curve.seed), book.curve.p
     return book.reduced(book.miller(t) * book.miller(ZZ(3)).frobenius() * book.line(t, 3 * q) ** line_power)
 
 

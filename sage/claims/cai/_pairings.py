@@ -123,8 +123,8 @@ def _sextic_twists(check: Check, curve: Any = BLS12, Q: Any = None) -> None:
         X, Y = untwist(x, y, root, type)
         check.equal(Y**2 - X**3, b, f"the image is on the curve, for the type {type}")
     twist = curve._pairing_parameters.twist
-    point = (absolute(twist.root.level).element(curve.coefficients(z)) for z in Q.xy())
-    image = untwist(*point, curve.element(twist.root.values), twist.type)
+    x, y = (absolute(twist.root.level).element(curve.coefficients(z)) for z in Q.xy())
+    image = untwist(x, y, curve.element(twist.root.values), twist.type)
     check.equal(image, curve.untwist(Q).xy(), "it is the library's map", Q=Q)
 
 

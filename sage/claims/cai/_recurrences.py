@@ -60,7 +60,7 @@ def division_polynomials(A: Any, B: Any, x: Any, y: Any, count: int) -> list[Any
 )
 def _division_polynomials(check: Check) -> None:
     P, psi = generic_point()
-    printed = division_polynomials(P.curve().a4(), P.curve().a6(), *P.xy(), 9)
+    printed = division_polynomials(P.curve().a4(), P.curve().a6(), P.x(), P.y(), 9)
     check.equal(printed, list(map(psi, range(9))), r"they are Sage's up to $\psi_8$, on the generic curve")
     library_identity(check, "the initial values of the first vector")
     library_identity(check, "the initial values of the second vector")

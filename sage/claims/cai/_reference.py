@@ -66,7 +66,7 @@ def optimal_pairing(book: Textbook, vector: Sequence[int], factors: int | None =
     return book.reduced(prod(functions + lines, book.P.x() ** 0))
 
 
-def criterion(curve: Curve, vector: Sequence[int], terms: int | None = None) -> Any:
+def criterion(curve: Any, vector: Sequence[int], terms: int | None = None) -> Any:
     """The power of Tate's pairing that a vector gives, if the sum over its coefficients takes all the terms."""
     p, r, k = curve.p, curve.r, curve.k
     derivative = sum(i * c * p ** (i - 1) for i, c in enumerate(vector[:terms]) if i)
@@ -77,4 +77,4 @@ def criterion(curve: Curve, vector: Sequence[int], terms: int | None = None) -> 
 def tate_of_q(book: Textbook) -> Any:
     """PARI's Tate pairing, with the function of ``Q``."""
     value = book.Q.curve().pari_curve().elltatepairing(list(book.Q.xy()), list(book.P.xy()), book.curve.r)
-    return book.reduced(book.curve.gt_field(value))
+    return book.reduced(book.Q.base_ring()(value))

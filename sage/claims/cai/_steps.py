@@ -146,7 +146,7 @@ def _last_sign(check: Check, curve: Any = BLS12, P: Any = None, Q: Any = None) -
     order $r$ are safe, so check the subgroup first.""",
 )
 def _small_orders(check: Check) -> None:
-    C = derived(BLS12)
+    C: Any = derived(BLS12)
     twist, order = C.g2.curve(), C._pairing_parameters.g2.cofactor * C.r
     lifts = (twist.lift_x(twist.base_field()(x), all=True) for x in range(50))
     small = next(T for points in lifts if points and (T := order // 13**2 * points[0]))
