@@ -167,7 +167,7 @@ class Textbook:
         return self.multiple(m)._line_(self.multiple(n), self.P)
 
     def reduced(self, f: Any) -> Any:
-        half = self.curve.k // 2
+        half = self.curve._pairing_parameters.k // 2
         return (f.frobenius(half) / f) ** ((self.curve.p**half + 1) // self.curve.r)
 
     def predicted(self) -> Any:

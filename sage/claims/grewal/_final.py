@@ -18,6 +18,10 @@ LAMBDAS = [
 HARD = 2 * u * (6 * u**2 + 3 * u + 1) * (q**4 - q**2 + 1) // n
 
 
+def _library_chain() -> Any:
+    return family_chain(FAMILIES["bn"])
+
+
 def hard_part(used: Counter[str]) -> Any:
     """The exponent that Equations (7) and (8) reach, with their operations added to ``used``."""
 
@@ -76,7 +80,7 @@ def _digits(check: Check) -> None:
 def _chain(check: Check) -> None:
     exponent = hard_part(Counter())
     check.equal(exponent, HARD, "its exponent is $2x(6x^2 + 3x + 1)d$")
-    check.equal(exponent, family_chain(FAMILIES["bn"]).exponent(u, q), "the library's chain has the same exponent")
+    check.equal(exponent, _library_chain().exponent(u, q), "the library's chain has the same exponent")
 
 
 @claim(
@@ -89,7 +93,7 @@ def _total(check: Check) -> None:
     claimed, used = {"power": 3, "square": 3, "mul": 10, "frobenius": 3}, Counter[str]()
     hard_part(used)
     check.equal(claimed, dict(used), "Equations (7) and (8) take that")
-    derived = Counter(step.op for step in family_chain(FAMILIES["bn"]).steps)
+    derived = Counter(step.op for step in _library_chain().steps)
     check.equal(claimed, {op: derived[op] for op in claimed}, "so does the chain that the library derives")
 
 

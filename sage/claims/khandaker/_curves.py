@@ -146,8 +146,8 @@ def _tower_12(check: Check) -> None:
 
 def _products(level: Level) -> list[Any]:
     """The products in Fp of the library's product and square."""
-    formulas = ((lambda a, b: a * b, [level, level]), (lambda a: a**2, [level]))
-    return [without_additions(tally(*formula, level.prime)).subs(s=cost("m")) for formula in formulas]
+    totals = tally(lambda a, b: a * b, [level, level], level.prime), tally(lambda a: a**2, [level], level.prime)
+    return [without_additions(total).subs(s=cost("m")) for total in totals]
 
 
 @claim(
