@@ -1,3 +1,4 @@
+import ctypes
 from itertools import product
 from random import Random
 
@@ -11,7 +12,7 @@ from pairforge.codegen._workbench import Workbench
 from pairforge.codegen.papers._galbraith_lin import formulas
 from pairforge.fields._absolute import probable_primes
 from pairforge.pairings._xonly import algorithms
-from support import random_seed
+from support import BACKENDS, Library, build, copy_sources, random_seed, require_backend
 
 PAPER = ["ss2-512", "endo2-512"]
 # Tiny groups, in which a loop meets infinity and its own starting point.
@@ -111,6 +112,45 @@ def test_unusable_choices_are_named():
     ]:
         with pytest.raises(InputError, match=message):
             call()
+
+
+def check_library(C, lib):
+    P, Q, out = 2026 * C.g1, 7 * C.g2, ctypes.create_string_buffer(lib.size)
+    (first, p), (second, q) = (lib.from_bytes(kind, lib.encode([X[0]])) for kind, X in (("g1_x", P), ("g2_x", Q)))
+    assert first == second == 0
+    for s, t in product((1, -1), repeat=2):
+        e = pari_pairing(C, s * P, t * Q)
+        for name, point in (("pairing_trace", p), ("pairing_trace_mixed", lib.load("g1", s * P))):
+            lib.call(name, out, point, q)
+            assert out.raw == lib.encode(C.coefficients(e + 1 / e)[:1])
+    lib.call("pairing_trace_mixed", out, lib.result("g1_infinity"), q)
+    assert out.raw == lib.encode([2])
+    for kind, G, other in (("g1_x", C.g1, C.g2), ("g2_x", C.g2, C.g1)):
+        E, untwisted_x = G.curve(), C.untwist(C.g2)[0]
+        # The other group's x, moved to this curve, has order r too, but on its quadratic twist.
+        scale = C.coefficients(untwisted_x / C.g2[0])[0]
+        twisted = other[0] * scale if kind == "g1_x" else other[0] / scale
+        small = [X for n in (2, 3) for X in E(0).division_points(n) if X]
+        for x in (twisted, *range(8), *(X[0] for X in small), *((X + G)[0] for X in small)):
+            assert lib.from_bytes(kind, lib.encode([x]))[0] == (
+                3 if not E.is_x_coord(x) else 4 * bool(C.r * E.lift_x(E.base_field()(x)))
+            )
+        assert [lib.from_bytes(kind, data)[0] for data in (bytes(lib.size + 1), lib.encode([C.p]))] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "backends"),
+    [(SMALL_FOR_C, ["auto"]), *(pytest.param(name, BACKENDS, marks=pytest.mark.long) for name in PAPER)],
+    ids=["small", *PAPER],
+)
+def test_a_library_gives_paris_trace_and_refuses_a_foreign_x(name, backends, tmp_path):
+    C = pairforge.curve(name)
+    pairforge.generate(C, tmp_path / "source", name="pf")
+    for backend in backends:
+        require_backend(backend)
+        folder = copy_sources(tmp_path / "source", tmp_path / backend)
+        build(folder, "libpf.so", backend=backend, flags="-O1")
+        check_library(C, Library(folder, C))
 
 
 @pytest.mark.parametrize("name", PAPER)

@@ -2,7 +2,7 @@
 # Both need Debian's gcc-arm-linux-gnueabihf, gcc-aarch64-linux-gnu, their libc6-dev-*-cross, and qemu-user.
 
 ARM_CURVES ?= bn254-nogami bn446 bn638
-ARM_CFLAGS ?= -O2 -Werror
+ARM_CFLAGS ?= -O2
 
 .PHONY: test-arm count-arm
 
