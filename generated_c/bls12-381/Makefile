@@ -7,8 +7,8 @@ ifneq ($(words $(BACKEND)) $(filter $(BACKEND),auto portable adx ifma ifma-emula
 $(error BACKEND must be auto, portable, adx, ifma or ifma-emulated)
 endif
 
-OBJECTS = bls12_381_api.o bls12_381_dispatch.o bls12_381_invert.o bls12_381_portable.o bls12_381_adx.o bls12_381_adx_leaves.o bls12_381_ifma.o
-HEADERS = bls12_381.h bls12_381_internal.h bls12_381_scalar_types.h bls12_381_scalar_kernels.h bls12_381_vector.h bls12_381_lanes.h harness-config.h selftest-vectors.h harness-timer.h
+OBJECTS = bls12_381_api.o bls12_381_dispatch.o bls12_381_invert.o bls12_381_portable.o bls12_381_arm_leaves.o bls12_381_adx.o bls12_381_adx_leaves.o bls12_381_ifma.o bls12_381_batch.o
+HEADERS = bls12_381.h bls12_381_internal.h bls12_381_scalar_types.h bls12_381_arm.h bls12_381_scalar_kernels.h bls12_381_vector.h bls12_381_lanes.h harness-config.h selftest-vectors.h harness-timer.h
 COMPILE = $(CC) -std=c11 -Wall -Wextra -fPIC -DPAIRFORGE_ONLY_$(subst -,_,$(BACKEND)) $(CPPFLAGS) $(CFLAGS)
 
 all: libbls12_381.a libbls12_381.so selftest bench
@@ -18,7 +18,7 @@ libbls12_381.a: $(OBJECTS)
 	$(AR) rcs $@ $(OBJECTS)
 
 libbls12_381.so: $(OBJECTS)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS)
+	$(CC) -shared $(CFLAGS) $(filter-out -static,$(LDFLAGS)) -o $@ $(OBJECTS)
 
 selftest bench: %: %.o libbls12_381.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< libbls12_381.a
@@ -26,7 +26,7 @@ selftest bench: %: %.o libbls12_381.a
 %.o: %.c $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
-%.o: %.S .flags
+%.o: %.S $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
 # Changes only when the options do, so that a new BACKEND or CFLAGS rebuilds everything.

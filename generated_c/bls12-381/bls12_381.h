@@ -2,7 +2,8 @@
 /* bls12-381: y^2 = x^3 + 4, over a prime of 381 bits.
  *
  * Every function may be called from many threads at once, and uses no heap. An output may be the same object
- * as an input. Objects must come from these functions: their members are private.
+ * as an input of its type. Objects must come from these functions: their members are private. No branch or
+ * address depends on a point or a scalar, but only on lengths and on the error code that is returned.
  *
  * A coefficient is bls12_381_FP_BYTES bytes, big-endian. A field element is its coefficients, lowest first. A point
  * is x then y, and infinity is all zeros. A scalar is big-endian, of any length, and is taken modulo r.
@@ -19,13 +20,17 @@ extern "C" {
 
 #define bls12_381_FP_BYTES 48
 
-/* What the from_bytes functions return. After an error the output is unchanged. */
+/* 1 if p leaves three bits free, so that points have compress, serialize and deserialize. */
+#define bls12_381_HAS_ENCODINGS 1
+
+/* What from_bytes and deserialize return. After an error the output is unchanged. */
 enum {
     bls12_381_OK = 0,
-    bls12_381_ERROR_LENGTH = 1,  /* the input has the wrong length */
-    bls12_381_ERROR_RANGE = 2,   /* a coefficient is not below p */
-    bls12_381_ERROR_CURVE = 3,   /* the point is not on the curve */
-    bls12_381_ERROR_SUBGROUP = 4 /* the element is not in the group of order r */
+    bls12_381_ERROR_LENGTH = 1,   /* the input has the wrong length */
+    bls12_381_ERROR_RANGE = 2,    /* a coefficient is not below p */
+    bls12_381_ERROR_CURVE = 3,    /* the point is not on the curve */
+    bls12_381_ERROR_SUBGROUP = 4, /* the element is not in the group of order r */
+    bls12_381_ERROR_FLAGS = 5     /* deserialize only: the flag bits contradict each other, the length or the coordinates */
 };
 
 /* The back end in use: "portable", "adx", "ifma" or "ifma-emulated". */
@@ -46,6 +51,13 @@ void bls12_381_g1_neg(bls12_381_g1 *out, const bls12_381_g1 *p);
 void bls12_381_g1_add(bls12_381_g1 *out, const bls12_381_g1 *p, const bls12_381_g1 *q);
 void bls12_381_g1_mul(bls12_381_g1 *out, const bls12_381_g1 *p, const uint8_t *scalar, size_t len);
 
+/* The ZCash and CFRG format: coefficients highest first, under three flag bits. `serialize` writes
+ * bls12_381_G1_BYTES bytes. `deserialize` reads either form, and the length says which. */
+#define bls12_381_G1_COMPRESSED_BYTES 48
+void bls12_381_g1_compress(uint8_t *out, const bls12_381_g1 *p);
+void bls12_381_g1_serialize(uint8_t *out, const bls12_381_g1 *p);
+int bls12_381_g1_deserialize(bls12_381_g1 *out, const uint8_t *in, size_t len);
+
 #define bls12_381_G2_BYTES 192
 typedef struct {
     uint64_t words[24];
@@ -60,6 +72,13 @@ int bls12_381_g2_equal(const bls12_381_g2 *p, const bls12_381_g2 *q);
 void bls12_381_g2_neg(bls12_381_g2 *out, const bls12_381_g2 *p);
 void bls12_381_g2_add(bls12_381_g2 *out, const bls12_381_g2 *p, const bls12_381_g2 *q);
 void bls12_381_g2_mul(bls12_381_g2 *out, const bls12_381_g2 *p, const uint8_t *scalar, size_t len);
+
+/* The ZCash and CFRG format: coefficients highest first, under three flag bits. `serialize` writes
+ * bls12_381_G2_BYTES bytes. `deserialize` reads either form, and the length says which. */
+#define bls12_381_G2_COMPRESSED_BYTES 96
+void bls12_381_g2_compress(uint8_t *out, const bls12_381_g2 *p);
+void bls12_381_g2_serialize(uint8_t *out, const bls12_381_g2 *p);
+int bls12_381_g2_deserialize(bls12_381_g2 *out, const uint8_t *in, size_t len);
 
 #define bls12_381_GT_BYTES 576
 typedef struct {
@@ -81,6 +100,10 @@ void bls12_381_gt_pow(bls12_381_gt *out, const bls12_381_gt *e, const uint8_t *s
 void bls12_381_pairing(bls12_381_gt *out, const bls12_381_g1 *p, const bls12_381_g2 *q);
 /* The same value, by the elliptic net. */
 void bls12_381_pairing_net(bls12_381_gt *out, const bls12_381_g1 *p, const bls12_381_g2 *q);
+/* The product of n pairings, with shared squarings and one final exponentiation. It is 1 for n = 0. */
+void bls12_381_pairing_product(bls12_381_gt *out, const bls12_381_g1 *ps, const bls12_381_g2 *qs, size_t n);
+/* n separate pairings. With IFMA eight run at once, one to a lane. */
+void bls12_381_pairing_batch(bls12_381_gt *outs, const bls12_381_g1 *ps, const bls12_381_g2 *qs, size_t n);
 
 #ifdef __cplusplus
 }

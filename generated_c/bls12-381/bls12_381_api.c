@@ -70,15 +70,29 @@ static void replace_if(word mask, word *out, const word *x, size_t count) {
     for (size_t i = 0; i < count; i++) out[i] ^= mask & (out[i] ^ x[i]);
 }
 
+/* Whether x is not 0. Parsers branch only on these verdicts, which their error codes reveal anyway.
+ * A constant-time checker defines the macro, to mark them as public. */
+static int verdict(word x) {
+    word is_set = ~zero_mask(x);
+#ifdef PAIRFORGE_REVEAL
+    PAIRFORGE_REVEAL(&is_set, sizeof is_set);
+#endif
+    return is_set != 0;
+}
+
+/* Returns 1 if the number is below p, else 0. */
+static word decode_coefficient(word *out, const uint8_t *in) {
+    word difference[WORDS];
+    memset(out, 0, WORDS * sizeof *out);
+    for (size_t i = bls12_381_FP_BYTES; i-- > 0;) out[i / 8] |= (word)*in++ << (i % 8 * 8);
+    return subtract(difference, out, modulus, WORDS);
+}
+
 static int decode(word *out, size_t coefficients, const uint8_t *in, size_t len) {
     if (len != coefficients * bls12_381_FP_BYTES) return bls12_381_ERROR_LENGTH;
-    word below = 1, difference[WORDS];
-    memset(out, 0, coefficients * WORDS * sizeof *out);
-    for (size_t c = 0; c < coefficients; c++, out += WORDS) {
-        for (size_t i = bls12_381_FP_BYTES; i-- > 0;) out[i / 8] |= (word)*in++ << (i % 8 * 8);
-        below &= subtract(difference, out, modulus, WORDS);
-    }
-    return below ? bls12_381_OK : bls12_381_ERROR_RANGE;
+    word below = 1;
+    for (size_t c = 0; c < coefficients; c++) below &= decode_coefficient(out + c * WORDS, in + c * bls12_381_FP_BYTES);
+    return verdict(below) ? bls12_381_OK : bls12_381_ERROR_RANGE;
 }
 
 static void encode(uint8_t *out, const word *x, size_t coefficients) {
@@ -86,23 +100,25 @@ static void encode(uint8_t *out, const word *x, size_t coefficients) {
         for (size_t i = bls12_381_FP_BYTES; i-- > 0;) *out++ = (uint8_t)(x[i / 8] >> (i % 8 * 8));
 }
 
-enum { ORDER_WORDS = 4, DIGIT_BITS = 4, DIGITS = 64 };
+/* From a scalar to the digits of a multiplication. Times and addresses depend on the scalar's length alone. */
 
-enum { G1_DIGITS = DIGITS, G2_DIGITS = DIGITS, GT_DIGITS = DIGITS };
-#define recode_g1 recode
-#define recode_g2 recode
-#define recode_gt recode
+enum { ORDER_WORDS = 4, FRACTION_LIMBS = 9, ALL_PART_LIMBS = 8 };
+
+/* So many bytes are always below r. */
+enum { FREE_BYTES = 31 };
 
 /* r */
 static const word order[] = {
     0xffffffff00000001, 0x53bda402fffe5bfe, 0x3339d80809a1d805, 0x73eda753299d7d48
 };
 
-/* The scalar modulo r, one bit at a time. The time depends on its length alone. */
+/* The scalar modulo r. */
 static void reduce_scalar(word out[ORDER_WORDS], const uint8_t *scalar, size_t len) {
+    size_t head = len <= FREE_BYTES ? len : FREE_BYTES;
     word less[ORDER_WORDS];
     memset(out, 0, ORDER_WORDS * sizeof *out);
-    for (size_t byte = 0; byte < len; byte++)
+    for (size_t i = 0; i < head; i++) out[i / 8] |= (word)scalar[head - 1 - i] << (i % 8 * 8);
+    for (size_t byte = head; byte < len; byte++)
         for (int bit = 7; bit >= 0; bit--) {
             for (size_t i = ORDER_WORDS - 1; i > 0; i--) out[i] = out[i] << 1 | out[i - 1] >> 63;
             out[0] = out[0] << 1 | (scalar[byte] >> bit & 1);
@@ -110,12 +126,138 @@ static void reduce_scalar(word out[ORDER_WORDS], const uint8_t *scalar, size_t l
         }
 }
 
-/* The digits of the scalar modulo r, highest first. */
-static void recode(uint8_t digits[DIGITS], const uint8_t *scalar, size_t len) {
+/* A scalar s splits into `dimension` parts, one for each power of an endomorphism:
+ *
+ *     start + s step - sum of c[j] basis[j],    where c[j] is the whole part of s slopes[j] + shifts[j].
+ *
+ * Vectors have `limbs` limbs for each part, and wrap around. Slopes and shifts are fractions of FRACTION_LIMBS.
+ * A bit 1 of a part stands for +1, and a bit 0 for -1. One addition takes `window` bits of `block` parts.
+ */
+typedef struct {
+    size_t dimension, block, window, columns, limbs;
+    const uint32_t *start, *step, *minus_basis, *slopes, *shifts;
+} lattice;
+
+/* out += a b, modulo the size of out. Both factors have `count` limbs, and out no fewer. */
+static void add_product(uint32_t *out, size_t size, const uint32_t *a, const uint32_t *b, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t carry = 0;
+        for (size_t j = 0; i + j < size; j++, carry >>= 32) {
+            carry += (uint64_t)a[i] * (j < count ? b[j] : 0) + out[i + j];
+            out[i + j] = (uint32_t)carry;
+        }
+    }
+}
+
+static void split_scalar(uint32_t *parts, const lattice *by, const word reduced[ORDER_WORDS]) {
+    size_t limbs = by->limbs, all = by->dimension * limbs;
+    uint32_t s[FRACTION_LIMBS] = {0};
+    for (size_t i = 0; i + 1 < FRACTION_LIMBS; i++) s[i] = (uint32_t)(reduced[i / 2] >> (i % 2 * 32));
+    memcpy(parts, by->start, all * sizeof *parts);
+    for (size_t i = 0; i < all; i += limbs) add_product(parts + i, limbs, s, by->step + i, limbs);
+    for (size_t j = 0; j < by->dimension; j++) {
+        uint32_t estimate[2 * FRACTION_LIMBS] = {0};
+        memcpy(estimate, by->shifts + j * FRACTION_LIMBS, sizeof s);
+        add_product(estimate, FRACTION_LIMBS + limbs, s, by->slopes + j * FRACTION_LIMBS, FRACTION_LIMBS);
+        for (size_t i = 0; i < all; i += limbs)
+            add_product(parts + i, limbs, estimate + FRACTION_LIMBS, by->minus_basis + j * all + i, limbs);
+    }
+}
+
+/* For each column from the top, and each block: an index into its table, then 1 to add or 0 to subtract. */
+static void recode(uint8_t *digits, const lattice *by, const uint8_t *scalar, size_t len) {
     word reduced[ORDER_WORDS];
+    uint32_t parts[ALL_PART_LIMBS];
     reduce_scalar(reduced, scalar, len);
-    for (size_t i = 0; i < DIGITS; i++)
-        digits[DIGITS - 1 - i] = reduced[i * DIGIT_BITS / 64] >> (i * DIGIT_BITS % 64) & ((1 << DIGIT_BITS) - 1);
+    split_scalar(parts, by, reduced);
+    size_t sign_bit = by->block * by->window - 1;
+    for (size_t column = by->columns; column-- > 0;)
+        for (size_t first = 0; first < by->dimension; first += by->block) {
+            uint32_t bits = 0;
+            for (size_t part = first + by->block; part-- > first;)
+                for (size_t bit = (column + 1) * by->window; bit-- > column * by->window;)
+                    bits = bits << 1 | (parts[part * by->limbs + bit / 32] >> (bit % 32) & 1);
+            uint32_t adds = bits >> sign_bit;
+            *digits++ = (uint8_t)((bits ^ (uint32_t)opaque(adds - 1)) & (((uint32_t)1 << sign_bit) - 1));
+            *digits++ = (uint8_t)adds;
+        }
+}
+
+/* G1: the automorphism map multiplies by 0xac45a4010001a40200000000ffffffff.
+ * For every scalar, each of the 2 parts is proved to be below 2^128. */
+static const uint32_t g1_start[] = {
+    0x80000000, 0xffffffff, 0x7fff2dfe, 0x29dd2dff, 0x0, 0x0, 0x0, 0x80000000
+};
+static const uint32_t g1_step[] = {0x1, 0x0, 0x0, 0x0, 0x80000000, 0x0, 0x8000d201, 0x5622d200};
+static const uint32_t g1_minus_basis[] = {
+    0x1, 0xffffffff, 0xfffe5bfd, 0x53ba5bfe, 0x1, 0x0, 0x0, 0x0, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+    0x0, 0xffffffff, 0xfffe5bfd, 0x53ba5bfe
+};
+static const uint32_t g1_slopes[] = {
+    0x1c4fa4d3, 0x7b67f718, 0xb1fb7291, 0xf00fd56e, 0xbe35f678, 0x0, 0x0, 0x0, 0x0, 0x1aa84a76, 0x1, 0x0, 0x0, 0x0,
+    0x0, 0x0, 0x0, 0x80000000
+};
+static const uint32_t g1_shifts[] = {
+    0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x80000000
+};
+static const lattice g1_lattice = {
+    2, 1, 4, 32, 4, g1_start, g1_step, g1_minus_basis, g1_slopes, g1_shifts
+};
+
+enum { G1_DIGITS = 128 };
+#define recode_g1(digits, scalar, len) recode(digits, &g1_lattice, scalar, len)
+
+/* G2: the frobenius map multiplies by 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfe2dfefffeffff0001.
+ * For every scalar, each of the 4 parts is proved to be below 2^64. */
+static const uint32_t g2_start[] = {
+    0xffff7fff, 0x16ff7fff, 0xffffffff, 0x7fffffff, 0xffff8000, 0x16ff7fff, 0x7fff, 0xe9008000
+};
+static const uint32_t g2_step[] = {0x1, 0x0, 0x8000, 0x69008000, 0x0, 0x0, 0xffff8000, 0x96ff7fff};
+static const uint32_t g2_minus_basis[] = {
+    0xffff0000, 0x2dfeffff, 0xffffffff, 0xffffffff, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xffff0000, 0x2dfeffff,
+    0xffffffff, 0xffffffff, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xffff0000, 0x2dfeffff, 0xffffffff, 0xffffffff,
+    0xffffffff, 0xffffffff, 0x0, 0x0, 0x1, 0x0, 0x10000, 0xd2010000
+};
+static const uint32_t g2_slopes[] = {
+    0x7bbe7bc5, 0x42b9d94e, 0x4903c52f, 0x9f3b7614, 0x99e7e606, 0x2b66ab5a, 0x9c090265, 0x0, 0x0, 0xfe58a5a3,
+    0x849808e8, 0x4e048d6e, 0xff02a91, 0x41ca0987, 0xffffffff, 0xffffffff, 0xffffffff, 0x7fffffff, 0x5977b351,
+    0xe8013ed9, 0xe7df27bd, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x1aa84a76, 0x1, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x80000000
+};
+static const uint32_t g2_shifts[] = {
+    0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x80000000, 0x0, 0x0, 0x0,
+    0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0
+};
+static const lattice g2_lattice = {
+    4, 4, 1, 64, 2, g2_start, g2_step, g2_minus_basis, g2_slopes, g2_shifts
+};
+
+enum { G2_DIGITS = 128 };
+#define recode_g2(digits, scalar, len) recode(digits, &g2_lattice, scalar, len)
+
+enum { GT_DIGITS = 128 };
+#define recode_gt(digits, scalar, len) recode(digits, &g2_lattice, scalar, len)
+
+/* The standard encodings: what G1 and G2 share. */
+
+enum { COMPRESSED_BIT = 7, INFINITY_BIT = 6, GREATER_BIT = 5, FLAG_MASK = 0xe0 };
+
+static void encode_highest_first(uint8_t *out, const word *x, size_t coefficients) {
+    for (; coefficients-- > 0; out += bls12_381_FP_BYTES) encode(out, x + coefficients * WORDS, 1);
+}
+
+/* Reads `coordinates` field elements, 1 or 2, and checks the flags. */
+static int decode_flagged(word *out, size_t degree, size_t coordinates, const uint8_t *in) {
+    word compressed = in[0] >> COMPRESSED_BIT, infinity = in[0] >> INFINITY_BIT & 1, greater = in[0] >> GREATER_BIT & 1;
+    word below = 1;
+    for (size_t i = 0; i < coordinates * degree; i++) {
+        uint8_t coefficient[bls12_381_FP_BYTES];
+        memcpy(coefficient, in + i * bls12_381_FP_BYTES, sizeof coefficient);
+        if (i == 0) coefficient[0] &= (uint8_t)~FLAG_MASK;
+        below &= decode_coefficient(out + (i / degree * degree + degree - 1 - i % degree) * WORDS, coefficient);
+    }
+    word wrong = (compressed ^ (coordinates == 1)) | (greater & (infinity | (compressed ^ 1)));
+    if (verdict(wrong | (infinity & ~all_zero(out, coordinates * degree * WORDS)))) return bls12_381_ERROR_FLAGS;
+    return verdict(below) ? bls12_381_OK : bls12_381_ERROR_RANGE;
 }
 
 /* G1. A point is affine, and infinity is (0, 0). The back ends also take a coefficient that is 1 if it is finite. */
@@ -124,17 +266,21 @@ enum { G1_DEGREE = 1, G1_WORDS = 2 * G1_DEGREE * WORDS };
 
 static word g1_finite(const bls12_381_g1 *p) { return ~all_zero(p->words, G1_WORDS) & 1; }
 
+/* Copies p to the output if it is in the group. */
+static int g1_accept(bls12_381_g1 *out, const bls12_381_g1 *p, word is_finite) {
+    word finite[WORDS] = {is_finite}, equation[G1_DEGREE * WORDS], y[G1_DEGREE * WORDS], z[G1_DEGREE * WORDS];
+    BACKEND->g1_membership(equation, y, z, p->words, finite);
+    if (verdict(is_finite & ~all_zero(equation, G1_DEGREE * WORDS))) return bls12_381_ERROR_CURVE;
+    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
+    if (verdict(all_zero(y, G1_DEGREE * WORDS) | ~all_zero(z, G1_DEGREE * WORDS))) return bls12_381_ERROR_SUBGROUP;
+    *out = *p;
+    return bls12_381_OK;
+}
+
 int bls12_381_g1_from_bytes(bls12_381_g1 *out, const uint8_t *in, size_t len) {
     bls12_381_g1 p;
     int error = decode(p.words, 2 * G1_DEGREE, in, len);
-    if (error) return error;
-    word finite[WORDS] = {g1_finite(&p)}, equation[G1_DEGREE * WORDS], y[G1_DEGREE * WORDS], z[G1_DEGREE * WORDS];
-    BACKEND->g1_membership(equation, y, z, p.words, finite);
-    if (finite[0] & ~all_zero(equation, G1_DEGREE * WORDS)) return bls12_381_ERROR_CURVE;
-    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
-    if (all_zero(y, G1_DEGREE * WORDS) | ~all_zero(z, G1_DEGREE * WORDS)) return bls12_381_ERROR_SUBGROUP;
-    *out = p;
-    return bls12_381_OK;
+    return error ? error : g1_accept(out, &p, g1_finite(&p));
 }
 
 void bls12_381_g1_to_bytes(uint8_t *out, const bls12_381_g1 *p) { encode(out, p->words, 2 * G1_DEGREE); }
@@ -161,23 +307,65 @@ void bls12_381_g1_mul(bls12_381_g1 *out, const bls12_381_g1 *p, const uint8_t *s
     BACKEND->g1_mul(out->words, p->words, finite, digits);
 }
 
+/* 1 if y is greater than -y, with the highest coefficient deciding first. */
+static word g1_is_greater(const bls12_381_g1 *p, const bls12_381_g1 *opposite) {
+    word difference[G1_WORDS / 2];
+    return subtract(difference, opposite->words + G1_WORDS / 2, p->words + G1_WORDS / 2, G1_WORDS / 2);
+}
+
+void bls12_381_g1_compress(uint8_t *out, const bls12_381_g1 *p) {
+    bls12_381_g1 opposite;
+    bls12_381_g1_neg(&opposite, p);
+    word infinity = g1_finite(p) ^ 1, greater = g1_is_greater(p, &opposite);
+    encode_highest_first(out, p->words, G1_DEGREE);
+    out[0] |= (uint8_t)(1 << COMPRESSED_BIT | infinity << INFINITY_BIT | greater << GREATER_BIT);
+}
+
+void bls12_381_g1_serialize(uint8_t *out, const bls12_381_g1 *p) {
+    encode_highest_first(out, p->words, G1_DEGREE);
+    encode_highest_first(out + bls12_381_G1_COMPRESSED_BYTES, p->words + G1_WORDS / 2, G1_DEGREE);
+    out[0] |= (uint8_t)((g1_finite(p) ^ 1) << INFINITY_BIT);
+}
+
+int bls12_381_g1_deserialize(bls12_381_g1 *out, const uint8_t *in, size_t len) {
+    static const bls12_381_g1 infinity = {{0}};
+    bls12_381_g1 p = infinity, opposite;
+    if (len != bls12_381_G1_COMPRESSED_BYTES && len != bls12_381_G1_BYTES) return bls12_381_ERROR_LENGTH;
+    int error = decode_flagged(p.words, G1_DEGREE, len / bls12_381_G1_COMPRESSED_BYTES, in);
+    if (error) return error;
+    word finite = ~in[0] >> INFINITY_BIT & 1;
+    if (len == bls12_381_G1_COMPRESSED_BYTES) {
+        /* If x has no y, what comes back fails the curve's equation below. */
+        BACKEND->g1_ordinate(p.words + G1_WORDS / 2, p.words);
+        bls12_381_g1_neg(&opposite, &p);
+        word is_wrong_root = g1_is_greater(&p, &opposite) ^ (in[0] >> GREATER_BIT & 1);
+        replace_if(opaque(0 - is_wrong_root), p.words, opposite.words, G1_WORDS);
+        replace_if(opaque(finite - 1), p.words, infinity.words, G1_WORDS);
+    }
+    return g1_accept(out, &p, finite);
+}
+
 /* G2. A point is affine, and infinity is (0, 0). The back ends also take a coefficient that is 1 if it is finite. */
 
 enum { G2_DEGREE = 2, G2_WORDS = 2 * G2_DEGREE * WORDS };
 
 static word g2_finite(const bls12_381_g2 *p) { return ~all_zero(p->words, G2_WORDS) & 1; }
 
+/* Copies p to the output if it is in the group. */
+static int g2_accept(bls12_381_g2 *out, const bls12_381_g2 *p, word is_finite) {
+    word finite[WORDS] = {is_finite}, equation[G2_DEGREE * WORDS], y[G2_DEGREE * WORDS], z[G2_DEGREE * WORDS];
+    BACKEND->g2_membership(equation, y, z, p->words, finite);
+    if (verdict(is_finite & ~all_zero(equation, G2_DEGREE * WORDS))) return bls12_381_ERROR_CURVE;
+    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
+    if (verdict(all_zero(y, G2_DEGREE * WORDS) | ~all_zero(z, G2_DEGREE * WORDS))) return bls12_381_ERROR_SUBGROUP;
+    *out = *p;
+    return bls12_381_OK;
+}
+
 int bls12_381_g2_from_bytes(bls12_381_g2 *out, const uint8_t *in, size_t len) {
     bls12_381_g2 p;
     int error = decode(p.words, 2 * G2_DEGREE, in, len);
-    if (error) return error;
-    word finite[WORDS] = {g2_finite(&p)}, equation[G2_DEGREE * WORDS], y[G2_DEGREE * WORDS], z[G2_DEGREE * WORDS];
-    BACKEND->g2_membership(equation, y, z, p.words, finite);
-    if (finite[0] & ~all_zero(equation, G2_DEGREE * WORDS)) return bls12_381_ERROR_CURVE;
-    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
-    if (all_zero(y, G2_DEGREE * WORDS) | ~all_zero(z, G2_DEGREE * WORDS)) return bls12_381_ERROR_SUBGROUP;
-    *out = p;
-    return bls12_381_OK;
+    return error ? error : g2_accept(out, &p, g2_finite(&p));
 }
 
 void bls12_381_g2_to_bytes(uint8_t *out, const bls12_381_g2 *p) { encode(out, p->words, 2 * G2_DEGREE); }
@@ -204,6 +392,44 @@ void bls12_381_g2_mul(bls12_381_g2 *out, const bls12_381_g2 *p, const uint8_t *s
     BACKEND->g2_mul(out->words, p->words, finite, digits);
 }
 
+/* 1 if y is greater than -y, with the highest coefficient deciding first. */
+static word g2_is_greater(const bls12_381_g2 *p, const bls12_381_g2 *opposite) {
+    word difference[G2_WORDS / 2];
+    return subtract(difference, opposite->words + G2_WORDS / 2, p->words + G2_WORDS / 2, G2_WORDS / 2);
+}
+
+void bls12_381_g2_compress(uint8_t *out, const bls12_381_g2 *p) {
+    bls12_381_g2 opposite;
+    bls12_381_g2_neg(&opposite, p);
+    word infinity = g2_finite(p) ^ 1, greater = g2_is_greater(p, &opposite);
+    encode_highest_first(out, p->words, G2_DEGREE);
+    out[0] |= (uint8_t)(1 << COMPRESSED_BIT | infinity << INFINITY_BIT | greater << GREATER_BIT);
+}
+
+void bls12_381_g2_serialize(uint8_t *out, const bls12_381_g2 *p) {
+    encode_highest_first(out, p->words, G2_DEGREE);
+    encode_highest_first(out + bls12_381_G2_COMPRESSED_BYTES, p->words + G2_WORDS / 2, G2_DEGREE);
+    out[0] |= (uint8_t)((g2_finite(p) ^ 1) << INFINITY_BIT);
+}
+
+int bls12_381_g2_deserialize(bls12_381_g2 *out, const uint8_t *in, size_t len) {
+    static const bls12_381_g2 infinity = {{0}};
+    bls12_381_g2 p = infinity, opposite;
+    if (len != bls12_381_G2_COMPRESSED_BYTES && len != bls12_381_G2_BYTES) return bls12_381_ERROR_LENGTH;
+    int error = decode_flagged(p.words, G2_DEGREE, len / bls12_381_G2_COMPRESSED_BYTES, in);
+    if (error) return error;
+    word finite = ~in[0] >> INFINITY_BIT & 1;
+    if (len == bls12_381_G2_COMPRESSED_BYTES) {
+        /* If x has no y, what comes back fails the curve's equation below. */
+        BACKEND->g2_ordinate(p.words + G2_WORDS / 2, p.words);
+        bls12_381_g2_neg(&opposite, &p);
+        word is_wrong_root = g2_is_greater(&p, &opposite) ^ (in[0] >> GREATER_BIT & 1);
+        replace_if(opaque(0 - is_wrong_root), p.words, opposite.words, G2_WORDS);
+        replace_if(opaque(finite - 1), p.words, infinity.words, G2_WORDS);
+    }
+    return g2_accept(out, &p, finite);
+}
+
 /* GT and the pairings. */
 
 enum { GT_DEGREE = 12, GT_WORDS = GT_DEGREE * WORDS };
@@ -216,7 +442,7 @@ int bls12_381_gt_from_bytes(bls12_381_gt *out, const uint8_t *in, size_t len) {
     int error = decode(e.words, GT_DEGREE, in, len);
     if (error) return error;
     BACKEND->gt_membership(cyclotomic, order_r, e.words);
-    if (!(all_zero(cyclotomic, GT_WORDS) & all_zero(order_r, GT_WORDS))) return bls12_381_ERROR_SUBGROUP;
+    if (verdict(~(all_zero(cyclotomic, GT_WORDS) & all_zero(order_r, GT_WORDS)))) return bls12_381_ERROR_SUBGROUP;
     *out = e;
     return bls12_381_OK;
 }
@@ -252,4 +478,68 @@ void bls12_381_pairing(bls12_381_gt *out, const bls12_381_g1 *p, const bls12_381
 void bls12_381_pairing_net(bls12_381_gt *out, const bls12_381_g1 *p, const bls12_381_g2 *q) {
     BACKEND->pairing_net(out->words, p->words, q->words);
     replace_if(is_trivial(p, q), out->words, gt_one.words, GT_WORDS);
+}
+
+/* Both functions below work through their pairs in groups, in fixed memory. */
+enum { GROUP = 8 };
+
+/* How many of n pairs go to the lanes next. Fewer than 6 are quicker one by one. */
+static size_t batch_size(size_t n) {
+#ifdef HAS_IFMA
+    if (BACKEND == &bls12_381_ifma_backend && n >= 6) return n < GROUP ? n : GROUP;
+#endif
+    (void)n;
+    return 0;
+}
+
+/* Up to GROUP pairings at once, or only their Miller loops. */
+static void run_batch(bls12_381_gt *outs, const bls12_381_g1 *ps, const bls12_381_g2 *qs, size_t n, int whole) {
+    word p[GROUP * G1_WORDS] = {0}, q[GROUP * G2_WORDS] = {0}, e[GROUP * GT_WORDS] = {0};
+    memcpy(p, ps, n * sizeof *ps), memcpy(q, qs, n * sizeof *qs);
+#ifdef HAS_IFMA
+    (whole ? bls12_381_batch_pairing : bls12_381_batch_miller)(e, p, q);
+#endif
+    (void)whole;
+    for (size_t i = 0; i < n; i++) replace_if(is_trivial(ps + i, qs + i), e + i * GT_WORDS, gt_one.words, GT_WORDS);
+    memcpy(outs, e, n * sizeof *outs);
+}
+
+void bls12_381_pairing_batch(bls12_381_gt *outs, const bls12_381_g1 *ps, const bls12_381_g2 *qs, size_t n) {
+    for (size_t done = 0, size; done < n; done += size) {
+        size = batch_size(n - done);
+        if (size) run_batch(outs + done, ps + done, qs + done, size, 1);
+        else size = 1, bls12_381_pairing(outs + done, ps + done, qs + done);
+    }
+}
+
+/* The Miller loops of the next 4, 2 or 1 pairs, with shared squarings. Returns how many it took.
+ *
+ * A pair with infinity has no value of its own to replace. It becomes a generator, with its lines evaluated at
+ * (0, 0). They then lie in a subfield, which the final exponentiation removes.
+ */
+static size_t run_shared_loops(bls12_381_gt *out, const bls12_381_g1 *ps, const bls12_381_g2 *qs, size_t n) {
+    static const word origin[G1_WORDS + G2_WORDS];
+    word p[4][G1_WORDS], q[4][G2_WORDS];
+    n = n >= 4 ? 4 : n >= 2 ? 2 : 1;
+    for (size_t i = 0; i < n; i++) {
+        word trivial = is_trivial(ps + i, qs + i);
+        memcpy(p[i], ps + i, sizeof p[i]), memcpy(q[i], qs + i, sizeof q[i]);
+        replace_if(trivial, p[i], origin, G1_WORDS), replace_if(trivial, q[i], g2_generator, G2_WORDS);
+    }
+    if (n == 4) BACKEND->miller_4(out->words, p[0], q[0], p[1], q[1], p[2], q[2], p[3], q[3]);
+    if (n == 2) BACKEND->miller_2(out->words, p[0], q[0], p[1], q[1]);
+    if (n == 1) BACKEND->miller_1(out->words, p[0], q[0]);
+    return n;
+}
+
+void bls12_381_pairing_product(bls12_381_gt *out, const bls12_381_g1 *ps, const bls12_381_g2 *qs, size_t n) {
+    bls12_381_gt total = gt_one, values[GROUP];
+    for (size_t done = 0, size; done < n; done += size) {
+        /* Shared squarings beat a batch that is not full. */
+        size_t count = n - done >= GROUP ? batch_size(n - done) : 0;
+        if (count) size = count, run_batch(values, ps + done, qs + done, size, 0);
+        else count = 1, size = run_shared_loops(values, ps + done, qs + done, n - done);
+        for (size_t i = 0; i < count; i++) bls12_381_gt_mul(&total, &total, values + i);
+    }
+    BACKEND->final_exponentiation(out->words, total.words);
 }

@@ -4,6 +4,10 @@
 
 #include <stdatomic.h>
 
+#ifdef PAIRFORGE_COUNT
+uint64_t bls12_381_counts[5];
+#endif
+
 const backend *const bls12_381_backends[] = {
 #ifdef HAS_IFMA
     &bls12_381_ifma_backend,
@@ -46,10 +50,19 @@ int bls12_381_cpu_runs(const backend *candidate) {
 /* Threads that race here all store the same pointer to constant data. */
 static const backend *_Atomic in_use;
 
-void bls12_381_use_backend(const backend *chosen) { atomic_store_explicit(&in_use, chosen, memory_order_relaxed); }
+#ifdef SHARES_SCALAR_KERNELS
+PRIVATE atomic_bool bls12_381_uses_adx;
+#endif
+
+void bls12_381_use_backend(const backend *chosen) {
+#ifdef SHARES_SCALAR_KERNELS
+    atomic_store(&bls12_381_uses_adx, chosen == &bls12_381_adx_backend);
+#endif
+    atomic_store(&in_use, chosen);
+}
 
 const backend *bls12_381_current_backend(void) {
-    const backend *chosen = atomic_load_explicit(&in_use, memory_order_relaxed);
+    const backend *chosen = atomic_load(&in_use);
     if (chosen == NULL) {
         const backend *const *candidate = bls12_381_backends;
         while (candidate[1] != NULL && !bls12_381_cpu_runs(*candidate)) candidate++;
@@ -59,3 +72,5 @@ const backend *bls12_381_current_backend(void) {
 }
 
 const char *bls12_381_backend(void) { return bls12_381_current_backend()->name; }
+
+int bls12_381_backend_runs(void) { return bls12_381_cpu_runs(bls12_381_current_backend()); }

@@ -15,10 +15,11 @@ typedef struct {
     uint16_t first, second;
 } pick;
 
-/* The lanes in `used` add the product of two picks. */
+/* Each lane adds a b, where a is 0 outside the lanes in `used`. The lanes in `far` take a from the third pick. */
 typedef struct {
     pick a, b;
-    uint8_t used;
+    uint8_t used, far;
+    pick far_a;
 } product;
 
 /* Each lane adds a small multiple of a pick. */
@@ -39,6 +40,7 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     EACH (int i = 0; i < 2 * LIMBS; i++) t[i] = v_splat(0);
     do {
         EACH (int j = 0; j < LIMBS; j++) a[j] = v_keep(terms->used, picked(v, &terms->a, j));
+        if (terms->far) EACH (int j = 0; j < LIMBS; j++) a[j] = v_blend(terms->far, picked(v, &terms->far_a, j), a[j]);
         ROWS (int i = 0; i < LIMBS; i++) add_row(t, a, picked(v, &terms->b, i), i);
     } while (terms++, --count);
     divide_by_radix(t);
@@ -46,25 +48,36 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     else EACH (int i = 0; i < LIMBS; i++) out->limbs[i] = t[LIMBS + i];
 }
 
-INLINE void add_summands(vec *t, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
+/* The lanes in `biased` start from a multiple of p, to stay positive. */
+INLINE void start_sum(vec *t, const word *multiple, uint8_t biased) {
     EACH (int i = 0; i < LIMBS; i++) t[i] = v_keep(biased, v_splat(multiple[i]));
-    for (; count; terms++, count--)
-        EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &terms->a, i), v_shorts(terms->factors)));
 }
 
-/* A small combination in each lane. The lanes in `biased` start from a multiple of p, to stay positive. */
-LEAF void combine(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_carried(out, t);
+INLINE void add_summand(vec *t, blocks v, const summand *term) {
+    EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &term->a, i), v_shorts(term->factors)));
 }
 
+/* `name` makes a small combination in each lane. `name_twice` makes two blocks, the second from the next `count`
+ * terms: one carry chain alone would leave the CPU waiting.
+ */
+#define DEFINE_COMBINATION(name, store_sum)                                                                        \
+    LEAF void name(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) { \
+        vec t[LIMBS + 1];                                                                                          \
+        start_sum(t, multiple, biased);                                                                            \
+        for (int n = 0; n < count; n++) add_summand(t, v, terms + n);                                              \
+        store_sum(out, t);                                                                                         \
+    }                                                                                                              \
+    LEAF void name##_twice(lanes *out0, lanes *out1, blocks v, const summand *terms, int count,                    \
+                           const word *multiple0, uint8_t biased0, const word *multiple1, uint8_t biased1) {       \
+        vec s[LIMBS + 1], t[LIMBS + 1];                                                                            \
+        start_sum(s, multiple0, biased0), start_sum(t, multiple1, biased1);                                        \
+        for (int n = 0; n < count; n++) add_summand(s, v, terms + n), add_summand(t, v, terms + count + n);        \
+        store_sum(out0, s), store_sum(out1, t);                                                                    \
+    }
+
+DEFINE_COMBINATION(combine, store_carried)
 /* The same, brought below 2 p. */
-LEAF void combine_reduced(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS + 1];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_reduced(out, t);
-}
+DEFINE_COMBINATION(combine_reduced, store_reduced)
 
 /* A combination that only moves lanes: each has one factor 1 at most. */
 LEAF void gather(lanes *out, blocks v, const summand *terms, int count) {
@@ -143,33 +156,33 @@ static const lanes constants_2 = { {
     {0xe06ef23c24a25},
     {0x14c8e},
 } };
-/* 8 p */
-static const word p_times_8[] = {
-    0x7fffffffd5558, 0xf58a9ffffdcff, 0x587b120f55fff, 0x95fb39869507b, 0xb23ba5c279c28, 0xdd3db21a5d66b,
-    0xf51cbff34d258, 0xd0088
+/* lane 0: beta */
+static const lanes constants_3 = { {
+    {0xa424657e25648},
+    {0xc75706049e739},
+    {0xb59085299e0e2},
+    {0xd9cf17286a964},
+    {0x69ec7cb33aa8},
+    {0x35e995b239c7e},
+    {0x82faa0ff3c329},
+    {0x17601},
+} };
+/* 128 p */
+static const word p_times_128[] = {
+    0xfffffffd55580, 0x58a9ffffdcff7, 0x87b120f55ffff, 0x5fb39869507b5, 0x23ba5c279c289, 0xd3db21a5d66bb,
+    0x51cbff34d258d, 0xd0088f
+};
+/* 0 p */
+static const word p_times_0[] = {0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0};
+/* 32 p */
+static const word p_times_32[] = {
+    0xffffffff55560, 0xd62a7ffff73fd, 0x61ec483d57fff, 0x57ece61a541ed, 0xc8ee9709e70a2, 0x74f6c869759ae,
+    0xd472ffcd34963, 0x340223
 };
 /* 4 p */
 static const word p_times_4[] = {
     0xbfffffffeaaac, 0xfac54ffffee7f, 0xac3d8907aafff, 0x4afd9cc34a83d, 0xd91dd2e13ce14, 0x6e9ed90d2eb35,
     0x7a8e5ff9a692c, 0x68044
-};
-/* 0 p */
-static const word p_times_0[] = {0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0};
-/* lane 0: 3 * b */
-static const lanes constants_3 = { {
-    {0x460afeaf7b431},
-    {0xcd5122beb5b19},
-    {0xc4664aadd2de0},
-    {0x1d78417c77713},
-    {0xa4d7d1f9b9711},
-    {0x4b2b884890e},
-    {0x717302e000d24},
-    {0xf618},
-} };
-/* 32 p */
-static const word p_times_32[] = {
-    0xffffffff55560, 0xd62a7ffff73fd, 0x61ec483d57fff, 0x57ece61a541ed, 0xc8ee9709e70a2, 0x74f6c869759ae,
-    0xd472ffcd34963, 0x340223
 };
 /* p */
 static const word p_times_1[] = {
@@ -187,19 +200,54 @@ static const lanes constants_4 = { {
     {0x25d100f5559b6},
     {0x5208},
 } };
-/* 128 p */
-static const word p_times_128[] = {
-    0xfffffffd55580, 0x58a9ffffdcff7, 0x87b120f55ffff, 0x5fb39869507b5, 0x23ba5c279c289, 0xd3db21a5d66bb,
-    0x51cbff34d258d, 0xd0088f
-};
+/* lane 0: coefficient 1 of (coefficient 0 of 1/w^p * w)^2
+ * lane 1: coefficient 0 of (coefficient 0 of 1/w^p * w)^3 */
+static const lanes constants_5 = { {
+    {0x18a5500cc654c, 0x9c1a677c96161},
+    {0x2e1c1e9482fe9, 0xf16c8708fcef3},
+    {0xd5d532d24a460, 0x94977d28093e6},
+    {0x23e982695377, 0xa06b71c927307},
+    {0x36c99171ef509, 0xb4fa740f70cc7},
+    {0x19b0966cc23e1, 0x844ca7b844683},
+    {0x44c5fb3cf7304, 0x3f2d89b2709bb},
+    {0x1227f, 0x917d},
+} };
 /* 64 p */
 static const word p_times_64[] = {
     0xfffffffeaaac0, 0xac54ffffee7fb, 0xc3d8907aaffff, 0xafd9cc34a83da, 0x91dd2e13ce144, 0xe9ed90d2eb35d,
     0xa8e5ff9a692c6, 0x680447
 };
+/* 8 p */
+static const word p_times_8[] = {
+    0x7fffffffd5558, 0xf58a9ffffdcff, 0x587b120f55fff, 0x95fb39869507b, 0xb23ba5c279c28, 0xdd3db21a5d66b,
+    0xf51cbff34d258, 0xd0088
+};
+/* lane 0: 1/2
+ * lane 1: 1 */
+static const lanes constants_6 = { {
+    {0xaa4075474b22d, 0x6480ea8e9b9af},
+    {0xb213e047f1ff7, 0x65766c8fe444f},
+    {0xfb31b91640dbe, 0x8b540fea96f7d},
+    {0x26f727afe7f18, 0x3b2ee82efd422},
+    {0xe5cd98bad0b5, 0xa6723e5f0ade5},
+    {0x8d8b36a08fe7f, 0xff6eb6fdd4230},
+    {0xff89451d47238, 0xe06ef23c24a25},
+    {0x1764f, 0x14c8e},
+} };
+/* lane 0: 1/2 */
+static const lanes constants_7 = { {
+    {0xaa4075474b22d},
+    {0xb213e047f1ff7},
+    {0xfb31b91640dbe},
+    {0x26f727afe7f18},
+    {0xe5cd98bad0b5},
+    {0x8d8b36a08fe7f},
+    {0xff89451d47238},
+    {0x1764f},
+} };
 /* lane 0: coefficient 2 of v^(p^4)
  * lane 1: coefficient 4 of v^2^(p^4) */
-static const lanes constants_5 = { {
+static const lanes constants_8 = { {
     {0xa424657e25648, 0xd75aaff33455f},
     {0xc75706049e739, 0xd095356b7cbb6},
     {0xb59085299e0e2, 0x953a2f6fa079f},
@@ -213,7 +261,7 @@ static const lanes constants_5 = { {
  * lane 1: coefficient 4 of v^2^(p^2)
  * lane 2: coefficient 6 of w^(p^2)
  * lane 3: coefficient 10 of (v^2 w)^(p^2) */
-static const lanes constants_6 = { {
+static const lanes constants_9 = { {
     {0xd75aaff33455f, 0xa424657e25648, 0x4bdb9a81d5463, 0x18a5500cc654c},
     {0xd095356b7cbb6, 0xc75706049e739, 0x375a4dfb61466, 0x2e1c1e9482fe9},
     {0x953a2f6fa079f, 0xb59085299e0e2, 0xb57edd184cb1d, 0xd5d532d24a460},
@@ -223,10 +271,28 @@ static const lanes constants_6 = { {
     {0xd9dd9cc172747, 0x82faa0ff3c329, 0x9ba8f6ff2d721, 0x44c5fb3cf7304},
     {0x7d91, 0x17601, 0x2a0f, 0x1227f},
 } };
+/* lane 0: coefficient 3 of v^p
+ * lane 1: coefficient 4 of v^2^p
+ * lane 2: coefficient 5 of (u v^2)^p
+ * lane 3: coefficient 6 of w^p
+ * lane 4: coefficient 6 of (u w)^p
+ * lane 5: coefficient 8 of (v w)^p
+ * lane 6: coefficient 10 of (v^2 w)^p
+ * lane 7: coefficient 10 of (u v^2 w)^p */
+static const lanes constants_10 = { {
+    {0xa424657e25648, 0x18a5500cc654c, 0xd75aaff33455f, 0x3f1c002e83512, 0xb0e3ffd177599, 0x53e598836494a, 0xa30198b1ed3b1, 0x4cfe674e0d6fa},
+    {0xc75706049e739, 0x2e1c1e9482fe9, 0xd095356b7cbb6, 0x7b2d5addb4fe, 0xf6fe7e52246a1, 0xd44ccf702cac, 0x16464ea4de60a, 0xe86b055b21595},
+    {0xb59085299e0e2, 0xd5d532d24a460, 0x953a2f6fa079f, 0xf88722674745b, 0x72883fdaa37a4, 0xd677e519e1819, 0x63efa53f3e074, 0x71fbd02acb8b},
+    {0xd9cf17286a964, 0x23e982695377, 0x1080cf0a3d697, 0x86dc4175cadf, 0xa51a31975f2f, 0x7253f567ab707, 0x6802524e357d8, 0xaabd14e29d237},
+    {0x69ec7cb33aa8, 0x36c99171ef509, 0x3f7de3465fe7c, 0x6f8decd6c7fb1, 0x6b987e1873d4, 0xc14d00a8de6bd, 0xba9378c7572e9, 0xbbb3fbf0f809b},
+    {0x35e995b239c7e, 0x19b0966cc23e1, 0x1f71fd6896ec, 0xb7a3cfa3fdd94, 0x6403e69f4dd39, 0x975b0e8b07449, 0x335727ebb9710, 0xe8508e57923bc},
+    {0x82faa0ff3c329, 0x44c5fb3cf7304, 0xd9dd9cc172747, 0x5c66d6d4383f0, 0xc23cc12a3165a, 0xdf760e4bf908f, 0x1d394d21c7a35, 0x16a4adca2015},
+    {0x17601, 0x1227f, 0x7d91, 0x1119a, 0x8e76, 0x10e93, 0x801d, 0x11ff4},
+} };
 /* lane 0: coefficient 0 of 3 * (the twist's b)
- * lane 1: coefficient 0 of 3 * (3 * (the twist's b))
- * lane 2: coefficient 1 of 12 * ((3 * (the twist's b))^2) */
-static const lanes constants_7 = { {
+ * lane 1: coefficient 0 of 3 * ((3 * (the twist's b)))
+ * lane 2: coefficient 1 of 12 * (((3 * (the twist's b)))^2) */
+static const lanes constants_11 = { {
     {0x460afeaf7b431, 0xe220fc0e771e8, 0x6c5e856e36192},
     {0xcd5122beb5b19, 0x6942143c215ab, 0xd9854e8c96439},
     {0xc4664aadd2de0, 0xe2237dc78dda2, 0xdadcc3c7564e7},
@@ -251,34 +317,19 @@ static const word p_times_2048[] = {
     0xffffffd555800, 0x8a9ffffdcff7f, 0x7b120f55ffff5, 0xfb39869507b58, 0x3ba5c279c2895, 0x3db21a5d66bb2,
     0x1cbff34d258dd, 0xd0088f5
 };
-/* lane 0: coefficient 3 of v^p
- * lane 1: coefficient 4 of v^2^p
- * lane 2: coefficient 5 of (u v^2)^p
- * lane 3: coefficient 6 of w^p
- * lane 4: coefficient 7 of w^p
- * lane 5: coefficient 8 of (v w)^p
- * lane 6: coefficient 9 of (u v w)^p
- * lane 7: coefficient 10 of (v^2 w)^p */
-static const lanes constants_8 = { {
-    {0xa424657e25648, 0x18a5500cc654c, 0xd75aaff33455f, 0x3f1c002e83512, 0xb0e3ffd177599, 0x53e598836494a, 0x9c1a677c96161, 0xa30198b1ed3b1},
-    {0xc75706049e739, 0x2e1c1e9482fe9, 0xd095356b7cbb6, 0x7b2d5addb4fe, 0xf6fe7e52246a1, 0xd44ccf702cac, 0xf16c8708fcef3, 0x16464ea4de60a},
-    {0xb59085299e0e2, 0xd5d532d24a460, 0x953a2f6fa079f, 0xf88722674745b, 0x72883fdaa37a4, 0xd677e519e1819, 0x94977d28093e6, 0x63efa53f3e074},
-    {0xd9cf17286a964, 0x23e982695377, 0x1080cf0a3d697, 0x86dc4175cadf, 0xa51a31975f2f, 0x7253f567ab707, 0xa06b71c927307, 0x6802524e357d8},
-    {0x69ec7cb33aa8, 0x36c99171ef509, 0x3f7de3465fe7c, 0x6f8decd6c7fb1, 0x6b987e1873d4, 0xc14d00a8de6bd, 0xb4fa740f70cc7, 0xba9378c7572e9},
-    {0x35e995b239c7e, 0x19b0966cc23e1, 0x1f71fd6896ec, 0xb7a3cfa3fdd94, 0x6403e69f4dd39, 0x975b0e8b07449, 0x844ca7b844683, 0x335727ebb9710},
-    {0x82faa0ff3c329, 0x44c5fb3cf7304, 0xd9dd9cc172747, 0x5c66d6d4383f0, 0xc23cc12a3165a, 0xdf760e4bf908f, 0x3f2d89b2709bb, 0x1d394d21c7a35},
-    {0x17601, 0x1227f, 0x7d91, 0x1119a, 0x8e76, 0x10e93, 0x917d, 0x801d},
-} };
-/* lane 0: coefficient 11 of (v^2 w)^p */
-static const lanes constants_9 = { {
-    {0x4cfe674e0d6fa},
-    {0xe86b055b21595},
-    {0x71fbd02acb8b},
-    {0xaabd14e29d237},
-    {0xbbb3fbf0f809b},
-    {0xe8508e57923bc},
-    {0x16a4adca2015},
-    {0x11ff4},
+/* lane 0: 2
+ * lane 1: 4
+ * lane 2: 1/2
+ * lane 3: 6 */
+static const lanes constants_12 = { {
+    {0xd901d51d3c8b3, 0xc203aa3a7e6bb, 0xaa4075474b22d, 0x9b057f57baf6e},
+    {0xcc3b851fc8cfe, 0x99c5b63f91e5d, 0xb213e047f1ff7, 0x66013b5f5ab5c},
+    {0xab98bd93432fa, 0xec2218e49b9f5, 0xfb31b91640dbe, 0x97bad677decf0},
+    {0x639e692d27e35, 0xb47d6b297d25b, 0x26f727afe7f18, 0x181bd456a5091},
+    {0xd69d0805c6845, 0x36f29b533dd05, 0xe5cd98bad0b5, 0xd8fa3590454b},
+    {0xe335b7b85c993, 0xaac3b92d6d85a, 0x8d8b36a08fe7f, 0x8df970e5ca1ee},
+    {0xa23a4c79dfa00, 0x25d100f5559b6, 0xff89451d47238, 0xc80b4d6f353b7},
+    {0xf90c, 0x5208, 0x1764f, 0x14b14},
 } };
 /* 8192 p */
 static const word p_times_8192[] = {
@@ -290,18 +341,16 @@ static const word p_times_1024[] = {
     0xffffffeaaac00, 0xc54ffffee7fbf, 0x3d8907aaffffa, 0xfd9cc34a83dac, 0x1dd2e13ce144a, 0x9ed90d2eb35d9,
     0x8e5ff9a692c6e, 0x680447a
 };
-/* lane 0: coefficient 1 of 8 * ((the twist's b)^2)
- * lane 1: -1
- * lane 2: 1 */
-static const lanes constants_10 = { {
-    {0x40ea8e9fdaebc, 0x8b7f15715f0fc, 0x6480ea8e9b9af},
-    {0x811d9fe47cbf1, 0x993ae7701b750, 0x65766c8fe444f},
-    {0x3cd9e0fe6d66, 0xdfbb525753c82, 0x8b540fea96f7d},
-    {0x3e61f41569e42, 0xd7907f01d55ec, 0x3b2ee82efd422},
-    {0x314d5c2bbd730, 0xcfd536594459f, 0xa6723e5f0ade5},
-    {0x6511c033d54ec, 0x1c38ff457789c, 0xff6eb6fdd4230},
-    {0x4951d6873225, 0x3e34a5c245025, 0xe06ef23c24a25},
-    {0x1013c, 0x5382, 0x14c8e},
+/* lane 0: coefficient 1 of 8 * ((the twist's b)^2) */
+static const lanes constants_13 = { {
+    {0x40ea8e9fdaebc},
+    {0x811d9fe47cbf1},
+    {0x3cd9e0fe6d66},
+    {0x3e61f41569e42},
+    {0x314d5c2bbd730},
+    {0x6511c033d54ec},
+    {0x4951d6873225},
+    {0x1013c},
 } };
 
 #define BACKEND_SYMBOL bls12_381_ifma_backend
@@ -310,7 +359,7 @@ static const lanes constants_10 = { {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -320,7 +369,7 @@ static NOINLINE void times_constant(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -330,7 +379,7 @@ static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v3(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -348,41 +397,59 @@ static NOINLINE void g1_from_affine(lanes *out, const lanes *P, const lanes *fin
     combine_reduced(out + 0, v, summand_table + 0, 3, p_times_16, 0x02);
 }
 
-/* 2 P.
- * Cost in vectors: products 4, reductions 4, combinations 3. */
-static NOINLINE void g1_double(lanes *out, const lanes *P) {
+/* (beta x, y) when a = 0, and (-x, beta y) when b = 0.
+ * Cost in vectors: products 1, reductions 1, moves 1. */
+static NOINLINE void g1_automorphism(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{1, 2, 0, 1}, 0, 0}, {{1, 2, 1, 2}, 0, 0}, 0x0f},
-        {{{1, 0}, 1, 1}, {{0, 11}, 2, 1}, 0x03},
-        {{{0, 10}, 3, 1}, {{0, 8}, 3, 4}, 0x03},
-        {{{0, 9}, 2, 1}, {{0, 1}, 1, 1}, 0x03},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
-        {{{0}, 1, 1}, {1}},
-        {{{0}, 3, 3}, {-3}},
-        {{{0, 8}, 4, 1}, {-1, 1}},
-        {{{0, 0}, 3, 3}, {0, 3}},
-        {{{0, 0, 9}, 1, 3}, {0, 1, 8}},
-        {{{1, 9, 0}, 4, 1}, {2, 1, 0}},
+        {{{0, 9, 10}, 2, 0}, {1, 1, 1}},
     };
-    lanes t[3];
-    const lanes *const v[] = {P+0, t+0, &constants_3, t+1, t+2};
+    lanes t[1];
+    const lanes *const v[] = {P+0, &constants_3, t+0};
     products(t + 0, v, product_table + 0, 1, 1);
-    products(t + 1, v, product_table + 1, 1, 1);
-    combine(t + 2, v, summand_table + 0, 2, p_times_8, 0x01);
-    products(t + 2, v, product_table + 2, 1, 0);
-    combine(t + 0, v, summand_table + 2, 2, p_times_4, 0x01);
-    products(t + 0, v, product_table + 3, 1, 0);
-    combine_reduced(out + 0, v, summand_table + 4, 2, p_times_0, 0x00);
+    gather(out + 0, v, summand_table + 0, 1);
+}
+
+/* -P.
+ * Cost in vectors: combinations 1. */
+static NOINLINE void g1_negate(lanes *out, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{0, 1, 2}, 0, 0}, {1, -1, 1}},
+    };
+    const lanes *const v[] = {P+0};
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x02);
+}
+
+/* 2 P.
+ * Cost in vectors: products 2, reductions 2, combinations 2. */
+static NOINLINE void g1_double(lanes *out, const lanes *P) {
+    static const product product_table[] = {
+        {{{1, 2, 0, 1}, 0, 0}, {{1, 2, 1, 2}, 0, 0}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 2, 10, 8}, 2, 1}, {{1, 2, 3, 11}, 2, 1}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{1, 1, 0, 0}, 1, 1}, {36, -48, 1, 1}},
+        {{{0, 0, 1, 1}, 1, 1}, {0, 0, 36, -36}},
+        {{{2, 0, 3}, 1, 1}, {2, 1, 8}},
+        {{{0, 1, 0}, 1, 1}, {0, 1, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {P+0, t+0, t+1};
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine(t + 1, v, summand_table + 0, 2, p_times_128, 0x0a);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
 }
 
 /* P + Q.
  * Cost in vectors: products 3, reductions 2, combinations 2. */
 static NOINLINE void g1_add(lanes *out, const lanes *P, const lanes *Q) {
     static const product product_table[] = {
-        {{{1, 0, 1, 2, 0, 0}, 0, 0}, {{1, 1, 2, 2, 0, 2}, 1, 1}, 0x3f},
-        {{{0, 1, 2, 0, 0, 2}, 0, 0}, {{0, 0, 1, 0, 0, 0}, 1, 1}, 0x26},
-        {{{1, 2, 4, 8, 1, 2}, 2, 3}, {{0, 1, 2, 3, 4, 3}, 3, 3}, 0x3f},
+        {{{1, 0, 1, 2, 0, 0}, 0, 0}, {{1, 1, 2, 2, 0, 2}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 0, 0, 2}, 0, 0}, {{0, 0, 1, 0, 0, 0}, 1, 1}, 0x26, 0, {{0}, 0, 0}},
+        {{{1, 2, 4, 8, 1, 2}, 2, 3}, {{0, 1, 2, 3, 4, 3}, 3, 3}, 0x3f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 5, 5, 0, 4}, 2, 2}, {1, -12, 36, 1, 3}},
@@ -398,22 +465,12 @@ static NOINLINE void g1_add(lanes *out, const lanes *P, const lanes *Q) {
     combine(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
 }
 
-/* -P.
- * Cost in vectors: combinations 1. */
-static NOINLINE void g1_negate(lanes *out, const lanes *P) {
-    static const summand summand_table[] = {
-        {{{0, 1, 2}, 0, 0}, {1, -1, 1}},
-    };
-    const lanes *const v[] = {P+0};
-    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x02);
-}
-
 /* Zero exactly when P is on the curve.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void g1_equation(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01},
-        {{{0, 1}, 0, 0}, {{0, 9}, 1, 0}, 0x03},
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+        {{{0, 9}, 1, 0}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0}, 1, 1}, {-1}},
@@ -449,7 +506,7 @@ static NOINLINE void field_2(lanes *out, const lanes *value) {
     gather(out + 0, v, summand_table + 0, 1);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g1_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
     lanes t0[1];
     lanes t1[1];
@@ -457,101 +514,45 @@ static NOINLINE void g1_membership(lanes *out0, lanes *out1, lanes *out2, const 
     lanes t3[1];
     lanes t4[1];
     lanes t5[1];
-    lanes t6[1];
-    lanes t7[1];
-    lanes t8[1];
-    lanes t9[1];
-    lanes t10[1];
-    lanes t11[1];
-    lanes t12[1];
-    lanes t13[1];
-    lanes t14[1];
-    lanes t15[1];
-    lanes t16[1];
-    lanes t17[1];
     g1_from_affine(t0, P, finite);
-    g1_double(t1, t0);
-    g1_add(t2, t0, t1);
-    g1_add(t3, t2, t1);
-    g1_add(t4, t3, t1);
-    g1_add(t5, t4, t1);
-    g1_add(t6, t5, t1);
-    g1_add(t7, t6, t1);
-    g1_add(t1, t7, t1);
-    g1_negate(t8, t1);
-    g1_negate(t9, t7);
-    g1_negate(t6, t6);
-    g1_negate(t10, t5);
-    g1_negate(t11, t3);
-    g1_negate(t12, t2);
-    g1_negate(t13, t0);
-    g1_double(t14, t0);
-    for (int i0 = 0; i0 < 4; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t9);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
+    g1_automorphism(t1, t0);
+    g1_negate(t1, t1);
+    g1_double(t2, t1);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 8; i1++) g1_double(t14, t14);
-        g1_add(t14, t14, t0);
+        g1_add(t2, t2, t1);
+        g1_double(t2, t2);
+        g1_double(t2, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t8);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 10; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t1);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 10; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 17; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 10; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t0);
-    g1_equation(t15, P);
-    field_1(t16, t14);
-    field_2(t17, t14);
-    memmove(out0, t15, 1 * sizeof *out0);
-    memmove(out1, t16, 1 * sizeof *out1);
-    memmove(out2, t17, 1 * sizeof *out2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g1_double(t2, t2);
+        g1_add(t2, t2, t1);
+        for (int i1 = 0; i1 < 8; i1++) g1_double(t2, t2);
+    }
+    for (int i0 = 0; i0 < 24; i0++) g1_double(t2, t2);
+    g1_add(t2, t2, t1);
+    for (int i0 = 0; i0 < 16; i0++) g1_double(t2, t2);
+    g1_negate(t2, t2);
+    g1_double(t1, t2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g1_add(t1, t1, t2);
+        g1_double(t1, t1);
+        g1_double(t1, t1);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        g1_double(t1, t1);
+        g1_add(t1, t1, t2);
+        for (int i1 = 0; i1 < 8; i1++) g1_double(t1, t1);
+    }
+    for (int i0 = 0; i0 < 24; i0++) g1_double(t1, t1);
+    g1_add(t1, t1, t2);
+    for (int i0 = 0; i0 < 16; i0++) g1_double(t1, t1);
+    g1_add(t1, t1, t0);
+    g1_equation(t3, P);
+    field_1(t4, t1);
+    field_2(t5, t1);
+    memmove(out0, t3, 1 * sizeof *out0);
+    memmove(out1, t4, 1 * sizeof *out1);
+    memmove(out2, t5, 1 * sizeof *out2);
 }
 
 static void entry_g1_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -573,7 +574,7 @@ static void entry_g1_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v4(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -608,11 +609,11 @@ static void entry_g1_neg(word *out, const word *P) {
 /* The affine point. Infinity becomes (0, 0).
  * Cost in vectors: products 1, reductions 1, combinations 1, inversions 1. */
 static NOINLINE void g1_to_affine(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
-    };
     static const summand summand_table[] = {
         {{{2}, 0, 0}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     lanes t[1];
     const lanes *const v[] = {P+0, t+0};
@@ -648,17 +649,6 @@ static void entry_g1_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 2);
 }
 
-/* A constant.
- * Cost in vectors: moves 1. */
-static NOINLINE void constant(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0}, 0, 0}, {0, 1, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-}
-
 /* The multiple of P that the secret digits give. */
 static NOINLINE void g1_affine_multiple(lanes *out, const lanes *P, const lanes *finite, const uint8_t *digits) {
     lanes t0[1];
@@ -680,31 +670,61 @@ static NOINLINE void g1_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t16[1];
     lanes t17[1];
     lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    lanes t19[1];
+    lanes t20[1];
+    const lanes *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t17, t16};
+    const lanes *const table2[] = {t8, t9, t10, t11, t12, t13, t14, t15};
+    const lanes *const table3[] = {t0, t16};
+    const lanes *const table4[] = {t1, t0};
     g1_from_affine(t0, P, finite);
     g1_double(t1, t0);
-    g1_add(t2, t1, t0);
-    g1_double(t3, t1);
-    g1_add(t4, t3, t0);
-    g1_double(t5, t2);
-    g1_add(t6, t5, t0);
-    g1_double(t7, t3);
-    g1_add(t8, t7, t0);
-    g1_double(t9, t4);
-    g1_add(t10, t9, t0);
-    g1_double(t11, t5);
-    g1_add(t12, t11, t0);
-    g1_double(t13, t6);
-    g1_add(t14, t13, t0);
-    constant(t15, t0);
-    look_up(t16, table0, 16, 1, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-        look_up(t17, table0, 16, 1, *digits++);
-        g1_add(t16, t16, t17);
+    g1_double(t2, t1);
+    g1_double(t3, t2);
+    g1_add(t1, t0, t1);
+    g1_add(t4, t0, t2);
+    g1_add(t2, t1, t2);
+    g1_add(t5, t0, t3);
+    g1_add(t6, t1, t3);
+    g1_add(t7, t4, t3);
+    g1_add(t3, t2, t3);
+    g1_automorphism(t8, t0);
+    g1_automorphism(t9, t1);
+    g1_automorphism(t10, t4);
+    g1_automorphism(t11, t2);
+    g1_automorphism(t12, t5);
+    g1_automorphism(t13, t6);
+    g1_automorphism(t14, t7);
+    g1_automorphism(t15, t3);
+    look_up(t16, table0, 8, 1, *digits++);
+    g1_negate(t17, t16);
+    look_up(t18, table1, 2, 1, *digits++);
+    for (int i0 = 0; i0 < 30; i0++) {
+        look_up(t16, table2, 8, 1, *digits++);
+        g1_negate(t17, t16);
+        look_up(t19, table1, 2, 1, *digits++);
+        g1_add(t18, t18, t19);
+        for (int i1 = 0; i1 < 4; i1++) g1_double(t18, t18);
+        look_up(t16, table0, 8, 1, *digits++);
+        g1_negate(t17, t16);
+        look_up(t19, table1, 2, 1, *digits++);
+        g1_add(t18, t18, t19);
     }
-    g1_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    look_up(t16, table2, 8, 1, *digits++);
+    g1_negate(t17, t16);
+    look_up(t19, table1, 2, 1, *digits++);
+    g1_add(t18, t18, t19);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t18, t18);
+    look_up(t16, table0, 8, 1, *digits++);
+    g1_negate(t0, t16);
+    look_up(t1, table3, 2, 1, *digits++);
+    g1_add(t18, t18, t1);
+    look_up(t0, table2, 8, 1, *digits++);
+    g1_negate(t1, t0);
+    look_up(t10, table4, 2, 1, *digits++);
+    g1_add(t18, t18, t10);
+    g1_to_affine(t20, t18);
+    memmove(out, t20, 1 * sizeof *out);
 }
 
 static void entry_g1_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -718,11 +738,239 @@ static void entry_g1_mul(word *out, const word *P, const word *finite, const uin
     store(out, out_blocks, 2);
 }
 
+/* x^3 + a x + b.
+ * Cost in vectors: products 2, reductions 2, combinations 1. */
+static NOINLINE void g1_ordinate_squared(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0}, 2, 2}, {1}},
+        {{{0}, 1, 1}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x+0, t+0, &constants_4};
+    products(t + 0, v, product_table + 0, 1, 1);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine(out + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+}
+
+/* Cost in vectors: products 1, reductions 1. */
+static NOINLINE void fp_square(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {x+0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* Cost in vectors: products 1, reductions 1. */
+static NOINLINE void fp_mul(lanes *out, const lanes *x0, const lanes *x1) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {x0+0, x1+0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* A root of a and the sign 1; or -1, and a root of a over the root of unity of the largest order 2^s. */
+static NOINLINE void tonelli_shanks(lanes *out0, lanes *out1, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[1];
+    lanes t5[1];
+    lanes t6[1];
+    lanes t7[1];
+    lanes t8[1];
+    lanes t9[1];
+    lanes t10[1];
+    lanes t11[1];
+    lanes t12[1];
+    lanes t13[1];
+    lanes t14[1];
+    lanes t15[1];
+    fp_square(t0, a);
+    fp_mul(t1, a, t0);
+    fp_mul(t2, t1, t0);
+    fp_mul(t3, t2, t0);
+    fp_mul(t4, t3, t0);
+    fp_mul(t5, t4, t0);
+    fp_mul(t6, t5, t0);
+    fp_mul(t7, t6, t0);
+    fp_mul(t8, t7, t0);
+    fp_mul(t9, t8, t0);
+    fp_mul(t10, t9, t0);
+    fp_mul(t11, t10, t0);
+    fp_mul(t12, t11, t0);
+    fp_mul(t13, t12, t0);
+    fp_mul(t14, t13, t0);
+    fp_mul(t0, t14, t0);
+    fp_square(t15, t6);
+    for (int i0 = 0; i0 < 12; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t9);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t9);
+    }
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp_mul(t15, t15, t0);
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+    }
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp_mul(t15, t15, t0);
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+    }
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 6; i0++) {
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t0);
+    }
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    fp_square(t15, t15);
+    fp_mul(t0, a, t15);
+    fp_mul(t15, t0, t15);
+    memmove(out0, t0, 1 * sizeof *out0);
+    memmove(out1, t15, 1 * sizeof *out1);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root(lanes *out, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    tonelli_shanks(t0, t1, a);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g1_ordinate(lanes *out, const lanes *x) {
+    lanes t0[1];
+    g1_ordinate_squared(t0, x);
+    square_root(t0, t0);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+static void entry_g1_ordinate(word *out, const word *x) {
+    lanes x_blocks[1], out_blocks[1];
+    load(x_blocks, x, 1);
+    times_constant_v2(x_blocks, x_blocks);
+    g1_ordinate(out_blocks, x_blocks);
+    times_constant_v3(out_blocks, out_blocks);
+    store(out, out_blocks, 1);
+}
+
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v5(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -740,65 +988,61 @@ static NOINLINE void g2_from_affine(lanes *out, const lanes *P, const lanes *fin
     combine_reduced(out + 0, v, summand_table + 0, 3, p_times_16, 0x04);
 }
 
-/* 2 P.
- * Cost in vectors: products 5, reductions 4, combinations 5, moves 1. */
-static NOINLINE void g2_double(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 10, 2, 12, 8, 8, 10, 10}, 1, 0}, {{1, 11, 3, 13, 10, 11, 12, 13}, 1, 0}, 0xff},
-        {{{0, 0, 0, 0, 1, 1, 5, 3}, 0, 0}, {{0, 0, 0, 0, 4, 10, 4, 12}, 1, 0}, 0xf0},
-        {{{0, 0, 9, 8, 8, 9}, 2, 1}, {{0, 1, 2, 14, 15, 3}, 3, 1}, 0x3f},
-        {{{0, 9, 10, 11, 12, 13}, 4, 5}, {{1, 9, 2, 3, 4, 2}, 4, 3}, 0x3f},
-        {{{0, 11, 1, 9}, 5, 1}, {{0, 4, 0, 2}, 1, 1}, 0x0f},
-    };
+/* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
+ * Cost in vectors: products 1, reductions 1, combinations 2. */
+static NOINLINE void skew_frobenius_1(lanes *out, const lanes *Q) {
     static const summand summand_table[] = {
-        {{{2, 2, 4, 4, 3}, 0, 0}, {1, 1, 1, 1, -1}},
-        {{{3, 3, 5, 5, 0}, 0, 0}, {1, -1, 1, -1, 0}},
-        {{{2, 2, 7, 6}, 1, 1}, {1, 1, -2, 2}},
-        {{{3, 3, 0, 0}, 1, 1}, {-2, 2, 0, 0}},
-        {{{0, 0, 8, 9, 9}, 3, 1}, {1, 1, 1, -2, 2}},
-        {{{1, 1, 0, 1, 1}, 3, 3}, {1, -1, -3, 3, -3}},
-        {{{0, 0, 12, 13, 12, 13}, 3, 1}, {0, 1, 1, 1, 1, 1}},
-        {{{0, 8, 9, 8, 8}, 2, 1}, {-1, 1, 2, 1, 1}},
-        {{{0, 0, 1, 9, 9}, 3, 1}, {0, 3, 3, 2, -2}},
-        {{{0, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 3, 3}},
-        {{{0, 0, 0, 1, 1}, 3, 3}, {0, 0, 0, 3, -3}},
-        {{{2, 4, 0, 0, 10, 12}, 5, 3}, {2, 2, 0, 0, 8, 8}},
-        {{{0, 0, 0, 2, 11, 13}, 1, 3}, {0, 0, 1, 2, 8, 8}},
-        {{{3, 5, 9, 11, 0, 0}, 5, 1}, {2, 2, 1, 2, 0, 0}},
+        {{{2, 2}, 0, 0}, {1, -1}},
+        {{{3, 3}, 0, 0}, {-1, -1}},
+        {{{0, 1, 2, 3, 12, 13}, 1, 0}, {1, 1, 1, 1, 1, -1}},
     };
-    lanes t[4];
-    const lanes *const v[] = {P+0, t+0, &constants_3, t+1, t+2, t+3};
-    combine(t + 0, v, summand_table + 0, 2, p_times_16, 0x1a);
+    static const product product_table[] = {
+        {{{1, 0, 8, 9}, 0, 1}, {{0, 0, 1, 1}, 2, 2}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {Q+0, t+0, &constants_5};
+    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x03);
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 2, 1, p_times_16, 0x20);
+}
+
+/* 2 P.
+ * Cost in vectors: products 4, reductions 2, combinations 4. */
+static NOINLINE void g2_double(lanes *out, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{2, 2, 4, 4, 3}, 0, 0}, {1, 1, -2, 2, -1}},
+        {{{3, 3, 5, 5, 0}, 0, 0}, {1, -1, -1, -1, 0}},
+        {{{2, 2, 0, 1, 1, 2, 3, 0}, 1, 1}, {-36, 48, 1, -2, 2, 27, -32, 1}},
+        {{{3, 3, 2, 3, 3, 0, 0, 2}, 1, 1}, {36, 48, -36, 36, -36, 0, 0, 36}},
+        {{{1, 7, 6, 0, 0}, 1, 1}, {1, -2, 2, 1, 1}},
+        {{{3, 0, 0, 1, 1}, 1, 1}, {18, 0, 0, 2, -2}},
+        {{{0, 0, 0, 2, 2}, 1, 1}, {0, 0, 0, 36, 36}},
+        {{{0, 0, 0, 3, 3}, 1, 1}, {0, 0, 0, 36, -36}},
+        {{{1, 2, 0, 3, 4, 5}, 3, 3}, {2, 2, 1, 4, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{0, 10, 13, 13, 8, 8, 10, 10}, 1, 0}, {{1, 11, 2, 3, 10, 11, 12, 13}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 4, 4, 12, 1, 12, 3}, 0, 1}, {{0, 0, 4, 4, 1, 2, 5, 4}, 0, 0}, 0xfc, 0, {{0}, 0, 0}},
+        {{{0, 12, 12, 5, 8, 8}, 2, 1}, {{1, 2, 4, 6, 14, 15}, 2, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{3, 13, 13, 0, 9, 9}, 3, 1}, {{4, 11, 10, 15, 1, 2}, 3, 2}, 0x3f, 0, {{0}, 0, 0}},
+    };
+    lanes t[3];
+    const lanes *const v[] = {P+0, t+0, t+1, t+2};
+    combine(t + 0, v, summand_table + 0, 2, p_times_64, 0x1e);
     products(t + 0, v, product_table + 0, 2, 1);
-    combine(t + 1, v, summand_table + 2, 2, p_times_8, 0x05);
-    products(t + 1, v, product_table + 2, 1, 1);
-    combine(t + 2, v, summand_table + 4, 2, p_times_8, 0x1e);
-    gather(t + 3, v, summand_table + 6, 1);
-    products(t + 3, v, product_table + 3, 1, 1);
-    combine(t + 0, v, summand_table + 7, 4, p_times_16, 0x11);
-    products(t + 0, v, product_table + 4, 1, 0);
-    combine_reduced(out + 0, v, summand_table + 11, 3, p_times_0, 0x00);
+    combine(t + 1, v, summand_table + 2, 2, p_times_128, 0x5d);
+    combine(t + 2, v, summand_table + 4, 4, p_times_128, 0x12);
+    products(t + 2, v, product_table + 2, 2, 0);
+    combine_reduced(out + 0, v, summand_table + 8, 1, p_times_0, 0x00);
 }
 
 /* P + Q.
- * Cost in vectors: products 9, reductions 3, combinations 5, moves 2. */
+ * Cost in vectors: products 9, reductions 3, combinations 5. */
 static NOINLINE void g2_add(lanes *out, const lanes *P, const lanes *Q) {
-    static const product product_table[] = {
-        {{{2, 2, 0, 0, 2, 2, 0, 0}, 1, 1}, {{2, 3, 2, 3, 4, 5, 10, 14}, 0, 2}, 0xff},
-        {{{3, 3, 1, 1, 4, 3, 1, 1}, 1, 1}, {{0, 10, 0, 10, 10, 12, 3, 2}, 2, 0}, 0xff},
-        {{{0, 0, 2, 2, 9, 4, 12, 13}, 1, 2}, {{0, 0, 0, 1, 5, 3, 1, 1}, 0, 0}, 0xfc},
-        {{{0, 0, 1, 0, 13, 2, 0, 0}, 0, 1}, {{0, 0, 1, 11, 0, 13, 5, 7}, 2, 1}, 0xfc},
-        {{{4, 5, 4, 5, 0, 1, 0, 1}, 1, 1}, {{2, 3, 6, 2, 12, 13, 14, 15}, 2, 3}, 0xff},
-        {{{2, 2, 11, 11, 2, 3}, 4, 5}, {{3, 5, 6, 7, 0, 0}, 5, 5}, 0x3f},
-        {{{3, 3, 15, 13, 3, 4}, 4, 5}, {{4, 3, 4, 6, 1, 7}, 5, 5}, 0x3f},
-        {{{4, 7, 11, 7, 4, 13}, 4, 2}, {{0, 2, 4, 7, 14, 10}, 2, 5}, 0x3f},
-        {{{5, 5, 13, 13, 5, 5}, 4, 2}, {{1, 0, 6, 4, 12, 13}, 2, 3}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{3, 11, 4, 4, 12, 12, 4, 12}, 0, 1}, {-1, -1, 1, -1, -1, 1, 1, 1}},
         {{{0, 0, 5, 5, 13, 13, 5, 13}, 0, 1}, {0, 0, -1, -1, -1, -1, 1, 1}},
         {{{1}, 0, 0}, {-1}},
-        {{{0, 0, 0, 0, 0, 8, 1, 0}, 0, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
         {{{6, 7, 4, 12, 6, 14, 7, 12}, 4, 3}, {-12, 12, -12, 1, 36, 1, -36, 36}},
         {{{0, 0, 0, 5, 0, 7, 0, 5}, 3, 3}, {0, 0, 0, 1, 0, 1, 0, 36}},
         {{{4, 6, 10, 8, 9, 9, 8, 9}, 3, 4}, {3, -3, 3, 1, -1, 1, 1, 1}},
@@ -807,39 +1051,32 @@ static NOINLINE void g2_add(lanes *out, const lanes *P, const lanes *Q) {
         {{{1}, 4, 4}, {-1}},
         {{{2}, 3, 3}, {-12}},
         {{{3}, 3, 3}, {-12}},
-        {{{0, 0, 0, 0, 0, 14}, 3, 5}, {0, 0, 0, 0, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{2, 2, 0, 0, 2, 2, 12, 13}, 1, 2}, {{2, 3, 2, 3, 4, 5, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 10, 10, 12, 2, 6}, 2, 0}, {{3, 3, 1, 1, 4, 3, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 9, 4, 13, 15}, 1, 2}, {{0, 0, 0, 1, 5, 3, 0, 0}, 0, 0}, 0xfc, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 0, 13, 2, 9, 9}, 0, 1}, {{0, 0, 1, 11, 0, 13, 3, 2}, 2, 1}, 0xfc, 0, {{0}, 0, 0}},
+        {{{2, 3, 6, 2, 8, 0, 9, 8}, 2, 0}, {{4, 5, 4, 5, 0, 1, 0, 1}, 1, 1}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}},
+        {{{2, 2, 11, 11, 2, 3}, 4, 5}, {{3, 5, 6, 7, 0, 0}, 5, 5}, 0x3f, 0, {{0}, 0, 0}},
+        {{{3, 3, 15, 13, 3, 4}, 4, 5}, {{4, 3, 4, 6, 1, 7}, 5, 5}, 0x3f, 0, {{0}, 0, 0}},
+        {{{4, 7, 11, 7, 4, 13}, 4, 2}, {{0, 2, 4, 7, 14, 10}, 2, 5}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 0, 6, 4, 8, 0}, 2, 3}, {{5, 5, 13, 13, 5, 5}, 4, 2}, 0x1f, 0x20, {{0, 0, 0, 0, 0, 6}, 5, 5}},
     };
     lanes t[4];
     const lanes *const v[] = {Q+0, P+0, t+0, t+1, t+2, t+3};
     combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x3f);
     combine(t + 1, v, summand_table + 2, 1, p_times_16, 0x01);
     products(t + 2, v, product_table + 0, 4, 1);
-    gather(t + 1, v, summand_table + 3, 1);
     products(t + 1, v, product_table + 4, 1, 1);
-    combine(t + 0, v, summand_table + 4, 2, p_times_128, 0x45);
-    combine(t + 3, v, summand_table + 6, 3, p_times_64, 0x3a);
-    combine(t + 1, v, summand_table + 9, 3, p_times_64, 0x01);
-    gather(t + 1, v, summand_table + 12, 1);
+    combine(t + 0, v, summand_table + 3, 2, p_times_128, 0x45);
+    combine_twice(t + 3, t + 1, v, summand_table + 5, 3, p_times_64, 0x3a, p_times_64, 0x01);
     products(out + 0, v, product_table + 5, 4, 1);
-}
-
-/* -P.
- * Cost in vectors: combinations 1. */
-static NOINLINE void g2_negate(lanes *out, const lanes *P) {
-    static const summand summand_table[] = {
-        {{{0, 1, 2, 3, 4, 5}, 0, 0}, {1, 1, -1, -1, 1, 1}},
-    };
-    const lanes *const v[] = {P+0};
-    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x0c);
 }
 
 /* Zero exactly when P is on the curve.
  * Cost in vectors: products 2, reductions 2, combinations 3. */
 static NOINLINE void g2_equation(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 8}, 1, 0}, {{1, 9}, 1, 0}, 0x03},
-        {{{0, 1, 10, 0, 1, 2}, 0, 1}, {{0, 1, 3, 4, 0, 5}, 1, 1}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{0, 0}, 0, 0}, {1, 1}},
         {{{1, 1}, 0, 0}, {1, -1}},
@@ -849,6 +1086,10 @@ static NOINLINE void g2_equation(lanes *out, const lanes *P) {
         {{{0, 3}, 1, 1}, {1, 1}},
         {{{1, 4}, 1, 1}, {1, 1}},
         {{{2, 5}, 1, 1}, {1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8}, 1, 0}, {{1, 9}, 1, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 1, 10, 0, 1, 2}, 0, 1}, {{0, 1, 3, 4, 0, 5}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
     };
     lanes t[1];
     const lanes *const v[] = {P+0, t+0, &constants_4};
@@ -879,7 +1120,7 @@ static NOINLINE void field_2_v2(lanes *out, const lanes *value) {
     gather(out + 0, v, summand_table + 0, 1);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g2_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
     lanes t0[1];
     lanes t1[1];
@@ -887,101 +1128,29 @@ static NOINLINE void g2_membership(lanes *out0, lanes *out1, lanes *out2, const 
     lanes t3[1];
     lanes t4[1];
     lanes t5[1];
-    lanes t6[1];
-    lanes t7[1];
-    lanes t8[1];
-    lanes t9[1];
-    lanes t10[1];
-    lanes t11[1];
-    lanes t12[1];
-    lanes t13[1];
-    lanes t14[1];
-    lanes t15[1];
-    lanes t16[1];
-    lanes t17[1];
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t0, t1);
-    g2_add(t3, t2, t1);
-    g2_add(t4, t3, t1);
-    g2_add(t5, t4, t1);
-    g2_add(t6, t5, t1);
-    g2_add(t7, t6, t1);
-    g2_add(t1, t7, t1);
-    g2_negate(t8, t1);
-    g2_negate(t9, t7);
-    g2_negate(t6, t6);
-    g2_negate(t10, t5);
-    g2_negate(t11, t3);
-    g2_negate(t12, t2);
-    g2_negate(t13, t0);
-    g2_double(t14, t0);
-    for (int i0 = 0; i0 < 4; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t9);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
+    skew_frobenius_1(t1, t0);
+    g2_double(t2, t0);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 8; i1++) g2_double(t14, t14);
-        g2_add(t14, t14, t0);
+        g2_add(t2, t2, t0);
+        g2_double(t2, t2);
+        g2_double(t2, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t8);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 10; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t1);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 10; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 17; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 10; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t0);
-    g2_equation(t15, P);
-    field_1_v2(t16, t14);
-    field_2_v2(t17, t14);
-    memmove(out0, t15, 1 * sizeof *out0);
-    memmove(out1, t16, 1 * sizeof *out1);
-    memmove(out2, t17, 1 * sizeof *out2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g2_double(t2, t2);
+        g2_add(t2, t2, t0);
+        for (int i1 = 0; i1 < 8; i1++) g2_double(t2, t2);
+    }
+    for (int i0 = 0; i0 < 24; i0++) g2_double(t2, t2);
+    g2_add(t2, t2, t0);
+    for (int i0 = 0; i0 < 16; i0++) g2_double(t2, t2);
+    g2_add(t2, t2, t1);
+    g2_equation(t3, P);
+    field_1_v2(t4, t2);
+    field_2_v2(t5, t2);
+    memmove(out0, t3, 1 * sizeof *out0);
+    memmove(out1, t4, 1 * sizeof *out1);
+    memmove(out2, t5, 1 * sizeof *out2);
 }
 
 static void entry_g2_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -1003,7 +1172,7 @@ static void entry_g2_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v6(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1011,7 +1180,7 @@ static NOINLINE void times_constant_v6(lanes *out, const lanes *value) {
 
 /* -P.
  * Cost in vectors: combinations 1. */
-static NOINLINE void g2_negate_v2(lanes *out, const lanes *P) {
+static NOINLINE void g2_negate(lanes *out, const lanes *P) {
     static const summand summand_table[] = {
         {{{0, 1, 2, 3}, 0, 0}, {1, 1, -1, -1}},
     };
@@ -1020,9 +1189,9 @@ static NOINLINE void g2_negate_v2(lanes *out, const lanes *P) {
 }
 
 /* -P. */
-static NOINLINE void g2_negate_v3(lanes *out, const lanes *P) {
+static NOINLINE void g2_negate_v2(lanes *out, const lanes *P) {
     lanes t0[1];
-    g2_negate_v2(t0, P);
+    g2_negate(t0, P);
     memmove(out, t0, 1 * sizeof *out);
 }
 
@@ -1030,7 +1199,7 @@ static void entry_g2_neg(word *out, const word *P) {
     lanes P_blocks[1], out_blocks[1];
     load(P_blocks, P, 4);
     times_constant_v5(P_blocks, P_blocks);
-    g2_negate_v3(out_blocks, P_blocks);
+    g2_negate_v2(out_blocks, P_blocks);
     times_constant_v6(out_blocks, out_blocks);
     store(out, out_blocks, 4);
 }
@@ -1039,9 +1208,9 @@ static void entry_g2_neg(word *out, const word *P) {
  * Cost in vectors: products 3, reductions 3, combinations 4, inversions 1. */
 static NOINLINE void g2_to_affine(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{4, 5}, 0, 0}, {{4, 5}, 0, 0}, 0x03},
-        {{{4, 5}, 0, 0}, {{0, 8}, 1, 2}, 0x03},
-        {{{0, 1, 0, 1, 2, 3, 2, 3}, 0, 0}, {{0, 8, 1, 0, 0, 8, 1, 0}, 2, 1}, 0xff},
+        {{{4, 5}, 0, 0}, {{4, 5}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8}, 1, 2}, {{4, 5}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8, 1, 0, 0, 8, 1, 0}, 2, 1}, {{0, 1, 0, 1, 2, 3, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0}, 1, 1}, {1}},
@@ -1090,15 +1259,14 @@ static void entry_g2_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 4);
 }
 
-/* A constant.
- * Cost in vectors: moves 1. */
-static NOINLINE void constant_v2(lanes *out, const lanes *anchor) {
-    (void)anchor;
+/* -P.
+ * Cost in vectors: combinations 1. */
+static NOINLINE void g2_negate_v3(lanes *out, const lanes *P) {
     static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0}, 0, 0}, {0, 0, 1, 0, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5}, 0, 0}, {1, 1, -1, -1, 1, 1}},
     };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
+    const lanes *const v[] = {P+0};
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x0c);
 }
 
 /* The multiple of P that the secret digits give. */
@@ -1116,37 +1284,52 @@ static NOINLINE void g2_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t10[1];
     lanes t11[1];
     lanes t12[1];
-    lanes t13[1];
-    lanes t14[1];
-    lanes t15[1];
-    lanes t16[1];
-    lanes t17[1];
-    lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    const lanes *const table0[] = {t1, t0, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t9, t8};
+    const lanes *const table2[] = {t8, t11};
+    const lanes *const table3[] = {t0, t11};
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t1, t0);
-    g2_double(t3, t1);
-    g2_add(t4, t3, t0);
-    g2_double(t5, t2);
-    g2_add(t6, t5, t0);
-    g2_double(t7, t3);
-    g2_add(t8, t7, t0);
-    g2_double(t9, t4);
-    g2_add(t10, t9, t0);
-    g2_double(t11, t5);
-    g2_add(t12, t11, t0);
-    g2_double(t13, t6);
-    g2_add(t14, t13, t0);
-    constant_v2(t15, t0);
-    look_up(t16, table0, 16, 1, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
-        look_up(t17, table0, 16, 1, *digits++);
-        g2_add(t16, t16, t17);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t1, t1);
+    skew_frobenius_1(t1, t1);
+    g2_negate_v3(t2, t0);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    g2_add(t1, t1, t2);
+    g2_add(t1, t1, t3);
+    g2_add(t1, t1, t4);
+    g2_double(t0, t0);
+    skew_frobenius_1(t2, t0);
+    skew_frobenius_1(t3, t2);
+    g2_add(t0, t1, t0);
+    g2_add(t4, t1, t2);
+    g2_add(t2, t0, t2);
+    g2_add(t5, t1, t3);
+    g2_add(t6, t0, t3);
+    g2_add(t7, t4, t3);
+    g2_add(t3, t2, t3);
+    look_up(t8, table0, 8, 1, *digits++);
+    g2_negate_v3(t9, t8);
+    look_up(t10, table1, 2, 1, *digits++);
+    g2_double(t10, t10);
+    look_up(t8, table0, 8, 1, *digits++);
+    g2_negate_v3(t9, t8);
+    look_up(t11, table1, 2, 1, *digits++);
+    g2_add(t10, t10, t11);
+    for (int i0 = 0; i0 < 61; i0++) {
+        g2_double(t10, t10);
+        look_up(t11, table0, 8, 1, *digits++);
+        g2_negate_v3(t8, t11);
+        look_up(t9, table2, 2, 1, *digits++);
+        g2_add(t10, t10, t9);
     }
-    g2_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    g2_double(t10, t10);
+    look_up(t11, table0, 8, 1, *digits++);
+    g2_negate_v3(t0, t11);
+    look_up(t1, table3, 2, 1, *digits++);
+    g2_add(t10, t10, t1);
+    g2_to_affine(t12, t10);
+    memmove(out, t12, 1 * sizeof *out);
 }
 
 static void entry_g2_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -1160,12 +1343,152 @@ static void entry_g2_mul(word *out, const word *P, const word *finite, const uin
     store(out, out_blocks, 4);
 }
 
+/* x^3 + a x + b.
+ * Cost in vectors: products 2, reductions 2, combinations 3. */
+static NOINLINE void g2_ordinate_squared(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{0, 0}, 0, 0}, {1, 1}},
+        {{{1, 1}, 0, 0}, {1, -1}},
+        {{{1, 1}, 1, 1}, {-2, 2}},
+        {{{0, 0}, 3, 3}, {1, 1}},
+        {{{0, 2}, 2, 2}, {1, 1}},
+        {{{1, 3}, 2, 2}, {1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8}, 1, 0}, {{1, 9}, 1, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8, 9, 0}, 1, 2}, {{0, 1, 0, 1}, 0, 0}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {x+0, t+0, t+1, &constants_4};
+    combine(t + 0, v, summand_table + 0, 2, p_times_16, 0x02);
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine(t + 1, v, summand_table + 2, 1, p_times_8, 0x01);
+    products(t + 1, v, product_table + 1, 1, 0);
+    combine(out + 0, v, summand_table + 3, 3, p_times_0, 0x00);
+}
+
+/* The norm to the level below.
+ * Cost in vectors: products 1, reductions 1, combinations 1. */
+static NOINLINE void norm(lanes *out, const lanes *a) {
+    static const product product_table[] = {
+        {{{0, 1}, 0, 0}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0}, 1, 1}, {1}},
+        {{{1}, 1, 1}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {a+0, t+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+}
+
+/* For a = (x + y i)^2 with i of trace 0: one of x^2 and (y i)^2, which is not 0 unless a is.
+ * Cost in vectors: products 3, reductions 3, combinations 4, inversions 1. */
+static NOINLINE void half_trace(lanes *out, const lanes *a, const lanes *norm_root) {
+    static const summand summand_table[] = {
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 1, 1}, {1}},
+        {{{0}, 2, 2}, {1}},
+        {{{1}, 3, 3}, {1}},
+        {{{0}, 4, 4}, {-1}},
+        {{{0}, 2, 2}, {1}},
+        {{{0}, 4, 4}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0}, 2, 2}, {{0}, 3, 3}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 2, 2}, {{0}, 4, 4}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 0, 0}, {{0}, 4, 4}, 0x01, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {a+0, norm_root+0, t+0, &constants_6, t+1};
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine_reduced(t + 1, v, summand_table + 2, 1, p_times_0, 0x00);
+    invert(t + 1, t + 1);
+    products(t + 1, v, product_table + 1, 1, 0);
+    combine(t + 1, v, summand_table + 3, 2, p_times_4, 0x01);
+    products(t + 1, v, product_table + 2, 1, 0);
+    combine(out + 0, v, summand_table + 5, 2, p_times_0, 0x00);
+}
+
+/* x if the sign is 1, and x times a constant if it is -1.
+ * Cost in vectors: moves 1. */
+static NOINLINE void times_if(lanes *out, const lanes *sign, const lanes *x) {
+    (void)sign;
+    copy(out + 0, x + 0);
+}
+
+/* The root x + y i of a, from x if the sign is 1, or from y if it is -1.
+ * Cost in vectors: products 4, reductions 4, combinations 4, inversions 1. */
+static NOINLINE void root_from_part(lanes *out, const lanes *a, const lanes *part, const lanes *sign) {
+    static const summand summand_table[] = {
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 2, 2}, {-1}},
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 2, 2}, {1}},
+        {{{0}, 5, 5}, {1}},
+        {{{0, 8}, 5, 0}, {1, 1}},
+        {{{0, 0}, 2, 2}, {0, 1}},
+        {{{0, 0}, 5, 5}, {0, -1}},
+    };
+    static const product product_table[] = {
+        {{{1}, 1, 1}, {{0}, 2, 2}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 2, 2}, {{0}, 3, 3}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 4, 4}, {{0}, 5, 5}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 3, 3}, {{0}, 5, 5}, 0x01, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {part+0, a+0, t+0, &constants_7, sign+0, t+1};
+    combine_reduced(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+    invert(t + 0, t + 0);
+    products(t + 0, v, product_table + 0, 1, 1);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine(t + 1, v, summand_table + 1, 2, p_times_4, 0x01);
+    products(t + 1, v, product_table + 2, 1, 0);
+    combine(t + 1, v, summand_table + 3, 3, p_times_0, 0x00);
+    products(t + 1, v, product_table + 3, 1, 0);
+    combine_reduced(out + 0, v, summand_table + 6, 3, p_times_4, 0x02);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root_v2(lanes *out, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    norm(t0, a);
+    tonelli_shanks(t0, t1, t0);
+    half_trace(t0, a, t0);
+    tonelli_shanks(t0, t1, t0);
+    times_if(t0, t1, t0);
+    root_from_part(t2, a, t0, t1);
+    memmove(out, t2, 1 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g2_ordinate(lanes *out, const lanes *x) {
+    lanes t0[1];
+    g2_ordinate_squared(t0, x);
+    square_root_v2(t0, t0);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+static void entry_g2_ordinate(word *out, const word *x) {
+    lanes x_blocks[1], out_blocks[1];
+    load(x_blocks, x, 2);
+    times_constant(x_blocks, x_blocks);
+    g2_ordinate(out_blocks, x_blocks);
+    times_constant_v4(out_blocks, out_blocks);
+    store(out, out_blocks, 2);
+}
+
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in vectors: products 2, reductions 2. */
 static NOINLINE void times_constant_v7(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0, value+1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1176,8 +1499,8 @@ static NOINLINE void times_constant_v7(lanes *out, const lanes *value) {
  * Cost in vectors: products 2, reductions 2. */
 static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1, value+1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1187,41 +1510,21 @@ static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
 /* Cost in vectors: products 1, reductions 1, moves 2. */
 static NOINLINE void fp12_frobenius4(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 1, 1, 0, 0}, 2, 2}, 0xff},
+        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 1, 1, 0, 0}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 3}, {1, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 1, 14, 15}, 1, 3}, {1, 1, 1, 1}},
     };
     lanes t[1];
-    const lanes *const v[] = {x+0, x+1, &constants_5, t+0};
+    const lanes *const v[] = {x+0, x+1, &constants_8, t+0};
     products(t + 0, v, product_table + 0, 1, 1);
     gather(out + 0, v, summand_table + 0, 1);
     gather(out + 1, v, summand_table + 1, 1);
 }
 
-/* Cost in vectors: products 18, reductions 2, combinations 4, moves 9. */
+/* Cost in vectors: products 18, reductions 2, combinations 4, moves 3. */
 static NOINLINE void fp12_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 3, 5, 5, 1, 2, 1}, 2, 2}, {{0, 1, 0, 1, 0, 12, 5, 14}, 6, 0}, 0xff},
-        {{{2, 7, 4, 1, 2, 2, 3, 3}, 2, 2}, {{1, 5, 1, 10, 10, 11, 6, 5}, 6, 0}, 0xff},
-        {{{3, 1, 2, 2, 4, 3, 4, 5}, 2, 2}, {{2, 8, 8, 9, 8, 10, 7, 7}, 6, 0}, 0xff},
-        {{{3, 3, 3, 9, 5, 11, 8, 9}, 0, 3}, {{3, 4, 8, 5, 8, 5, 1, 1}, 6, 5}, 0xff},
-        {{{6, 2, 5, 4, 10, 10, 5, 2}, 2, 3}, {{5, 11, 2, 11, 5, 13, 8, 13}, 6, 4}, 0xff},
-        {{{7, 2, 6, 0, 10, 1, 9, 1}, 0, 5}, {{1, 4, 14, 11, 11, 12, 9, 14}, 4, 2}, 0xff},
-        {{{2, 9, 8, 11, 11, 0, 0, 0}, 0, 3}, {{4, 7, 5, 7, 6, 13, 14, 15}, 6, 2}, 0xff},
-        {{{7, 6, 9, 8, 6, 6, 7, 4}, 2, 3}, {{6, 9, 6, 11, 12, 13, 0, 15}, 6, 7}, 0xff},
-        {{{1, 0, 3, 2, 0, 0, 11, 0}, 3, 0}, {{0, 6, 0, 6, 14, 15, 1, 3}, 4, 0}, 0xff},
-        {{{0, 9, 2, 11, 1, 13, 1, 15}, 3, 8}, {{7, 9, 7, 11, 12, 13, 2, 15}, 6, 9}, 0xff},
-        {{{2, 7, 10, 11, 12, 13, 2, 7}, 4, 10}, {{6, 6, 9, 6, 11, 6, 2, 2}, 0, 5}, 0xff},
-        {{{0, 8, 0, 1, 0, 8, 0, 1}, 2, 5}, {{0, 1, 1, 0, 2, 3, 3, 2}, 1, 1}, 0xff},
-        {{{2, 6, 2, 3, 4, 6, 4, 5}, 2, 2}, {{6, 2, 7, 6, 6, 4, 7, 6}, 0, 0}, 0xff},
-        {{{3, 7, 4, 10, 5, 9, 2, 3}, 2, 3}, {{1, 2, 10, 11, 1, 2, 14, 15}, 5, 4}, 0xff},
-        {{{4, 5, 5, 6, 11, 2, 6, 7}, 2, 5}, {{5, 6, 5, 11, 12, 13, 14, 15}, 6, 9}, 0xff},
-        {{{0, 1, 0, 1, 0, 2, 0, 1}, 3, 3}, {{0, 8, 1, 0, 2, 0, 3, 2}, 0, 6}, 0xff},
-        {{{2, 3, 3, 11, 3, 13, 2, 3}, 3, 8}, {{1, 2, 1, 11, 0, 13, 14, 15}, 6, 7}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 4, 4, 0, 0, 10, 10, 8}, 0, 1}, {-1, 1, -1, 0, 0, 1, -1, 1}},
         {{{0, 0, 0, 4, 4, 11, 11, 9}, 2, 1}, {0, 0, 0, -1, 1, -1, -1, -1}},
@@ -1231,49 +1534,56 @@ static NOINLINE void fp12_mul(lanes *out, const lanes *x0, const lanes *x1) {
         {{{0, 0, 0, 4, 12, 0, 0, 0}, 0, 2}, {0, 0, 0, 1, 1, 0, 0, 0}},
         {{{0, 0, 0, 5, 13, 0, 0, 0}, 0, 2}, {0, 0, 0, 1, 1, 0, 0, 0}},
         {{{1, 15, 11, 7, 3}, 2, 0}, {-1, -1, -1, -1, -1}},
-        {{{0, 5, 0, 5, 8, 9, 0, 6}, 4, 1}, {0, 1, 0, 1, 1, 1, 0, 1}},
-        {{{0, 7, 0, 7, 0, 8, 0, 3}, 0, 1}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 2, 0, 14, 0, 15, 0, 2}, 4, 2}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 7, 7, 0, 9, 0, 0}, 2, 3}, {0, 0, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 5, 3, 0, 0, 9, 8}, 4, 1}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 5, 8, 5, 4}, 0, 1}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 0, 9, 0, 0}, 2, 1}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 2, 0, 12, 1, 0}, 0, 5}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 2, 4, 6}, 7, 7}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 7, 7}, {1, 1, 1, 1}},
+        {{{0, 0, 1, 14, 3, 14, 0, 0}, 4, 0}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 2, 8, 9, 1, 0}, 0, 1}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 8, 8}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 8, 8}, {1, 1, 1, 1}},
     };
-    lanes t[7];
-    const lanes *const v[] = {x1+0, x1+1, x0+0, x0+1, t+1, t+2, t+0, t+3, t+4, t+5, t+6};
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 5, 5, 11, 2, 3}, 2, 3}, {{0, 1, 0, 1, 0, 5, 5, 5}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 4, 9, 10, 1, 3, 1}, 2, 3}, {{1, 5, 1, 5, 5, 12, 6, 14}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 11, 5, 1, 2, 2, 4, 5}, 2, 0}, {{2, 4, 2, 10, 10, 11, 7, 7}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 8, 11, 11, 2, 0, 1}, 0, 3}, {{3, 7, 5, 7, 6, 11, 14, 14}, 6, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 0, 1, 0, 1, 9, 0}, 0, 4}, {{4, 9, 10, 10, 12, 12, 9, 15}, 6, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 3, 12, 11, 2, 13, 10}, 3, 2}, {{0, 3, 0, 3, 10, 5, 0, 5}, 5, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 14, 11, 14, 13, 1, 2}, 5, 2}, {{7, 2, 6, 0, 8, 0, 3, 3}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 13, 6, 13, 0, 0, 0, 14}, 6, 5}, {{6, 6, 9, 8, 8, 8, 7, 4}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 6, 7, 0, 0}, 0, 0}},
+        {{{6, 14, 7, 14, 0, 0, 1, 11}, 6, 5}, {{7, 8, 10, 10, 9, 6, 8, 8}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 1, 9, 0, 0}, 4, 1}},
+        {{{2, 2, 8, 0, 8, 0, 2, 7}, 5, 4}, {{6, 7, 3, 7, 5, 8, 2, 2}, 0, 1}, 0xd7, 0x28, {{0, 0, 0, 6, 0, 7, 0, 0}, 2, 2}},
+        {{{0, 14, 0, 0, 0, 1, 1, 1}, 3, 0}, {{7, 9, 10, 11, 12, 13, 2, 1}, 6, 7}, 0xe3, 0x1c, {{0, 0, 7, 7, 9, 0, 0, 0}, 2, 1}},
+        {{{0, 8, 0, 1, 0, 8, 0, 1}, 2, 4}, {{0, 1, 1, 0, 2, 3, 3, 2}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 2, 3, 4, 6, 4, 5}, 2, 2}, {{6, 2, 7, 6, 6, 4, 7, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 13, 11, 1, 2, 0, 0}, 4, 5}, {{3, 7, 4, 10, 5, 9, 2, 3}, 2, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 1, 1}},
+        {{{0, 12, 13, 14, 0, 2, 14, 15}, 3, 2}, {{0, 13, 13, 3, 2, 0, 5, 4}, 0, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 0, 1, 3, 11, 0, 1}, 3, 4}, {{0, 1, 9, 8, 0, 13, 11, 10}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 11, 7, 2, 0, 10, 11}, 2, 3}, {{6, 2, 1, 11, 12, 13, 14, 15}, 6, 8}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 4, 0, 0}, 4, 4}},
+    };
+    lanes t[5];
+    const lanes *const v[] = {x1+0, x1+1, x0+0, x0+1, t+2, t+1, t+0, t+3, t+4};
     combine(t + 0, v, summand_table + 0, 3, p_times_32, 0xff);
     combine(t + 1, v, summand_table + 3, 4, p_times_32, 0x07);
     combine(t + 2, v, summand_table + 7, 1, p_times_16, 0x1f);
-    gather(t + 3, v, summand_table + 8, 1);
-    gather(t + 4, v, summand_table + 9, 1);
-    gather(t + 5, v, summand_table + 10, 2);
-    gather(t + 6, v, summand_table + 12, 2);
-    products(t + 6, v, product_table + 0, 12, 1);
-    gather(t + 1, v, summand_table + 14, 1);
-    gather(t + 5, v, summand_table + 15, 1);
-    gather(t + 4, v, summand_table + 16, 1);
-    gather(t + 3, v, summand_table + 17, 1);
-    products(t + 3, v, product_table + 12, 6, 0);
-    combine(out + 1, v, summand_table + 18, 2, p_times_0, 0x00);
-    copy(out + 0, t + 6);
+    gather(t + 3, v, summand_table + 8, 2);
+    products(t + 3, v, product_table + 0, 12, 1);
+    gather(t + 4, v, summand_table + 10, 1);
+    products(t + 4, v, product_table + 12, 6, 0);
+    combine(out + 1, v, summand_table + 11, 2, p_times_0, 0x00);
+    copy(out + 0, t + 3);
 }
 
 /* Cost in vectors: products 1, reductions 1, combinations 1, moves 1. */
 static NOINLINE void fp12_frobenius2(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 2, 2, 3, 3}, 2, 2}, 0xff},
+        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 2, 2, 3, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 3}, {1, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 1, 14, 15}, 1, 3}, {-1, -1, 1, 1}},
     };
     lanes t[1];
-    const lanes *const v[] = {x+0, x+1, &constants_6, t+0};
+    const lanes *const v[] = {x+0, x+1, &constants_9, t+0};
     products(t + 0, v, product_table + 0, 1, 1);
     gather(out + 0, v, summand_table + 0, 1);
     combine(out + 1, v, summand_table + 1, 1, p_times_16, 0x03);
@@ -1288,58 +1598,62 @@ static NOINLINE void fp12_sub(lanes *out, const lanes *x0, const lanes *x1) {
         {{{0, 1, 2, 3}, 3, 3}, {-1, -1, -1, -1}},
     };
     const lanes *const v[] = {x0+0, x1+0, x0+1, x1+1};
-    combine_reduced(out + 0, v, summand_table + 0, 2, p_times_16, 0xff);
-    combine_reduced(out + 1, v, summand_table + 2, 2, p_times_16, 0x0f);
+    combine_reduced_twice(out + 0, out + 1, v, summand_table + 0, 2, p_times_16, 0xff, p_times_16, 0x0f);
+}
+
+/* Cost in vectors: products 2, reductions 2, combinations 3. */
+static NOINLINE void fp12_frobenius1(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{3, 6, 8, 8}, 0, 1}, {-1, -1, 1, 1}},
+        {{{0, 0, 1, 1}, 1, 1}, {0, 0, 1, -1}},
+        {{{0, 1, 8, 9, 10, 11, 12, 13}, 2, 4}, {1, -1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{2, 3, 14, 15}, 3, 4}, {1, 1, 1, 1}},
+        {{{0, 0, 4, 5}, 3, 3}, {0, 0, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{3, 2, 4, 5, 6, 7, 10, 11}, 2, 1}, {{0, 0, 1, 2, 3, 4, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 13, 13, 0, 0}, 2, 0}, {{4, 8, 10, 11, 7, 9}, 0, 3}, 0x0f, 0x30, {{0, 0, 0, 0, 3, 2}, 1, 1}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {&constants_10, x+1, x+0, t+0, t+1};
+    combine(t + 0, v, summand_table + 0, 2, p_times_16, 0x0b);
+    products(t + 1, v, product_table + 0, 1, 0);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine_twice(out + 0, out + 1, v, summand_table + 2, 2, p_times_16, 0x02, p_times_0, 0x00);
 }
 
 /* f^2, for f in the cyclotomic subgroup.
- * Cost in vectors: products 4, reductions 2, combinations 5, moves 3. */
+ * Cost in vectors: products 4, reductions 2, combinations 5, moves 1. */
 static NOINLINE void cyclotomic_square(lanes *out, const lanes *f) {
-    static const product product_table[] = {
-        {{{1, 8, 13, 13, 3, 10, 3, 3}, 1, 0}, {{2, 3, 5, 8, 12, 13, 15, 11}, 3, 2}, 0xff},
-        {{{0, 0, 12, 12, 2, 3, 2, 2}, 1, 0}, {{0, 0, 10, 11, 2, 13, 14, 15}, 1, 4}, 0xff},
-        {{{0, 9, 6, 11, 12, 13, 0, 0}, 3, 5}, {{1, 4, 7, 11, 12, 13, 0, 0}, 3, 6}, 0x3f},
-        {{{0, 8, 8, 9, 12, 1, 12, 13}, 7, 0}, {{1, 8, 9, 8, 6, 7, 7, 6}, 0, 1}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 8, 1, 8, 4, 6, 6}, 0, 1}, {1, 1, -2, 2, 2, -2, 1, 1}},
         {{{1, 1, 9, 0, 9, 5, 7, 7}, 0, 1}, {1, -1, -1, 0, -1, -1, 1, -1}},
         {{{4, 7, 2, 2, 10, 3, 10, 2}, 0, 1}, {2, 2, 1, 1, -2, 2, 2, -1}},
         {{{5, 0, 3, 3, 11, 0, 11, 3}, 0, 1}, {-1, 0, 1, -1, -1, 0, -1, -1}},
         {{{1, 13}, 1, 0}, {-1, -1}},
-        {{{0, 0, 4, 4, 0, 14, 11, 10}, 0, 2}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 1, 0, 14, 0, 2, 0, 0}, 1, 0}, {0, 1, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 2, 0, 0, 0}, 2, 2}, {0, 0, 0, 0, 1, 0, 0, 0}},
         {{{0, 0, 0, 1, 3, 10, 0, 0}, 2, 1}, {0, 0, 0, 1, 1, 1, 0, 0}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {-2, -2, -2, -2, -2, -2, 2, 2}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 6, 6}, {3, 3, 3, 3, 3, 3, 6, 6}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, {3, 3, 3, 3, 3, 3, 6, 6}},
         {{{0, 1, 2, 3}, 1, 1}, {2, 2, 2, 2}},
-        {{{0, 2, 4, 6}, 7, 7}, {6, 6, 6, 6}},
-        {{{1, 3, 5, 7}, 7, 7}, {6, 6, 6, 6}},
+        {{{0, 2, 4, 6}, 5, 5}, {6, 6, 6, 6}},
+        {{{1, 3, 5, 7}, 5, 5}, {6, 6, 6, 6}},
     };
-    lanes t[6];
-    const lanes *const v[] = {f+0, f+1, t+1, t+0, t+3, t+4, t+5, t+2};
-    combine(t + 0, v, summand_table + 0, 2, p_times_64, 0xb6);
-    combine(t + 1, v, summand_table + 2, 2, p_times_64, 0xd9);
+    static const product product_table[] = {
+        {{{1, 8, 13, 13, 3, 10, 3, 3}, 1, 0}, {{2, 3, 5, 8, 12, 13, 15, 11}, 3, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 12, 12, 2, 0, 0, 0}, 1, 0}, {{0, 0, 12, 12, 2, 3, 2, 2}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 3, 2}, 2, 2}},
+        {{{0, 9, 6, 0, 0, 10, 0, 0}, 3, 1}, {{1, 4, 7, 11, 12, 13, 0, 0}, 3, 4}, 0x27, 0x18, {{0, 0, 0, 6, 10, 0, 0, 0}, 0, 2}},
+        {{{0, 8, 8, 9, 12, 1, 12, 13}, 5, 0}, {{1, 8, 9, 8, 6, 7, 7, 6}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[4];
+    const lanes *const v[] = {f+0, f+1, t+1, t+0, t+3, t+2};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_64, 0xb6, p_times_64, 0xd9);
     combine(t + 2, v, summand_table + 4, 1, p_times_16, 0x03);
     gather(t + 3, v, summand_table + 5, 1);
-    gather(t + 4, v, summand_table + 6, 2);
-    gather(t + 5, v, summand_table + 8, 1);
-    products(t + 5, v, product_table + 0, 3, 0);
+    products(t + 3, v, product_table + 0, 3, 0);
     products(t + 2, v, product_table + 3, 1, 0);
-    combine_reduced(out + 0, v, summand_table + 9, 2, p_times_32, 0x3f);
-    combine_reduced(out + 1, v, summand_table + 11, 3, p_times_0, 0x00);
-}
-
-/* Cost in vectors: combinations 2. */
-static NOINLINE void fp12_frobenius6(lanes *out, const lanes *x) {
-    static const summand summand_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {1, 1, 1, 1, 1, 1, -1, -1}},
-        {{{0, 1, 2, 3}, 1, 1}, {-1, -1, -1, -1}},
-    };
-    const lanes *const v[] = {x+0, x+1};
-    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0xc0);
-    combine(out + 1, v, summand_table + 1, 1, p_times_16, 0x0f);
+    combine_reduced(out + 0, v, summand_table + 6, 2, p_times_32, 0x3f);
+    combine_reduced(out + 1, v, summand_table + 8, 3, p_times_0, 0x00);
 }
 
 /* Cost in vectors: combinations 1, moves 1. */
@@ -1358,101 +1672,29 @@ static NOINLINE void gt_membership(lanes *out0, lanes *out1, const lanes *f) {
     lanes t0[2];
     lanes t1[2];
     lanes t2[2];
-    lanes t3[2];
-    lanes t4[2];
-    lanes t5[2];
-    lanes t6[2];
-    lanes t7[2];
-    lanes t8[2];
-    lanes t9[2];
-    lanes t10[2];
-    lanes t11[2];
-    lanes t12[2];
-    lanes t13[2];
-    lanes t14[2];
     fp12_frobenius4(t0, f);
     fp12_mul(t0, f, t0);
     fp12_frobenius2(t1, f);
     fp12_sub(t0, t0, t1);
-    cyclotomic_square(t1, f);
-    fp12_mul(t2, f, t1);
-    fp12_mul(t3, t2, t1);
-    fp12_mul(t4, t3, t1);
-    fp12_mul(t5, t4, t1);
-    fp12_mul(t6, t5, t1);
-    fp12_mul(t7, t6, t1);
-    fp12_mul(t1, t7, t1);
-    fp12_frobenius6(t8, t1);
-    fp12_frobenius6(t9, t7);
-    fp12_frobenius6(t6, t6);
-    fp12_frobenius6(t10, t5);
-    fp12_frobenius6(t11, t3);
-    fp12_frobenius6(t12, t2);
-    fp12_frobenius6(t13, f);
-    cyclotomic_square(t14, f);
-    for (int i0 = 0; i0 < 4; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t9);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t7);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t5);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t2);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
+    fp12_frobenius1(t1, f);
+    cyclotomic_square(t2, f);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 8; i1++) cyclotomic_square(t14, t14);
-        fp12_mul(t14, t14, f);
+        fp12_mul(t2, t2, f);
+        cyclotomic_square(t2, t2);
+        cyclotomic_square(t2, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t8);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 10; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t1);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t5);
-    for (int i0 = 0; i0 < 10; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t2);
-    for (int i0 = 0; i0 < 17; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t10);
-    for (int i0 = 0; i0 < 10; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, f);
-    fp12_sub_v2(t14, t14);
+    for (int i0 = 0; i0 < 2; i0++) {
+        cyclotomic_square(t2, t2);
+        fp12_mul(t2, t2, f);
+        for (int i1 = 0; i1 < 8; i1++) cyclotomic_square(t2, t2);
+    }
+    for (int i0 = 0; i0 < 24; i0++) cyclotomic_square(t2, t2);
+    fp12_mul(t2, t2, f);
+    for (int i0 = 0; i0 < 16; i0++) cyclotomic_square(t2, t2);
+    fp12_mul(t2, t2, t1);
+    fp12_sub_v2(t2, t2);
     memmove(out0, t0, 2 * sizeof *out0);
-    memmove(out1, t14, 2 * sizeof *out1);
+    memmove(out1, t2, 2 * sizeof *out1);
 }
 
 static void entry_gt_membership(word *out0, word *out1, const word *f) {
@@ -1464,6 +1706,16 @@ static void entry_gt_membership(word *out0, word *out1, const word *f) {
     store(out0, out0_blocks, 12);
     times_constant_v8(out1_blocks, out1_blocks);
     store(out1, out1_blocks, 12);
+}
+
+/* Cost in vectors: combinations 2. */
+static NOINLINE void fp12_frobenius6(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {1, 1, 1, 1, 1, 1, -1, -1}},
+        {{{0, 1, 2, 3}, 1, 1}, {-1, -1, -1, -1}},
+    };
+    const lanes *const v[] = {x+0, x+1};
+    combine_twice(out + 0, out + 1, v, summand_table + 0, 1, p_times_16, 0xc0, p_times_16, 0x0f);
 }
 
 static NOINLINE void fp12_frobenius6_v2(lanes *out, const lanes *x) {
@@ -1498,18 +1750,6 @@ static void entry_gt_mul(word *out, const word *x0, const word *x1) {
     store(out, out_blocks, 12);
 }
 
-/* A constant.
- * Cost in vectors: moves 2. */
-static NOINLINE void constant_v3(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {1, 0, 0, 0, 0, 0, 0, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-    gather(out + 1, v, NULL, 0);
-}
-
 /* The power of f that the secret digits give. */
 static NOINLINE void gt_power(lanes *out, const lanes *f, const uint8_t *digits) {
     lanes t0[2];
@@ -1524,34 +1764,50 @@ static NOINLINE void gt_power(lanes *out, const lanes *f, const uint8_t *digits)
     lanes t9[2];
     lanes t10[2];
     lanes t11[2];
-    lanes t12[2];
-    lanes t13[2];
-    lanes t14[2];
-    lanes t15[2];
-    lanes t16[2];
-    const lanes *const table0[] = {t14, f, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13};
-    cyclotomic_square(t0, f);
-    fp12_mul(t1, t0, f);
-    cyclotomic_square(t2, t0);
-    fp12_mul(t3, t2, f);
-    cyclotomic_square(t4, t1);
-    fp12_mul(t5, t4, f);
-    cyclotomic_square(t6, t2);
-    fp12_mul(t7, t6, f);
-    cyclotomic_square(t8, t3);
-    fp12_mul(t9, t8, f);
-    cyclotomic_square(t10, t4);
-    fp12_mul(t11, t10, f);
-    cyclotomic_square(t12, t5);
-    fp12_mul(t13, t12, f);
-    constant_v3(t14, f);
-    look_up(t15, table0, 16, 2, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t15, t15);
-        look_up(t16, table0, 16, 2, *digits++);
-        fp12_mul(t15, t15, t16);
+    const lanes *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t9, t8};
+    const lanes *const table2[] = {t8, t11};
+    const lanes *const table3[] = {t0, t11};
+    fp12_frobenius1(t0, f);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius6(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t0, t0, t1);
+    fp12_mul(t0, t0, t2);
+    fp12_mul(t0, t0, t3);
+    cyclotomic_square(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t1, t0, t1);
+    fp12_mul(t4, t0, t2);
+    fp12_mul(t2, t1, t2);
+    fp12_mul(t5, t0, t3);
+    fp12_mul(t6, t1, t3);
+    fp12_mul(t7, t4, t3);
+    fp12_mul(t3, t2, t3);
+    look_up(t8, table0, 8, 2, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t10, table1, 2, 2, *digits++);
+    cyclotomic_square(t10, t10);
+    look_up(t8, table0, 8, 2, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t11, table1, 2, 2, *digits++);
+    fp12_mul(t10, t10, t11);
+    for (int i0 = 0; i0 < 61; i0++) {
+        cyclotomic_square(t10, t10);
+        look_up(t11, table0, 8, 2, *digits++);
+        fp12_frobenius6(t8, t11);
+        look_up(t9, table2, 2, 2, *digits++);
+        fp12_mul(t10, t10, t9);
     }
-    memmove(out, t15, 2 * sizeof *out);
+    cyclotomic_square(t10, t10);
+    look_up(t11, table0, 8, 2, *digits++);
+    fp12_frobenius6(t0, t11);
+    look_up(t1, table3, 2, 2, *digits++);
+    fp12_mul(t10, t10, t1);
+    memmove(out, t10, 2 * sizeof *out);
 }
 
 static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
@@ -1564,153 +1820,104 @@ static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 4, reductions 2, combinations 6, moves 2. */
+ * Cost in vectors: products 4, reductions 2, combinations 6. */
 static NOINLINE void miller_double(lanes *out0, lanes *out1, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 10, 2, 8, 8, 8, 10, 11}, 2, 0}, {{1, 9, 3, 11, 12, 13, 14, 15}, 2, 3}, 0xff},
-        {{{0, 0, 0, 0, 1, 1, 0, 0}, 0, 0}, {{0, 0, 0, 0, 4, 10, 0, 0}, 2, 0}, 0x30},
-        {{{1, 9, 10, 11, 12, 13, 14, 0}, 5, 6}, {{0, 1, 1, 2, 4, 6, 10, 10}, 2, 0}, 0xff},
-        {{{0, 0, 0, 5, 5, 0, 11, 11}, 3, 0}, {{0, 0, 0, 3, 2, 0, 7, 8}, 2, 3}, 0xd8},
-    };
     static const summand summand_table[] = {
         {{{2, 2, 0, 0, 3}, 0, 0}, {1, 1, 1, 1, -1}},
         {{{3, 3, 1, 1, 0}, 0, 0}, {1, -1, 1, -1, 0}},
-        {{{0, 3, 0, 1, 2, 3, 9, 9}, 0, 1}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 8, 0, 1, 1, 0, 1, 1}, 3, 1}, {1, -1, 1, -2, 2, 1, 2, -2}},
-        {{{1, 0, 9, 9, 9, 9, 9, 0}, 3, 4}, {-2, 0, -1, 1, -1, 1, 1, 0}},
-        {{{1, 0}, 3, 3}, {2, 1}},
-        {{{0, 1}, 4, 4}, {0, 2}},
+        {{{0, 8, 0, 1, 1, 0, 1, 1}, 1, 2}, {1, -1, 1, -2, 2, 1, 2, -2}},
+        {{{1, 0, 9, 9, 9, 9, 9, 0}, 1, 3}, {-2, 0, -1, 1, -1, 1, 1, 0}},
+        {{{1, 0}, 1, 1}, {2, 1}},
         {{{0, 1}, 3, 3}, {0, 2}},
-        {{{0, 2, 3, 4, 4, 13, 0, 0}, 3, 2}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 9, 10, 0, 0, 0, 0}, 4, 2}, {-1, -1, 3, 6, 0, 0, 0, 0}},
-        {{{0, 1, 0, 0, 0, 0, 0, 0}, 3, 3}, {1, 2, 0, 0, 0, 0, 0, 0}},
-        {{{6, 7, 0, 0}, 3, 3}, {2, 2, 0, 0}},
-        {{{3, 4, 0, 10, 6, 7}, 2, 4}, {2, 2, 1, -1, 8, 8}},
-        {{{0, 0, 0, 5, 0, 0}, 2, 2}, {0, 0, 0, 2, 0, 0}},
+        {{{0, 1}, 1, 1}, {0, 2}},
+        {{{0, 0, 9, 10, 0, 0, 0, 0}, 3, 5}, {-1, -1, 3, 6, 0, 0, 0, 0}},
+        {{{0, 1, 0, 0, 0, 0, 0, 0}, 1, 1}, {1, 2, 0, 0, 0, 0, 0, 0}},
+        {{{6, 7, 0, 0}, 1, 1}, {2, 2, 0, 0}},
+        {{{3, 4, 0, 10, 6, 7}, 5, 3}, {2, 2, 1, -1, 8, 8}},
+        {{{0, 0, 0, 5, 0, 0}, 5, 5}, {0, 0, 0, 2, 0, 0}},
     };
-    lanes t[4];
-    const lanes *const v[] = {T+0, P+0, t+0, t+1, &constants_7, t+2, t+3};
+    static const product product_table[] = {
+        {{{0, 10, 2, 8, 8, 8, 0, 0}, 1, 0}, {{1, 11, 3, 9, 10, 11, 10, 11}, 1, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 1}, 2, 2}},
+        {{{0, 0, 0, 0, 4, 10, 0, 0}, 1, 0}, {{0, 0, 0, 0, 1, 1, 0, 0}, 0, 0}, 0x30, 0, {{0}, 0, 0}},
+        {{{1, 10, 11, 12, 12, 0, 0, 0}, 4, 1}, {{0, 1, 1, 2, 4, 6, 7, 8}, 5, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 11, 10}, 5, 0}},
+        {{{0, 0, 0, 3, 2, 0, 10, 11}, 5, 0}, {{0, 0, 0, 5, 5, 0, 0, 0}, 1, 1}, 0xd8, 0, {{0}, 0, 0}},
+    };
+    lanes t[3];
+    const lanes *const v[] = {T+0, t+0, P+0, &constants_11, t+2, t+1};
     combine(t + 0, v, summand_table + 0, 2, p_times_16, 0x1a);
-    gather(t + 1, v, summand_table + 2, 1);
-    products(t + 1, v, product_table + 0, 2, 1);
-    combine(t + 0, v, summand_table + 3, 2, p_times_16, 0x9f);
-    combine(t + 2, v, summand_table + 5, 3, p_times_0, 0x00);
-    gather(t + 3, v, summand_table + 8, 1);
-    products(t + 0, v, product_table + 2, 2, 0);
-    combine(out0 + 0, v, summand_table + 9, 2, p_times_1, 0x03);
-    combine(out0 + 1, v, summand_table + 11, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 12, 2, p_times_1, 0x08);
+    products(t + 0, v, product_table + 0, 2, 1);
+    combine(t + 1, v, summand_table + 2, 2, p_times_16, 0x9f);
+    combine(t + 2, v, summand_table + 4, 3, p_times_0, 0x00);
+    products(t + 1, v, product_table + 2, 2, 0);
+    combine(out0 + 0, v, summand_table + 7, 2, p_times_1, 0x03);
+    combine(out0 + 1, v, summand_table + 9, 1, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 10, 2, p_times_1, 0x08);
 }
 
 /* f times the line through T and Q, and T + Q.
- * Cost in vectors: products 16, reductions 5, combinations 8, moves 9. */
+ * Cost in vectors: products 16, reductions 5, combinations 8, moves 3. */
 static NOINLINE void miller_add(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{4, 4, 4, 4, 2, 2, 0, 0}, 1, 1}, {{0, 1, 2, 3, 0, 1, 2, 3}, 0, 0}, 0xff},
-        {{{5, 5, 5, 5, 3, 3, 1, 1}, 1, 1}, {{0, 8, 1, 10, 0, 8, 1, 10}, 2, 0}, 0xff},
-        {{{2, 2, 0, 0, 8, 8, 9, 9}, 1, 4}, {{2, 3, 0, 1, 8, 9, 10, 11}, 0, 5}, 0xff},
-        {{{3, 3, 1, 1, 0, 0, 0, 0}, 1, 1}, {{1, 10, 0, 8, 0, 0, 0, 0}, 2, 0}, 0x0f},
-        {{{0, 0, 2, 2, 4, 4, 4, 5}, 7, 7}, {{0, 6, 0, 6, 0, 6, 4, 4}, 5, 5}, 0xff},
-        {{{1, 1, 3, 3, 5, 5, 5, 6}, 7, 7}, {{1, 0, 1, 0, 1, 0, 5, 6}, 5, 5}, 0xff},
-        {{{4, 4, 0, 0, 2, 2, 6, 7}, 7, 7}, {{2, 7, 12, 13, 12, 13, 0, 0}, 5, 2}, 0xff},
-        {{{5, 5, 10, 1, 6, 3, 7, 10}, 7, 8}, {{3, 2, 4, 12, 14, 12, 1, 7}, 5, 2}, 0xff},
-        {{{0, 1, 3, 3, 11, 14, 2, 12}, 8, 7}, {{4, 4, 5, 4, 12, 13, 2, 15}, 5, 9}, 0xff},
-        {{{1, 0, 9, 2, 15, 15, 3, 3}, 8, 7}, {{5, 9, 10, 11, 12, 13, 3, 2}, 5, 10}, 0xff},
-        {{{6, 7, 6, 7, 13, 15, 2, 3}, 2, 6}, {{0, 0, 2, 2, 10, 12, 13, 13}, 7, 3}, 0xff},
-        {{{2, 9, 2, 11, 3, 3, 14, 15}, 6, 9}, {{1, 1, 3, 3, 12, 14, 12, 14}, 7, 11}, 0xff},
-        {{{6, 6, 10, 11, 12, 13, 14, 15}, 7, 12}, {{4, 5, 4, 5, 13, 12, 3, 8}, 2, 11}, 0xff},
-        {{{7, 7, 10, 11, 12, 13, 14, 15}, 7, 13}, {{1, 9, 1, 11, 6, 6, 14, 15}, 6, 14}, 0xff},
-        {{{0, 0, 2, 2, 12, 13, 14, 15}, 8, 2}, {{0, 6, 0, 6, 9, 10, 9, 11}, 5, 11}, 0xff},
-        {{{1, 1, 3, 3, 13, 14, 13, 14}, 8, 6}, {{1, 0, 1, 0, 12, 13, 14, 15}, 5, 3}, 0xff},
-    };
     static const summand summand_table[] = {
-        {{{1, 3}, 0, 0}, {-1, -1}},
+        {{{3, 1}, 0, 0}, {-1, -1}},
         {{{2, 3, 0, 1}, 1, 1}, {-1, -1, 1, 1}},
-        {{{2, 3, 0, 1}, 3, 3}, {1, 1, -1, -1}},
-        {{{4, 5, 12, 12, 14, 14, 5, 12}, 3, 2}, {1, -1, 1, -1, 1, -1, 1, 1}},
-        {{{6, 7, 13, 13, 15, 15, 7, 13}, 3, 2}, {-1, 1, -1, -1, -1, -1, -1, 1}},
-        {{{6, 5, 7, 12, 13, 10, 11, 10}, 2, 3}, {1, -1, -1, 1, 1, 1, 1, -12}},
-        {{{0, 0, 0, 6, 7, 10, 11, 10}, 3, 1}, {0, 0, 0, 1, 1, 1, 1, -12}},
-        {{{7, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{2, 12, 13, 2, 0, 1, 1, 0}, 2, 3}, {36, 3, -3, 3, 1, -1, 1, 1}},
-        {{{0, 6, 7, 0, 12, 12, 12, 12}, 3, 1}, {0, 3, -3, 0, -12, 12, -12, 12}},
-        {{{0, 0, 0, 0, 5, 5, 5, 5}, 1, 1}, {0, 0, 0, 0, 12, 12, -12, -12}},
+        {{{6, 7, 4, 5}, 3, 3}, {1, 1, -1, -1}},
+        {{{2, 3, 12, 12, 14, 14, 3, 12}, 3, 2}, {-1, 1, 1, -1, 1, -1, -1, 1}},
+        {{{0, 1, 5, 5, 7, 7, 1, 5}, 2, 2}, {1, -1, -1, -1, -1, -1, 1, 1}},
+        {{{6, 5, 7, 0, 1, 10, 11, 10}, 2, 1}, {1, -1, -1, 1, 1, 1, 1, -12}},
+        {{{7, 0, 0, 10, 11, 14, 15, 14}, 2, 3}, {1, 0, 0, 1, 1, 1, 1, -12}},
+        {{{2, 0, 1, 2, 12, 12, 12, 12}, 2, 1}, {36, 3, -3, 3, -12, 12, -12, 12}},
+        {{{0, 2, 3, 0, 13, 13, 13, 13}, 3, 1}, {0, 3, -3, 0, 12, 12, -12, -12}},
+        {{{0, 0, 0, 0, 0, 1, 1, 0}, 3, 3}, {0, 0, 0, 0, 1, -1, 1, 1}},
         {{{4, 4, 0, 0, 0, 0, 0}, 1, 1}, {12, -12, -12, 12, 1, 36, -36}},
         {{{5, 5, 1, 1, 1, 1, 1}, 1, 1}, {12, -12, 12, 12, 1, -36, -36}},
-        {{{1, 1, 8, 8, 8, 8, 8}, 2, 3}, {1, -1, -12, 12, 1, 36, -36}},
-        {{{0, 0, 1, 1, 1, 1, 1}, 3, 3}, {0, 0, 12, 12, 1, -36, -36}},
-        {{{0, 0, 0, 0, 1, 15, 0, 0}, 6, 2}, {0, 0, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 1, 0, 2, 14, 0, 0}, 6, 2}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 6, 0, 6, 0, 0, 15, 15}, 2, 11}, {0, 1, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 12, 12, 0, 0}, 8, 6}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 4}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 1, 1, 11, 10, 8, 8}, 8, 3}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 0, 4, 0, 0, 13, 12}, 2, 11}, {0, 1, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 2, 3, 3, 12}, 2, 6}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 9, 8, 7}, 11, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3}, 14, 14}, {1, 1, 1, 1}},
+        {{{1, 1, 4, 4, 4, 4, 4}, 3, 3}, {1, -1, -12, 12, 1, 36, -36}},
+        {{{0, 0, 5, 5, 5, 5, 5}, 3, 3}, {0, 0, 12, 12, 1, -36, -36}},
+        {{{0, 5, 0, 5, 0, 0, 12, 14}, 2, 9}, {0, 1, 0, 1, 0, 0, 1, 1}},
+        {{{0, 4, 9, 8, 0, 0, 0, 0}, 2, 5}, {0, 1, 1, 1, 0, 0, 0, 0}},
+        {{{0, 1, 2, 3}, 10, 10}, {1, 1, 1, 1}},
         {{{0, 1, 2, 3}, 3, 3}, {1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 12, 14}, 14, 3}, {1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 12, 14}, 10, 3}, {1, 1, 1, 1, 1, 1}},
         {{{0, 0, 0, 0, 5, 7}, 3, 3}, {0, 0, 0, 0, 1, 1}},
     };
-    lanes t[10];
-    const lanes *const v[] = {
-        Q+0, T+0, t+0, t+1, P+0, t+2, t+3, f+0, f+1, t+5, t+6, t+4, t+7, t+8, t+9
+    static const product product_table[] = {
+        {{{2, 2, 0, 0, 4, 4, 4, 4}, 1, 1}, {{2, 3, 2, 3, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 10, 1, 8, 0, 10}, 2, 0}, {{3, 3, 1, 1, 5, 5, 5, 5}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 0, 8, 8, 9, 9}, 1, 4}, {{0, 1, 0, 1, 8, 9, 10, 11}, 0, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 1, 8, 0, 0, 0, 0}, 2, 0}, {{3, 3, 1, 1, 0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 4, 4, 4, 5}, 6, 6}, {{0, 6, 0, 6, 0, 6, 4, 4}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 5, 5, 5, 6}, 6, 6}, {{1, 0, 1, 0, 1, 0, 5, 6}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 10, 11, 2, 2, 6, 7}, 6, 7}, {{2, 7, 4, 4, 12, 13, 0, 0}, 5, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 11, 0, 6, 3, 7, 10}, 6, 7}, {{3, 2, 5, 13, 14, 12, 1, 7}, 5, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 12, 12, 0, 15, 2, 0}, 5, 2}, {{0, 1, 8, 9, 11, 14, 2, 12}, 7, 6}, 0x6f, 0x90, {{0, 0, 0, 0, 1, 0, 0, 0}, 8, 8}},
+        {{{5, 8, 9, 8, 10, 0, 3, 2}, 5, 8}, {{1, 0, 9, 2, 15, 15, 3, 3}, 7, 6}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 6, 0, 0}, 2, 2}},
+        {{{6, 7, 6, 7, 13, 15, 2, 3}, 2, 8}, {{0, 0, 2, 2, 10, 12, 13, 13}, 6, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 1, 8, 3, 0, 0, 0, 0}, 6, 7}, {{4, 6, 4, 6, 12, 14, 3, 8}, 2, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 14, 12}, 8, 3}},
+        {{{1, 6, 3, 8, 0, 0, 0, 0}, 6, 7}, {{2, 9, 2, 11, 4, 4, 14, 15}, 8, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 4, 7, 7}, 9, 9}},
+        {{{0, 6, 9, 0, 14, 14, 0, 0}, 5, 8}, {{0, 0, 1, 1, 11, 10, 8, 8}, 7, 3}, 0x37, 0xc8, {{0, 0, 0, 4, 0, 0, 13, 12}, 2, 9}},
+        {{{1, 1, 2, 2, 10, 11, 11, 0}, 7, 2}, {{1, 0, 0, 6, 9, 10, 9, 11}, 5, 9}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 4}, 8, 8}},
+        {{{7, 7, 11, 11, 0, 0, 0, 0}, 6, 7}, {{1, 9, 10, 11, 5, 6, 5, 6}, 8, 11}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 9, 8, 7}, 9, 3}},
     };
+    lanes t[8];
+    const lanes *const v[] = {Q+0, T+0, t+0, t+1, P+0, t+2, f+0, f+1, t+3, t+4, t+6, t+7};
     combine(t + 0, v, summand_table + 0, 1, p_times_16, 0x03);
     products(t + 1, v, product_table + 0, 2, 1);
     combine(t + 2, v, summand_table + 1, 2, p_times_16, 0x0f);
     products(t + 0, v, product_table + 2, 2, 1);
-    combine(t + 2, v, summand_table + 3, 2, p_times_8, 0x7f);
-    combine(t + 3, v, summand_table + 5, 3, p_times_256, 0x86);
-    combine(t + 4, v, summand_table + 8, 3, p_times_512, 0xf4);
-    combine(t + 1, v, summand_table + 11, 4, p_times_2048, 0x66);
-    gather(t + 5, v, summand_table + 15, 1);
-    gather(t + 6, v, summand_table + 16, 1);
-    products(t + 6, v, product_table + 4, 6, 1);
-    gather(t + 5, v, summand_table + 17, 1);
-    gather(t + 7, v, summand_table + 18, 2);
-    gather(t + 8, v, summand_table + 20, 1);
-    gather(t + 9, v, summand_table + 21, 1);
-    products(t + 9, v, product_table + 10, 4, 0);
-    gather(t + 0, v, summand_table + 22, 1);
-    gather(t + 1, v, summand_table + 23, 1);
+    combine_twice(t + 2, t + 3, v, summand_table + 3, 2, p_times_8, 0x7f, p_times_256, 0x86);
+    combine(t + 4, v, summand_table + 7, 3, p_times_512, 0xf4);
+    combine(t + 1, v, summand_table + 10, 4, p_times_2048, 0x66);
+    products(t + 5, v, product_table + 4, 6, 1);
+    gather(t + 6, v, summand_table + 14, 1);
+    products(t + 6, v, product_table + 10, 4, 0);
+    gather(t + 7, v, summand_table + 15, 1);
     products(t + 1, v, product_table + 14, 2, 0);
-    combine(out0 + 1, v, summand_table + 24, 2, p_times_0, 0x00);
-    combine(out1 + 0, v, summand_table + 26, 2, p_times_0, 0x00);
-    copy(out0 + 0, t + 6);
+    combine_twice(out0 + 1, out1 + 0, v, summand_table + 16, 2, p_times_0, 0x00, p_times_0, 0x00);
+    copy(out0 + 0, t + 5);
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 25, reductions 8, combinations 15, moves 15. */
+ * Cost in vectors: products 24, reductions 7, combinations 14, moves 4. */
 static NOINLINE void miller_double_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 9, 10, 11, 12, 13, 8, 8}, 6, 0}, {{1, 7, 7, 7, 7, 7, 14, 15}, 6, 0}, 0xff},
-        {{{2, 3, 3, 1, 5, 3, 1, 9}, 0, 1}, {{2, 2, 10, 11, 12, 13, 14, 15}, 6, 7}, 0xff},
-        {{{3, 7, 5, 8, 8, 4, 2, 11}, 0, 1}, {{3, 4, 10, 11, 12, 13, 14, 15}, 6, 8}, 0xff},
-        {{{6, 2, 13, 5, 7, 7, 3, 1}, 0, 3}, {{4, 9, 10, 11, 12, 13, 14, 15}, 6, 9}, 0xff},
-        {{{7, 6, 8, 9, 11, 9, 9, 10}, 0, 1}, {{5, 9, 4, 4, 12, 13, 14, 15}, 6, 10}, 0xff},
-        {{{1, 1, 1, 12, 2, 2, 0, 0}, 1, 0}, {{6, 9, 5, 11, 12, 13, 14, 15}, 6, 11}, 0xff},
-        {{{0, 0, 10, 11, 12, 3, 0, 0}, 1, 12}, {{0, 0, 10, 11, 12, 13, 0, 0}, 1, 5}, 0x3f},
-        {{{0, 1, 0, 1, 0, 2, 0, 1}, 0, 0}, {{0, 15, 1, 0, 2, 0, 3, 2}, 1, 4}, 0xff},
-        {{{2, 3, 2, 3, 3, 4, 4, 5}, 0, 0}, {{6, 9, 7, 6, 15, 6, 7, 6}, 0, 4}, 0xff},
-        {{{4, 5, 11, 10, 5, 1, 2, 3}, 0, 1}, {{2, 3, 5, 6, 1, 13, 14, 15}, 4, 12}, 0xff},
-        {{{1, 3, 12, 10, 10, 8, 8}, 13, 2}, {{2, 4, 13, 12, 13, 10, 11}, 13, 2}, 0x7f},
-        {{{0, 0, 0, 5, 3, 1, 1}, 2, 2}, {{0, 0, 0, 5, 12, 5, 10}, 13, 2}, 0x78},
-        {{{0, 0, 10, 11}, 14, 11}, {{0, 1, 3, 9}, 4, 2}, 0x0f},
-        {{{2, 9, 10, 11, 12, 13, 14}, 2, 10}, {{3, 9, 10, 11, 12, 13, 14}, 2, 11}, 0x7f},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 5, 5}, {{0, 0, 0, 0, 0, 0, 0, 0}, 10, 10}, 0xff},
-        {{{1, 5, 3, 0, 2, 2, 7, 6}, 5, 5}, {{1, 2, 1, 15, 11, 15, 1, 8}, 10, 12}, 0xff},
-        {{{4, 0, 0, 1, 3, 3, 13, 13}, 5, 12}, {{2, 8, 11, 11, 12, 11, 2, 9}, 10, 12}, 0xff},
-        {{{5, 4, 1, 2, 5, 4, 14, 14}, 5, 12}, {{3, 9, 12, 8, 1, 8, 3, 2}, 10, 12}, 0xff},
-        {{{4, 6, 10, 11, 12, 13, 14, 15}, 10, 8}, {{5, 5, 5, 5, 8, 8, 11, 13}, 10, 9}, 0xff},
-        {{{6, 4, 7, 11, 12, 13, 14, 15}, 10, 7}, {{7, 9, 10, 11, 12, 13, 14, 15}, 10, 6}, 0xff},
-        {{{0, 1, 0, 1, 2, 3, 2, 3}, 5, 5}, {{5, 14, 6, 5, 5, 14, 6, 5}, 11, 9}, 0xff},
-        {{{6, 7, 6, 7, 12, 14, 12, 14}, 5, 10}, {{3, 4, 7, 3, 3, 4, 7, 3}, 12, 12}, 0xff},
-        {{{4, 6, 6, 4, 0, 1, 0, 13}, 10, 12}, {{0, 1, 0, 8, 13, 14, 14, 8}, 10, 12}, 0xff},
-        {{{1, 13, 13, 2, 0, 0}, 11, 13}, {{7, 8, 10, 7, 13, 14}, 9, 3}, 0x3f},
-        {{{7, 1, 0, 3, 8, 8}, 3, 13}, {{0, 9, 10, 11, 12, 13}, 4, 10}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 4, 4, 10, 10, 8, 0}, 0, 1}, {1, 1, 2, -2, 2, -2, -2, 2}},
         {{{1, 1, 5, 5, 11, 11, 9, 0}, 0, 1}, {1, -1, -2, -2, -2, -2, -1, 0}},
@@ -1720,98 +1927,85 @@ static NOINLINE void miller_double_v2(lanes *out0, lanes *out1, const lanes *f, 
         {{{5, 0, 3, 3, 0, 11, 0, 0}, 0, 1}, {-1, 0, 1, -1, 0, -1, 0, 0}},
         {{{2, 15, 2, 2, 12, 12, 12, 1}, 1, 0}, {2, -1, 1, -1, -1, 1, 1, -1}},
         {{{3, 0, 3, 3, 13, 13, 13, 0}, 1, 0}, {-1, 0, -1, -1, -1, -1, 1, 0}},
-        {{{3, 10, 10, 12, 12, 11}, 1, 2}, {-1, 1, 1, 1, 1, -1}},
-        {{{0, 3, 3, 5, 5, 0}, 2, 2}, {0, 1, -1, 1, -1, 0}},
-        {{{0, 0, 3, 7, 3, 7, 9, 13}, 3, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 1, 9, 14, 0, 11}, 3, 5}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 6, 8, 12, 15, 0, 0}, 3, 5}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 14}, 4, 0}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 1, 0, 0, 13, 9, 0, 10}, 3, 5}, {0, 1, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 2, 2, 13, 14}, 1, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 2, 0, 12, 0, 0, 0, 0}, 3, 0}, {0, 1, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 4, 7, 10, 0, 0, 0}, 0, 5}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 4, 9, 11, 0, 0, 0}, 0, 5}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 9, 8}, 13, 1}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{1, 1, 8, 8}, 13, 2}, {1, 1, 1, 1}},
-        {{{2, 2, 9, 9}, 13, 2}, {-2, 2, 1, -1}},
-        {{{0, 0, 2, 8}, 4, 2}, {0, 0, 1, 1}},
-        {{{0, 0, 8}, 4, 15}, {1, 1, -1}},
-        {{{1, 1, 0}, 4, 4}, {1, -1, 0}},
-        {{{0, 0, 0, 2, 3, 9, 9}, 4, 15}, {0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 1, 0, 2, 2, 11, 12}, 11, 13}, {0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 0, 0, 0, 0}, 4, 4}, {0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 3, 3, 8, 5, 10, 5}, 11, 12}, {0, -2, 3, -3, 1, 4, 1, -4}},
-        {{{0, 1, 12, 12, 0, 14, 0, 14}, 4, 11}, {-1, 1, -6, -6, 0, -4, 0, -4}},
-        {{{0, 0, 0, 0, 9, 0, 11, 0}, 13, 12}, {1, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 3, 5, 3, 4, 12, 14, 4}, 11, 12}, {2, 3, 4, 3, -6, 1, 1, 6}},
-        {{{0, 4, 6, 0, 0, 13, 15, 0}, 11, 12}, {0, 6, 4, 0, 0, 1, 1, 0}},
-        {{{1, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{5, 6, 0, 5, 5, 5, 6, 8}, 11, 14}, {4, -4, 0, 1, -1, 1, -1, -1}},
-        {{{0, 0, 6, 14, 14, 14, 0, 0}, 5, 11}, {0, 0, 4, -1, -1, 1, 0, 0}},
-        {{{0, 9, 9, 0, 9, 4, 3, 0}, 13, 4}, {1, 3, -3, 1, 3, -2, 2, 1}},
-        {{{0, 8, 8, 0, 8, 0, 0, 8}, 4, 11}, {-3, -2, 2, 3, 2, 0, 0, 2}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 3}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 3}},
-        {{{0}, 13, 13}, {1}},
-        {{{0}, 4, 4}, {3}},
-        {{{1}, 4, 4}, {-3}},
-        {{{0}, 11, 11}, {-2}},
-        {{{0, 0, 5, 6, 14, 15, 12, 12}, 12, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 14, 5, 5}, 5, 11}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 5, 0, 0, 0, 0}, 12, 12}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 2, 6, 2, 9, 10, 12, 11}, 12, 9}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 6, 12, 3, 4}, 13, 3}, {0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 6, 6}, {1, 1, 1, 1, 1, 1, 2, 2}},
-        {{{0, 2, 4, 6}, 12, 12}, {2, 2, 2, 2}},
-        {{{1, 3, 5, 7}, 12, 12}, {2, 2, 2, 2}},
-        {{{1, 2, 0, 3, 4, 5}, 10, 10}, {2, 2, 1, 2, 8, 8}},
+        {{{3, 12, 12, 13, 8, 8, 11}, 1, 2}, {-1, -2, 2, -1, 1, 1, -1}},
+        {{{0, 5, 5, 0, 1, 1, 0}, 2, 2}, {0, -1, -1, 0, 1, -1, 0}},
+        {{{0, 0, 0, 4, 10, 10, 8, 6}, 0, 1}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 2, 6, 0, 0, 0, 0, 0}, 3, 3}, {0, 1, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 4, 7, 11, 0, 0, 0}, 0, 4}, {0, 0, 1, 1, 1, 0, 0, 0}},
+        {{{2, 2, 8}, 2, 10}, {1, 1, -1}},
+        {{{3, 3, 0}, 2, 2}, {1, -1, 0}},
+        {{{0, 3, 0, 0, 9, 9}, 2, 10}, {0, 1, 0, 0, 1, 1}},
+        {{{0, 1, 2, 2, 8, 4, 10, 4}, 4, 6}, {1, -2, 3, -3, 1, 4, 1, -4}},
+        {{{0, 0, 3, 3, 9, 5, 11, 5}, 4, 6}, {0, 0, -6, -6, 1, -4, 1, -4}},
+        {{{0, 1, 0, 0, 0, 0, 0, 0}, 9, 9}, {-12, 12, 0, 0, 0, 0, 0, 0}},
+        {{{1, 2, 4, 2, 3, 12, 14, 3}, 4, 6}, {2, 3, 4, 3, -6, 1, 1, 6}},
+        {{{0, 3, 5, 0, 0, 13, 15, 0}, 4, 6}, {0, 6, 4, 0, 0, 1, 1, 0}},
+        {{{1, 0, 0, 0, 0, 0, 0, 0}, 9, 9}, {-12, 0, 0, 0, 0, 0, 0, 0}},
+        {{{4, 5, 0, 4, 4, 4, 5, 8}, 4, 9}, {4, -4, 0, 1, -1, 1, -1, -36}},
+        {{{0, 0, 6, 13, 13, 13, 0, 0}, 8, 4}, {0, 0, 4, -1, -1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 9, 9}, {0, 0, 0, 0, 0, 0, 0, 36}},
+        {{{0, 0, 1, 1, 0, 1, 0, 1}, 9, 9}, {48, -36, 36, -36, 27, -32, 36, 18}},
+        {{{1, 8, 9, 9, 0, 0, 8, 9}, 9, 4}, {48, 1, -2, 2, 0, 0, 1, 1}},
+        {{{3, 2, 0, 0}, 9, 9}, {-2, 2, 36, 36}},
+        {{{0, 0, 1, 1}, 9, 9}, {0, 0, 36, -36}},
+        {{{0, 0, 0, 0}, 4, 4}, {0, 0, 1, 1}},
+        {{{0, 0, 1, 1}, 4, 4}, {0, 0, 2, -2}},
+        {{{0, 1, 6, 2, 9, 10, 12, 11}, 6, 3}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 11, 11}, {1, 1, 1, 1, 1, 1, 2, 2}},
+        {{{0, 2, 4, 6}, 6, 6}, {2, 2, 2, 2}},
+        {{{1, 3, 5, 7}, 6, 6}, {2, 2, 2, 2}},
+        {{{1, 2, 0, 3, 4, 5}, 12, 12}, {2, 2, 1, 4, 8, 8}},
     };
-    lanes t[11];
-    const lanes *const v[] = {
-        f+0, f+1, T+0, t+1, t+3, t+2, t+0, t+5, t+6, t+7, t+8, t+9, t+10, t+4, &constants_3, P+0
+    static const product product_table[] = {
+        {{{0, 9, 10, 11, 12, 13, 8, 8}, 5, 0}, {{1, 7, 7, 7, 7, 7, 14, 15}, 5, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 4, 4, 11, 15, 0, 0}, 5, 3}, {{2, 3, 8, 9, 5, 3, 1, 9}, 0, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 5}, 6, 6}},
+        {{{3, 4, 5, 15, 0, 0, 0, 0}, 5, 3}, {{3, 7, 9, 1, 8, 4, 2, 11}, 0, 1}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 6, 10, 3}, 4, 6}},
+        {{{4, 8, 11, 9, 0, 0, 0, 0}, 5, 3}, {{6, 2, 3, 8, 7, 9, 3, 10}, 0, 1}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 1, 11, 2}, 4, 6}},
+        {{{5, 9, 12, 0, 0, 0, 0, 0}, 5, 3}, {{7, 6, 5, 5, 11, 7, 9, 8}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 0, 5, 7, 12, 14}, 4, 6}},
+        {{{1, 1, 13, 0, 2, 2, 0, 0}, 1, 3}, {{6, 9, 10, 11, 12, 13, 14, 15}, 5, 7}, 0x37, 0xc8, {{0, 0, 0, 4, 0, 0, 13, 1}, 0, 6}},
+        {{{0, 0, 12, 0, 0, 0, 0, 0}, 1, 0}, {{0, 0, 10, 11, 12, 3, 0, 0}, 1, 8}, 0x07, 0x38, {{0, 0, 0, 1, 2, 8, 0, 0}, 4, 6}},
+        {{{0, 15, 1, 0, 2, 0, 3, 2}, 1, 6}, {{0, 1, 0, 1, 0, 2, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 9, 2, 3, 15, 4, 4, 5}, 0, 6}, {{6, 3, 7, 6, 3, 6, 7, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 5, 6, 1, 8, 0, 0}, 6, 9}, {{4, 5, 11, 10, 5, 1, 2, 3}, 0, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 1, 1}},
+        {{{5, 5, 3, 2, 12, 0, 0, 0}, 2, 9}, {{1, 2, 3, 13, 5, 9, 10, 11}, 9, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 2, 3, 0, 0, 14, 1}, 2, 9}, {{4, 4, 4, 4, 0, 0, 1, 2}, 2, 2}, 0xcf, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 0, 0}, 7, 2}, {{1, 9, 2, 2, 12, 13}, 7, 4}, 0x03, 0x3c, {{0, 0, 4, 5, 2, 3}, 9, 9}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 8, 8}, {{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 5, 3, 14, 5, 2, 7, 6}, 8, 6}, {{1, 2, 1, 5, 1, 15, 1, 8}, 7, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 13, 0, 2, 3, 13, 13}, 8, 6}, {{2, 4, 5, 15, 11, 11, 2, 9}, 7, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 14, 0, 1, 3, 4, 11, 10}, 8, 7}, {{3, 5, 11, 11, 12, 8, 14, 14}, 7, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 8, 12, 8, 0, 0, 0, 0}, 7, 6}, {{4, 8, 9, 10, 14, 15, 12, 12}, 7, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 3, 5}, 3, 3}},
+        {{{6, 12, 7, 0, 15, 0, 13, 13}, 7, 8}, {{7, 9, 10, 11, 12, 13, 14, 15}, 7, 11}, 0xd7, 0x28, {{0, 0, 0, 5, 0, 13, 0, 0}, 6, 4}},
+        {{{4, 14, 5, 4, 4, 14, 5, 4}, 4, 3}, {{0, 1, 0, 1, 2, 3, 2, 3}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 6, 7, 12, 14, 12, 14}, 8, 7}, {{3, 4, 7, 3, 3, 4, 7, 3}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 6, 6, 8, 13, 14, 14, 13}, 7, 6}, {{0, 1, 0, 4, 0, 1, 0, 8}, 7, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 14, 0, 10, 11}, 3, 9}, {{0, 1, 3, 5, 8, 8}, 5, 4}, 0x37, 0x08, {{0, 0, 0, 4, 0, 0}, 5, 5}},
+        {{{2, 15, 15, 0, 0, 0}, 12, 9}, {{3, 10, 9, 15, 0, 1}, 12, 5}, 0x07, 0x38, {{0, 0, 0, 6, 9, 9}, 5, 4}},
     };
-    combine(t + 0, v, summand_table + 0, 2, p_times_64, 0x7e);
-    combine(t + 1, v, summand_table + 2, 2, p_times_64, 0x5c);
-    combine(t + 2, v, summand_table + 4, 2, p_times_64, 0x39);
-    combine(t + 3, v, summand_table + 6, 2, p_times_32, 0xbf);
-    combine(t + 4, v, summand_table + 8, 2, p_times_16, 0x35);
-    gather(t + 5, v, summand_table + 10, 1);
-    gather(t + 6, v, summand_table + 11, 2);
-    gather(t + 7, v, summand_table + 13, 2);
-    gather(t + 8, v, summand_table + 15, 2);
-    gather(t + 9, v, summand_table + 17, 2);
-    gather(t + 10, v, summand_table + 19, 1);
-    gather(t + 2, v, summand_table + 20, 2);
-    products(t + 2, v, product_table + 0, 7, 1);
-    gather(t + 10, v, summand_table + 22, 1);
-    products(t + 10, v, product_table + 7, 3, 0);
+    lanes t[9];
+    const lanes *const v[] = {f+0, f+1, T+0, t+1, t+2, t+0, t+3, t+5, t+6, t+4, P+0, t+8, t+7};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_64, 0x7e, p_times_64, 0x5c);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_64, 0x39, p_times_32, 0xbf);
+    combine(t + 4, v, summand_table + 8, 2, p_times_64, 0x6f);
+    gather(t + 5, v, summand_table + 10, 2);
+    gather(t + 6, v, summand_table + 12, 1);
+    products(t + 6, v, product_table + 0, 7, 1);
+    products(t + 3, v, product_table + 7, 3, 0);
     products(t + 4, v, product_table + 10, 2, 1);
-    combine(t + 3, v, summand_table + 23, 2, p_times_16, 0x09);
-    gather(t + 9, v, summand_table + 25, 1);
-    products(t + 3, v, product_table + 12, 1, 1);
-    combine(t + 9, v, summand_table + 26, 2, p_times_16, 0x06);
-    gather(t + 8, v, summand_table + 28, 2);
-    gather(t + 9, v, summand_table + 30, 2);
-    products(t + 9, v, product_table + 13, 1, 1);
-    combine(t + 8, v, summand_table + 32, 3, p_times_32, 0xaf);
-    combine(t + 10, v, summand_table + 35, 3, p_times_16, 0x11);
-    combine(t + 7, v, summand_table + 38, 2, p_times_16, 0xda);
-    combine(t + 1, v, summand_table + 40, 4, p_times_8, 0x27);
-    combine(t + 3, v, summand_table + 44, 4, p_times_16, 0x01);
-    gather(t + 6, v, summand_table + 48, 1);
-    gather(t + 5, v, summand_table + 49, 2);
-    gather(t + 0, v, summand_table + 51, 1);
-    products(t + 0, v, product_table + 14, 6, 0);
-    products(t + 10, v, product_table + 20, 3, 0);
-    gather(t + 8, v, summand_table + 52, 1);
-    products(t + 8, v, product_table + 23, 2, 0);
-    combine(out0 + 0, v, summand_table + 53, 1, p_times_0, 0x00);
-    combine(out0 + 1, v, summand_table + 54, 2, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 56, 1, p_times_0, 0x00);
+    combine(t + 5, v, summand_table + 13, 2, p_times_16, 0x06);
+    gather(t + 2, v, summand_table + 15, 1);
+    products(t + 2, v, product_table + 12, 1, 1);
+    combine_twice(t + 5, t + 3, v, summand_table + 16, 3, p_times_32, 0xaf, p_times_32, 0x11);
+    combine(t + 1, v, summand_table + 22, 3, p_times_128, 0xda);
+    combine(t + 0, v, summand_table + 25, 2, p_times_128, 0x2e);
+    combine(t + 7, v, summand_table + 27, 4, p_times_128, 0x09);
+    gather(t + 8, v, summand_table + 31, 1);
+    products(t + 8, v, product_table + 13, 6, 0);
+    products(t + 3, v, product_table + 19, 3, 0);
+    products(t + 7, v, product_table + 22, 2, 0);
+    combine(out0 + 0, v, summand_table + 32, 1, p_times_0, 0x00);
+    combine(out0 + 1, v, summand_table + 33, 2, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 35, 1, p_times_0, 0x00);
 }
 
 /* The pairing before its final exponentiation, by Miller's algorithm. */
@@ -1819,7 +2013,7 @@ static NOINLINE void miller_loop(lanes *out, const lanes *P, const lanes *Q) {
     lanes t0[1];
     lanes t1[2];
     lanes t2[1];
-    g2_negate_v2(t0, Q);
+    g2_negate(t0, Q);
     miller_double(t1, t2, t0, P);
     for (int i0 = 0; i0 < 2; i0++) {
         miller_add(t1, t2, t1, t2, t0, P);
@@ -1837,46 +2031,8 @@ static NOINLINE void miller_loop(lanes *out, const lanes *P, const lanes *Q) {
     memmove(out, t1, 2 * sizeof *out);
 }
 
-/* Cost in vectors: products 36, reductions 12, combinations 25, moves 30, inversions 1. */
+/* Cost in vectors: products 36, reductions 12, combinations 25, moves 11, inversions 1. */
 static NOINLINE void fp12_inverse(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 9, 9, 10, 10, 12, 11, 13}, 6, 0}, {{1, 7, 11, 13, 7, 7, 7, 7}, 6, 3}, 0xff},
-        {{{2, 3, 0, 0, 4, 14, 4, 1}, 0, 5}, {{2, 2, 10, 11, 12, 13, 14, 15}, 6, 7}, 0xff},
-        {{{3, 7, 2, 6, 8, 8, 1, 3}, 0, 1}, {{3, 4, 10, 11, 4, 13, 14, 15}, 6, 8}, 0xff},
-        {{{6, 2, 3, 1, 3, 7, 7, 9}, 0, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 6, 9}, 0xff},
-        {{{7, 6, 6, 3, 5, 10, 5, 7}, 0, 4}, {{5, 9, 10, 11, 12, 13, 14, 15}, 6, 10}, 0xff},
-        {{{0, 0, 15, 15, 1, 2, 0, 2}, 1, 0}, {{6, 9, 10, 11, 5, 13, 14, 15}, 6, 11}, 0xff},
-        {{{1, 1, 10, 0, 12, 3, 1, 3}, 1, 12}, {{1, 1, 10, 11, 12, 3, 14, 3}, 1, 13}, 0xff},
-        {{{0, 1, 8, 9, 8, 9, 12, 0}, 1, 0}, {{6, 7, 0, 10, 10, 11, 5, 7}, 3, 6}, 0xff},
-        {{{0, 1, 3, 6, 3, 6, 0, 1}, 0, 0}, {{4, 5, 8, 9, 12, 10, 5, 13}, 2, 14}, 0xff},
-        {{{6, 7, 10, 15, 10, 15, 14, 15}, 2, 0}, {{2, 9, 10, 11, 12, 13, 14, 15}, 6, 12}, 0xff},
-        {{{7, 0, 10, 0, 12, 0, 14, 0}, 0, 11}, {{7, 0, 10, 0, 12, 0, 14, 0}, 0, 5}, 0x55},
-        {{{2, 0, 0, 4, 0, 1, 0, 2}, 13, 13}, {{3, 11, 11, 14, 4, 12, 5, 13}, 13, 11}, 0xff},
-        {{{4, 7, 4, 7, 1, 8, 1, 9}, 13, 5}, {{0, 4, 0, 0, 14, 10, 15, 9}, 11, 13}, 0xff},
-        {{{1, 1, 15, 2, 2, 2, 10, 12}, 11, 13}, {{2, 5, 4, 7, 7, 10, 5, 4}, 11, 5}, 0xff},
-        {{{2, 1, 2, 1, 14, 12, 9}, 13, 11}, {{3, 6, 8, 7, 5, 4, 11}, 13, 5}, 0x7f},
-        {{{0, 0, 5, 9, 0, 0, 0}, 13, 11}, {{0, 0, 1, 3, 0, 0, 0}, 5, 5}, 0x0c},
-        {{{0, 1, 1, 2, 6, 0, 1, 9}, 13, 3}, {{0, 8, 8, 14, 15, 0, 1, 14}, 12, 6}, 0xff},
-        {{{1, 3, 9, 14, 0, 13, 12, 0}, 6, 11}, {{2, 4, 5, 11, 0, 13, 14, 0}, 6, 10}, 0x6f},
-        {{{5, 9, 10, 11, 0, 5, 14, 0}, 6, 4}, {{0, 9, 10, 11, 0, 0, 1, 0}, 5, 9}, 0x6f},
-        {{{0, 1}, 5, 5}, {{0, 1}, 5, 5}, 0x03},
-        {{{0, 8, 9}, 5, 9}, {{0, 0, 0}, 4, 4}, 0x07},
-        {{{0, 8, 9, 2, 8, 0, 0, 0}, 4, 9}, {{0, 0, 1, 5, 12, 13, 14, 15}, 12, 10}, 0xff},
-        {{{1, 1, 2, 8, 2, 1, 1, 1}, 4, 9}, {{0, 0, 6, 3, 5, 13, 14, 15}, 6, 11}, 0xff},
-        {{{0, 2, 0, 11, 10, 2, 2, 2}, 4, 3}, {{0, 6, 0, 11, 12, 13, 14, 15}, 6, 13}, 0xfa},
-        {{{3, 3, 2, 2, 9, 10, 9, 9}, 3, 4}, {{2, 1, 2, 1, 4, 5, 7, 12}, 9, 5}, 0xff},
-        {{{3, 9, 1, 5, 12, 13, 14, 15}, 6, 12}, {{0, 2, 0, 2, 0, 1, 0, 2}, 4, 4}, 0xff},
-        {{{0, 1, 1, 2}, 4, 4}, {{0, 15, 1, 8}, 14, 5}, 0x0f},
-        {{{0, 0, 0, 8, 13, 0, 7, 6}, 0, 4}, {{0, 9, 10, 4, 3, 13, 1, 15}, 13, 8}, 0xff},
-        {{{1, 9, 10, 8, 8, 10, 0, 15}, 13, 0}, {{0, 2, 4, 11, 12, 13, 14, 15}, 14, 7}, 0xff},
-        {{{2, 3, 1, 1, 4, 3, 8, 9}, 0, 1}, {{1, 9, 10, 11, 12, 13, 3, 15}, 5, 15}, 0xff},
-        {{{4, 5, 3, 2, 1, 1, 10, 11}, 0, 1}, {{2, 9, 10, 11, 12, 13, 4, 0}, 5, 16}, 0xff},
-        {{{3, 2, 10, 3, 5, 4, 14, 15}, 0, 17}, {{1, 3, 10, 11, 12, 13, 3, 1}, 3, 18}, 0xff},
-        {{{5, 4, 10, 11, 2, 5, 14, 15}, 0, 19}, {{2, 4, 10, 11, 12, 13, 4, 2}, 3, 2}, 0xff},
-        {{{6, 7, 6, 7, 6, 7, 8, 6}, 0, 1}, {{3, 5, 10, 11, 12, 13, 14, 15}, 6, 19}, 0xff},
-        {{{0, 1, 0, 1, 2, 3, 2, 3}, 1, 1}, {{4, 6, 10, 11, 12, 13, 14, 15}, 6, 11}, 0xff},
-        {{{2, 3, 3, 2, 12, 1, 1, 15}, 1, 18}, {{7, 9, 10, 11, 12, 13, 14, 15}, 6, 10}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 4, 4, 10, 10, 8, 0}, 0, 1}, {1, 1, 2, -2, -2, 2, -1, 2}},
         {{{1, 1, 5, 5, 11, 11, 9, 0}, 0, 1}, {1, -1, -2, -2, 2, 2, 2, 0}},
@@ -1890,189 +2046,164 @@ static NOINLINE void fp12_inverse(lanes *out, const lanes *x) {
         {{{5, 0, 0, 11, 3, 3, 5, 7}, 0, 1}, {-1, 0, 0, -2, 2, -2, 1, -2}},
         {{{2, 8, 8, 10, 2, 2, 6}, 0, 1}, {2, -2, -2, -1, -2, -2, -1}},
         {{{3, 9, 9, 11, 3, 3, 7}, 0, 1}, {-1, -2, 2, 1, -1, -2, 2}},
-        {{{0, 0, 0, 0, 4, 5, 4, 9}, 0, 2}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 7, 0, 12, 15, 15}, 3, 4}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 5, 0, 0, 13, 12, 12}, 3, 4}, {0, 1, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 2, 6, 0, 0, 0}, 5, 5}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 1, 6, 11, 15, 0, 0, 0}, 3, 5}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 8, 10}, 4, 2}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 2, 7, 12, 0, 0, 1, 0}, 3, 5}, {0, 1, 1, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 11}, 4, 2}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 8, 0, 0, 0}, 5, 4}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 1, 5, 0, 0, 12, 0}, 5, 6}, {0, 0, 1, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 6, 2, 10, 2, 0, 14, 7}, 0, 14}, {0, 1, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 5, 5}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 3, 0, 10, 0, 9, 0}, 14, 1}, {0, 0, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 5, 0, 15, 0, 0, 0}, 6, 3}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 5, 5}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{5, 8, 10, 1, 6, 10, 0, 12}, 13, 5}, {-2, 1, 1, 2, 2, -1, -1, 1}},
-        {{{0, 1, 3, 0, 0, 3, 0, 5}, 5, 5}, {0, 1, 1, 0, 0, -1, 0, 1}},
-        {{{0, 15, 4, 6}, 5, 13}, {-1, 2, 2, 1}},
-        {{{1, 0, 5, 7}, 5, 5}, {-1, 0, 2, 1}},
-        {{{0, 3, 12, 1, 13, 6, 0, 5}, 14, 13}, {0, 1, 2, 1, 2, 1, 1, -2}},
-        {{{1, 12, 0, 3, 0, 7, 2, 6}, 12, 14}, {-1, 1, 0, 1, 0, 1, 1, -2}},
-        {{{4, 10, 6, 4}, 12, 13}, {-2, -1, 1, 1}},
-        {{{2, 0, 5, 2}, 14, 14}, {-2, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 10, 0}, 12, 3}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 5, 5, 15, 0, 0, 0, 0}, 12, 13}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 5, 2, 8, 0, 0, 0, 0}, 11, 3}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 2}, 9, 9}, {1, 1}},
-        {{{1, 3}, 9, 9}, {1, 1}},
-        {{{0, 4}, 9, 9}, {0, 1}},
-        {{{0}, 4, 4}, {1}},
-        {{{1}, 4, 4}, {1}},
-        {{{5, 0}, 9, 9}, {1, 1}},
-        {{{6, 1}, 9, 9}, {1, 1}},
-        {{{7, 5}, 9, 9}, {1, 1}},
-        {{{0, 6}, 9, 9}, {0, 1}},
-        {{{0, 7}, 9, 9}, {0, 1}},
-        {{{0, 1, 1, 8, 9, 10, 8, 9}, 4, 12}, {-1, -2, -1, -1, -1, 1, -1, -1}},
-        {{{0, 0, 0, 3, 4, 8, 11, 6}, 12, 14}, {0, 0, 0, -1, -1, 1, -1, -1}},
-        {{{0, 0, 0, 1, 2, 13, 4, 5}, 14, 12}, {0, 0, 0, -1, -1, 1, -1, -1}},
-        {{{5, 0, 1, 0, 1, 2, 3, 4}, 12, 12}, {1, 1, -2, 1, -2, 1, -1, -1}},
-        {{{7, 3, 4, 11, 6, 8, 9, 10}, 12, 14}, {1, 1, -2, 1, -2, 1, -1, -1}},
-        {{{6, 1, 2, 4, 5, 15, 3, 14}, 14, 12}, {1, 1, -2, 1, -2, 1, -1, -1}},
-        {{{0, 0, 0, 0, 0, 6, 4, 5}, 14, 14}, {0, 0, 0, 0, 0, 1, -1, -1}},
-        {{{3, 4}, 12, 12}, {1, -2}},
-        {{{1, 2}, 14, 14}, {1, -2}},
-        {{{3, 14}, 14, 12}, {1, -2}},
-        {{{4, 5}, 14, 14}, {1, -2}},
-        {{{0, 0, 0, 0, 1, 11, 14, 0}, 6, 9}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 4, 7, 15}, 9, 5}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 2, 2, 5, 13, 8}, 9, 5}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 0, 9, 10, 11, 13}, 12, 5}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{1, 8, 9, 8, 0, 9, 11, 4}, 0, 13}, {-1, -1, -1, -1, 0, 1, 1, -1}},
-        {{{0, 2, 2, 12, 8, 5, 5, 0}, 13, 12}, {0, 1, 1, 1, -1, -1, -1, 0}},
-        {{{0, 0, 0, 0, 4, 0, 0, 13}, 12, 0}, {0, 0, 0, 0, 1, 0, 0, -1}},
-        {{{0, 0, 10, 1, 4, 0, 8, 3}, 13, 12}, {0, -1, -1, 1, 1, 0, -1, -1}},
-        {{{5, 14, 14, 0, 0, 3, 9, 9}, 0, 12}, {-2, 1, 1, 0, 0, -1, 1, 1}},
-        {{{0, 0, 0, 6, 6, 0, 0, 0}, 13, 13}, {0, 0, 0, -1, -1, 0, 0, 0}},
-        {{{0, 0, 1, 0, 8, 1, 3, 10}, 13, 12}, {0, 1, 1, 1, 1, -1, -1, -2}},
-        {{{0, 2, 2, 12, 12, 5, 5, 11}, 13, 12}, {0, -1, -1, -1, -1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 3, 8, 10}, 2, 3}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 6, 0, 11}, 2, 3}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 1, 5, 9, 0, 0, 0}, 4, 2}, {0, 0, 1, 1, 1, 0, 0, 0}},
+        {{{0, 0, 3, 0, 10, 0, 9, 0}, 10, 1}, {0, 0, 1, 0, 1, 0, 1, 0}},
+        {{{5, 8, 10, 1, 6, 10, 0, 12}, 9, 8}, {-2, 1, 1, 2, 2, -1, -1, 1}},
+        {{{0, 1, 3, 0, 0, 3, 0, 5}, 8, 8}, {0, 1, 1, 0, 0, -1, 0, 1}},
+        {{{0, 15, 4, 6}, 8, 9}, {-1, 2, 2, 1}},
+        {{{1, 0, 5, 7}, 8, 8}, {-1, 0, 2, 1}},
+        {{{0, 3, 12, 1, 13, 6, 0, 5}, 5, 9}, {0, 1, 2, 1, 2, 1, 1, -2}},
+        {{{1, 12, 0, 3, 0, 7, 2, 6}, 10, 5}, {-1, 1, 0, 1, 0, 1, 1, -2}},
+        {{{4, 10, 6, 4}, 10, 9}, {-2, -1, 1, 1}},
+        {{{2, 0, 5, 2}, 5, 5}, {-2, 0, 1, 1}},
+        {{{0, 2}, 8, 8}, {1, 1}},
+        {{{1, 3}, 8, 8}, {1, 1}},
+        {{{0, 4}, 8, 8}, {0, 1}},
+        {{{0}, 9, 9}, {1}},
+        {{{1}, 9, 9}, {1}},
+        {{{5, 0}, 8, 8}, {1, 1}},
+        {{{6, 1}, 8, 8}, {1, 1}},
+        {{{7, 5}, 8, 8}, {1, 1}},
+        {{{0, 6}, 8, 8}, {0, 1}},
+        {{{0, 7}, 8, 8}, {0, 1}},
+        {{{0, 1, 1, 8, 9, 10, 8, 9}, 9, 10}, {-1, -2, -1, -1, -1, 1, -1, -1}},
+        {{{0, 0, 0, 3, 4, 8, 11, 6}, 10, 5}, {0, 0, 0, -1, -1, 1, -1, -1}},
+        {{{0, 0, 0, 1, 2, 13, 4, 5}, 5, 10}, {0, 0, 0, -1, -1, 1, -1, -1}},
+        {{{5, 0, 1, 0, 1, 2, 3, 4}, 10, 10}, {1, 1, -2, 1, -2, 1, -1, -1}},
+        {{{7, 3, 4, 11, 6, 8, 9, 10}, 10, 5}, {1, 1, -2, 1, -2, 1, -1, -1}},
+        {{{6, 1, 2, 4, 5, 15, 3, 14}, 5, 10}, {1, 1, -2, 1, -2, 1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 6, 4, 5}, 5, 5}, {0, 0, 0, 0, 0, 1, -1, -1}},
+        {{{3, 4}, 10, 10}, {1, -2}},
+        {{{1, 2}, 5, 5}, {1, -2}},
+        {{{3, 14}, 5, 10}, {1, -2}},
+        {{{4, 5}, 5, 5}, {1, -2}},
+        {{{0, 0, 1, 0, 0, 4, 7, 15}, 8, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{1, 8, 9, 8, 0, 9, 11, 4}, 0, 2}, {-1, -1, -1, -1, 0, 1, 1, -1}},
+        {{{0, 2, 2, 12, 8, 5, 5, 0}, 2, 10}, {0, 1, 1, 1, -1, -1, -1, 0}},
+        {{{0, 0, 0, 0, 4, 0, 0, 13}, 10, 0}, {0, 0, 0, 0, 1, 0, 0, -1}},
+        {{{0, 0, 10, 1, 4, 0, 8, 3}, 2, 10}, {0, -1, -1, 1, 1, 0, -1, -1}},
+        {{{5, 14, 14, 0, 0, 3, 9, 9}, 0, 10}, {-2, 1, 1, 0, 0, -1, 1, 1}},
+        {{{0, 0, 0, 6, 6, 0, 0, 0}, 2, 2}, {0, 0, 0, -1, -1, 0, 0, 0}},
+        {{{0, 0, 1, 0, 8, 1, 3, 10}, 2, 10}, {0, 1, 1, 1, 1, -1, -1, -2}},
+        {{{0, 2, 2, 12, 12, 5, 5, 11}, 2, 10}, {0, -1, -1, -1, -1, 1, 1, 1}},
         {{{6, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{4, 11, 0, 10, 1, 4, 0, 8}, 13, 12}, {2, -1, 1, 1, -1, -1, 0, 1}},
-        {{{3, 0, 6, 6, 14, 14, 0, 1}, 12, 13}, {-1, 0, -1, -1, 1, 1, 0, -1}},
+        {{{4, 11, 0, 10, 1, 4, 0, 8}, 2, 10}, {2, -1, 1, 1, -1, -1, 0, 1}},
+        {{{3, 0, 6, 6, 14, 14, 0, 1}, 10, 2}, {-1, 0, -1, -1, 1, 1, 0, -1}},
         {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 0, 0, -1, 0}},
-        {{{3, 9, 11, 9, 11, 0, 1, 8}, 13, 12}, {1, 1, 1, -1, -1, 1, 1, 1}},
-        {{{1, 10, 10, 10, 10, 4, 5, 1}, 12, 5}, {-1, -1, -1, 1, 1, -1, 1, -1}},
-        {{{0, 3, 3, 3, 3, 10, 10, 0}, 5, 13}, {0, -1, -1, 1, 1, -1, -1, 0}},
-        {{{0, 0, 0, 0, 0, 5, 13, 4}, 12, 13}, {0, 0, 0, 0, 0, 1, -1, -1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{3, 0, 1, 10, 4, 0, 1, 8}, 13, 12}, {1, 1, 1, 1, 1, -1, -1, -1}},
-        {{{1, 10, 10, 3, 3, 10, 10, 1}, 12, 13}, {-1, -1, -1, -1, -1, 1, 1, 1}},
-        {{{5, 14, 6, 14, 6, 12, 5, 12}, 13, 12}, {-1, -1, -1, -1, -1, 1, 1, 1}},
-        {{{5, 7, 7, 7, 7, 5, 5, 5}, 12, 12}, {1, 1, 1, 1, 1, -1, -1, -1}},
-        {{{3, 0, 1, 10, 4, 3, 4, 3}, 13, 12}, {-1, -1, -1, -1, -1, 2, 2, -2}},
-        {{{1, 10, 10, 3, 3, 1, 3, 1}, 12, 13}, {1, 1, 1, 1, 1, -1, -1, 1}},
-        {{{5, 14, 6, 14, 6, 7, 7, 7}, 13, 12}, {1, 1, 1, 1, 1, -2, -2, 2}},
-        {{{5, 7, 7, 7, 7, 10, 10, 10}, 12, 5}, {-1, -1, -1, -1, -1, 1, 1, -1}},
-        {{{0, 0, 0, 0, 0, 3, 3, 3}, 5, 5}, {0, 0, 0, 0, 0, 1, 1, -1}},
-        {{{4, 8, 10, 8, 10}, 13, 12}, {-2, -2, -2, 2, 2}},
-        {{{3, 1, 3, 1, 3}, 12, 12}, {1, 1, 1, -1, -1}},
-        {{{7, 8, 8, 8, 8}, 13, 5}, {2, 2, 2, -2, -2}},
-        {{{2, 1, 1, 1, 1}, 5, 5}, {-1, 2, 2, -2, -2}},
-        {{{3, 2, 2, 2, 2}, 5, 5}, {-1, -1, -1, 1, 1}},
-        {{{0, 3, 3, 3, 3}, 5, 5}, {0, -1, -1, 1, 1}},
-        {{{0, 1, 3, 0, 0, 0, 0, 9}, 14, 6}, {0, 1, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 11, 11}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 6, 8, 10}, 4, 6}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 5, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 5, 0, 0, 10, 15, 0, 7}, 10, 4}, {0, 1, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 5, 14, 0, 0, 0, 0}, 14, 3}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 6, 0, 11, 0, 0, 0}, 14, 4}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 7, 0, 10, 0, 0}, 3, 11}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 10, 10}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 3, 0, 0, 0, 9, 8}, 12, 1}, {0, 0, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 7, 8, 0, 11, 0, 0}, 14, 11}, {0, 0, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 4, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 2, 3, 0, 0, 11, 10}, 12, 1}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 1, 6, 8, 0, 0, 0}, 2, 12}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 4, 0, 0}, 11, 11}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 5, 6, 10, 12, 15, 0}, 11, 9}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 10, 10}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 11, 13, 3, 4}, 10, 9}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 7, 0, 0, 0, 0, 0}, 11, 11}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 15}, 12, 0}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 1, 6, 11, 0, 0}, 9, 13}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 3, 0, 0, 0, 0, 8, 0}, 12, 3}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 10, 10}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 4, 6}, 10, 10}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 10, 10}, {1, 1, 1, 1}},
+        {{{3, 9, 11, 9, 11, 0, 1, 8}, 2, 10}, {1, 1, 1, -1, -1, 1, 1, 1}},
+        {{{1, 10, 10, 10, 10, 4, 5, 1}, 10, 9}, {-1, -1, -1, 1, 1, -1, 1, -1}},
+        {{{0, 3, 3, 3, 3, 10, 10, 0}, 9, 2}, {0, -1, -1, 1, 1, -1, -1, 0}},
+        {{{0, 0, 0, 0, 0, 5, 13, 4}, 10, 2}, {0, 0, 0, 0, 0, 1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 10, 10}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{3, 0, 1, 10, 4, 0, 1, 8}, 2, 10}, {1, 1, 1, 1, 1, -1, -1, -1}},
+        {{{1, 10, 10, 3, 3, 10, 10, 1}, 10, 2}, {-1, -1, -1, -1, -1, 1, 1, 1}},
+        {{{5, 14, 6, 14, 6, 12, 5, 12}, 2, 10}, {-1, -1, -1, -1, -1, 1, 1, 1}},
+        {{{5, 7, 7, 7, 7, 5, 5, 5}, 10, 10}, {1, 1, 1, 1, 1, -1, -1, -1}},
+        {{{3, 0, 1, 10, 4, 3, 4, 3}, 2, 10}, {-1, -1, -1, -1, -1, 2, 2, -2}},
+        {{{1, 10, 10, 3, 3, 1, 3, 1}, 10, 2}, {1, 1, 1, 1, 1, -1, -1, 1}},
+        {{{5, 14, 6, 14, 6, 7, 7, 7}, 2, 10}, {1, 1, 1, 1, 1, -2, -2, 2}},
+        {{{5, 7, 7, 7, 7, 10, 10, 10}, 10, 9}, {-1, -1, -1, -1, -1, 1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 3, 3, 3}, 9, 9}, {0, 0, 0, 0, 0, 1, 1, -1}},
+        {{{4, 8, 10, 8, 10}, 2, 10}, {-2, -2, -2, 2, 2}},
+        {{{3, 1, 3, 1, 3}, 10, 10}, {1, 1, 1, -1, -1}},
+        {{{7, 8, 8, 8, 8}, 2, 9}, {2, 2, 2, -2, -2}},
+        {{{2, 1, 1, 1, 1}, 9, 9}, {-1, 2, 2, -2, -2}},
+        {{{3, 2, 2, 2, 2}, 9, 9}, {-1, -1, -1, 1, 1}},
+        {{{0, 3, 3, 3, 3}, 9, 9}, {0, -1, -1, 1, 1}},
+        {{{0, 0, 0, 0, 12, 3, 0, 0}, 11, 5}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 3, 0, 0, 0, 8, 11}, 10, 1}, {0, 0, 1, 0, 0, 0, 1, 1}},
+        {{{0, 0, 1, 6, 10, 13, 0, 0}, 3, 0}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 4, 0, 0, 0, 0, 0, 2}, 7, 7}, {0, 1, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 3, 8, 0}, 2, 7}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 15}, 10, 0}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 2, 4, 6}, 7, 7}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 7, 7}, {1, 1, 1, 1}},
     };
-    lanes t[18];
+    static const product product_table[] = {
+        {{{0, 9, 9, 10, 10, 12, 11, 13}, 5, 0}, {{1, 7, 11, 13, 7, 7, 7, 7}, 5, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 0, 0, 4, 14, 4, 0}, 0, 4}, {{2, 2, 8, 8, 12, 13, 12, 9}, 5, 0}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 3, 3}},
+        {{{3, 4, 12, 15, 4, 0, 0, 0}, 5, 6}, {{3, 7, 2, 6, 8, 8, 1, 3}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 7, 7}, 2, 2}},
+        {{{4, 8, 13, 0, 0, 0, 0, 0}, 5, 6}, {{6, 2, 3, 1, 3, 7, 7, 9}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 2, 6, 13, 12, 12}, 4, 2}},
+        {{{5, 9, 14, 0, 0, 0, 0, 0}, 5, 6}, {{7, 6, 6, 3, 5, 10, 5, 7}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 3, 7, 13, 14, 15}, 4, 7}},
+        {{{6, 10, 15, 0, 5, 0, 9, 0}, 5, 6}, {{0, 0, 15, 15, 1, 2, 0, 2}, 1, 0}, 0x57, 0xa8, {{0, 0, 0, 4, 0, 13, 0, 15}, 4, 8}},
+        {{{1, 1, 8, 0, 0, 3, 0, 3}, 1, 4}, {{1, 1, 10, 11, 12, 3, 1, 3}, 1, 9}, 0xaf, 0x50, {{0, 0, 0, 0, 0, 0, 12, 0}, 2, 5}},
+        {{{0, 1, 8, 9, 8, 9, 12, 0}, 1, 0}, {{6, 7, 0, 10, 10, 11, 5, 7}, 6, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 8, 9, 12, 10, 5, 13}, 3, 10}, {{0, 1, 3, 6, 3, 6, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 10, 0, 10, 0, 0, 15}, 3, 0}, {{2, 14, 10, 15, 10, 15, 14, 15}, 5, 0}, 0x97, 0x68, {{0, 0, 0, 2, 0, 9, 6, 0}, 10, 4}},
+        {{{7, 0, 13, 0, 0, 0, 0, 0}, 0, 5}, {{7, 0, 10, 0, 12, 0, 14, 0}, 0, 8}, 0x05, 0x50, {{0, 0, 0, 0, 7, 0, 12, 0}, 6, 4}},
+        {{{2, 11, 11, 14, 0, 12, 0, 13}, 9, 4}, {{3, 0, 0, 4, 4, 1, 5, 2}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 7, 4, 7, 10, 2, 2, 1}, 9, 4}, {{0, 4, 0, 0, 7, 8, 5, 9}, 4, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 15, 2, 9, 0, 9, 12}, 4, 9}, {{2, 5, 4, 7, 14, 2, 15, 4}, 4, 9}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 2, 0, 0}, 8, 8}},
+        {{{2, 1, 8, 1, 5, 4, 11}, 9, 8}, {{3, 6, 2, 7, 14, 12, 9}, 9, 4}, 0x7f, 0, {{0}, 0, 0}},
+        {{{0, 0, 5, 9, 0, 0, 0}, 9, 4}, {{0, 0, 1, 3, 0, 0, 0}, 8, 8}, 0x0c, 0, {{0}, 0, 0}},
+        {{{0, 13, 14, 10, 1, 0, 1, 13}, 9, 4}, {{0, 5, 0, 5, 8, 0, 1, 5}, 10, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 2, 6, 0, 14, 0, 0}, 9, 6}, {{0, 2, 6, 7, 0, 9, 10, 0}, 6, 7}, 0x2f, 0x40, {{0, 0, 0, 0, 0, 0, 4, 0}, 4, 4}},
+        {{{0, 11, 0, 0, 0, 1, 0, 0}, 8, 6}, {{5, 4, 5, 8, 0, 11, 5, 0}, 6, 7}, 0x63, 0x0c, {{0, 0, 1, 15, 0, 0, 0, 0}, 4, 9}},
+        {{{0, 1}, 4, 4}, {{0, 1}, 4, 4}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8, 9}, 4, 8}, {{0, 0, 0}, 9, 9}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 8, 14, 5, 13, 0, 0, 0}, 10, 6}, {{0, 1, 2, 2, 2, 0, 0, 0}, 9, 9}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 6, 14}, 8, 4}},
+        {{{1, 2, 9, 0, 0, 1, 1, 1}, 9, 10}, {{0, 6, 10, 11, 12, 13, 14, 15}, 6, 2}, 0xe7, 0x18, {{0, 0, 0, 3, 1, 0, 0, 0}, 6, 6}},
+        {{{0, 0, 0, 11, 10, 0, 0, 0}, 10, 7}, {{0, 0, 0, 2, 2, 5, 13, 8}, 8, 4}, 0x1a, 0xe0, {{0, 0, 0, 0, 0, 2, 2, 2}, 9, 9}},
+        {{{3, 3, 2, 2, 9, 10, 9, 9}, 7, 9}, {{2, 1, 2, 1, 4, 5, 7, 12}, 8, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 1, 5, 0, 0, 0, 0}, 6, 10}, {{0, 2, 0, 2, 0, 1, 0, 2}, 9, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 2, 3, 5}, 4, 4}},
+        {{{0, 15, 1, 8}, 5, 4}, {{0, 1, 1, 2}, 9, 9}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 9, 11, 4, 3, 0, 1, 0}, 2, 4}, {{0, 0, 0, 8, 13, 0, 7, 6}, 0, 5}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 1, 0, 9}, 11, 6}},
+        {{{0, 2, 4, 13, 0, 0, 0, 0}, 4, 7}, {{1, 9, 10, 8, 8, 10, 0, 15}, 2, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 6, 8, 10}, 5, 6}},
+        {{{1, 13, 0, 6, 0, 0, 3, 15}, 7, 12}, {{3, 3, 1, 1, 4, 3, 9, 9}, 0, 1}, 0xcb, 0x34, {{0, 0, 5, 0, 10, 15, 0, 0}, 4, 5}},
+        {{{2, 3, 14, 7, 0, 0, 4, 1}, 7, 4}, {{5, 2, 3, 2, 1, 1, 11, 8}, 0, 1}, 0xcf, 0x30, {{0, 0, 0, 0, 3, 10, 0, 0}, 5, 11}},
+        {{{1, 14, 0, 0, 0, 0, 3, 0}, 9, 12}, {{2, 5, 10, 3, 5, 4, 14, 15}, 0, 13}, 0xc3, 0x3c, {{0, 0, 7, 11, 12, 13, 0, 0}, 4, 14}},
+        {{{4, 4, 10, 11, 8, 0, 0, 0}, 0, 10}, {{2, 9, 10, 11, 12, 13, 4, 15}, 9, 3}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 10, 10}, 11, 1}},
+        {{{3, 5, 13, 14, 0, 0, 0, 0}, 6, 11}, {{6, 7, 6, 7, 6, 7, 8, 6}, 0, 1}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 4, 7, 9}, 8, 12}},
+        {{{4, 6, 15, 0, 0, 0, 0, 0}, 6, 11}, {{0, 1, 0, 1, 2, 3, 2, 3}, 1, 1}, 0x07, 0xf8, {{0, 0, 0, 0, 11, 13, 3, 4}, 12, 8}},
+        {{{7, 11, 0, 0, 0, 0, 0, 0}, 6, 10}, {{2, 3, 3, 2, 12, 1, 1, 15}, 1, 2}, 0x03, 0xfc, {{0, 0, 0, 1, 6, 13, 14, 15}, 8, 7}},
+    };
+    lanes t[13];
     const lanes *const v[] = {
-        x+0, x+1, t+4, t+1, t+3, t+2, t+0, t+6, t+7, t+8, t+9, t+10, t+11, t+12, t+5, t+13, t+14, t+15, t+16, t+17
+        x+0, x+1, t+3, t+4, t+2, t+0, t+1, t+6, t+7, t+8, t+5, t+9, t+10, t+12, t+11
     };
-    combine(t + 0, v, summand_table + 0, 2, p_times_64, 0x5e);
-    combine(t + 1, v, summand_table + 2, 2, p_times_64, 0x6e);
-    combine(t + 2, v, summand_table + 4, 2, p_times_64, 0xcd);
-    combine(t + 3, v, summand_table + 6, 2, p_times_32, 0x59);
-    combine(t + 4, v, summand_table + 8, 2, p_times_64, 0xad);
-    combine(t + 5, v, summand_table + 10, 2, p_times_64, 0x7f);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_64, 0x5e, p_times_64, 0x6e);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_64, 0xcd, p_times_32, 0x59);
+    combine_twice(t + 4, t + 5, v, summand_table + 8, 2, p_times_64, 0xad, p_times_64, 0x7f);
     gather(t + 6, v, summand_table + 12, 1);
     gather(t + 7, v, summand_table + 13, 1);
-    gather(t + 8, v, summand_table + 14, 2);
-    gather(t + 9, v, summand_table + 16, 2);
-    gather(t + 10, v, summand_table + 18, 2);
-    gather(t + 11, v, summand_table + 20, 1);
-    gather(t + 12, v, summand_table + 21, 2);
-    products(t + 12, v, product_table + 0, 7, 1);
-    gather(t + 11, v, summand_table + 23, 2);
-    gather(t + 10, v, summand_table + 25, 1);
-    gather(t + 2, v, summand_table + 26, 2);
-    products(t + 2, v, product_table + 7, 4, 0);
-    combine(t + 10, v, summand_table + 28, 2, p_times_8, 0x61);
-    combine(t + 2, v, summand_table + 30, 2, p_times_8, 0x01);
-    products(t + 11, v, product_table + 11, 3, 1);
-    products(t + 5, v, product_table + 14, 2, 0);
-    combine(t + 0, v, summand_table + 32, 2, p_times_16, 0x81);
-    combine(t + 1, v, summand_table + 34, 2, p_times_16, 0x03);
-    gather(t + 9, v, summand_table + 36, 1);
-    gather(t + 3, v, summand_table + 37, 2);
-    gather(t + 8, v, summand_table + 39, 1);
-    products(t + 8, v, product_table + 16, 3, 0);
-    combine(t + 2, v, summand_table + 40, 3, p_times_0, 0x00);
-    products(t + 3, v, product_table + 19, 1, 0);
-    combine_reduced(t + 3, v, summand_table + 43, 2, p_times_0, 0x00);
-    invert(t + 3, t + 3);
-    combine(t + 8, v, summand_table + 45, 5, p_times_0, 0x00);
-    products(t + 3, v, product_table + 20, 1, 1);
-    combine(t + 8, v, summand_table + 50, 3, p_times_8, 0xdf);
-    combine(t + 2, v, summand_table + 53, 4, p_times_16, 0xd4);
-    combine(t + 5, v, summand_table + 57, 4, p_times_32, 0x02);
-    gather(t + 9, v, summand_table + 61, 2);
-    gather(t + 10, v, summand_table + 63, 1);
-    gather(t + 12, v, summand_table + 64, 1);
-    products(t + 12, v, product_table + 21, 3, 1);
-    gather(t + 11, v, summand_table + 65, 1);
-    products(t + 11, v, product_table + 24, 2, 1);
-    products(t + 2, v, product_table + 26, 1, 0);
-    combine(t + 5, v, summand_table + 66, 3, p_times_32, 0xff);
-    combine(t + 3, v, summand_table + 69, 3, p_times_32, 0xff);
-    combine(t + 0, v, summand_table + 72, 3, p_times_16, 0xff);
-    combine(t + 8, v, summand_table + 75, 3, p_times_16, 0xff);
-    combine(t + 1, v, summand_table + 78, 5, p_times_8, 0xff);
-    combine(t + 10, v, summand_table + 83, 4, p_times_8, 0xff);
-    combine(t + 9, v, summand_table + 87, 5, p_times_16, 0xff);
-    combine(t + 2, v, summand_table + 92, 6, p_times_16, 0x1f);
-    gather(t + 7, v, summand_table + 98, 2);
-    gather(t + 6, v, summand_table + 100, 2);
-    gather(t + 13, v, summand_table + 102, 2);
-    gather(t + 14, v, summand_table + 104, 3);
-    gather(t + 15, v, summand_table + 107, 1);
-    gather(t + 16, v, summand_table + 108, 2);
-    gather(t + 17, v, summand_table + 110, 1);
-    gather(t + 4, v, summand_table + 111, 2);
+    gather(t + 8, v, summand_table + 14, 1);
+    products(t + 8, v, product_table + 0, 7, 1);
+    gather(t + 7, v, summand_table + 15, 1);
+    products(t + 7, v, product_table + 7, 4, 0);
+    combine_twice(t + 2, t + 7, v, summand_table + 16, 2, p_times_8, 0x61, p_times_8, 0x01);
+    products(t + 5, v, product_table + 11, 3, 1);
+    products(t + 0, v, product_table + 14, 2, 0);
+    combine_twice(t + 1, t + 6, v, summand_table + 20, 2, p_times_16, 0x81, p_times_16, 0x03);
+    products(t + 7, v, product_table + 16, 3, 0);
+    combine(t + 2, v, summand_table + 24, 3, p_times_0, 0x00);
+    products(t + 8, v, product_table + 19, 1, 0);
+    combine_reduced(t + 8, v, summand_table + 27, 2, p_times_0, 0x00);
+    invert(t + 8, t + 8);
+    combine(t + 7, v, summand_table + 29, 5, p_times_0, 0x00);
+    products(t + 8, v, product_table + 20, 1, 1);
+    combine(t + 7, v, summand_table + 34, 3, p_times_8, 0xdf);
+    combine_twice(t + 2, t + 0, v, summand_table + 37, 4, p_times_16, 0xd4, p_times_32, 0x02);
+    gather(t + 3, v, summand_table + 45, 1);
+    products(t + 3, v, product_table + 21, 3, 1);
+    products(t + 5, v, product_table + 24, 2, 1);
+    products(t + 8, v, product_table + 26, 1, 0);
+    combine_twice(t + 2, t + 0, v, summand_table + 46, 3, p_times_32, 0xff, p_times_32, 0xff);
+    combine_twice(t + 1, t + 7, v, summand_table + 52, 3, p_times_16, 0xff, p_times_16, 0xff);
+    combine(t + 6, v, summand_table + 58, 5, p_times_8, 0xff);
+    combine(t + 9, v, summand_table + 63, 4, p_times_8, 0xff);
+    combine(t + 10, v, summand_table + 67, 5, p_times_16, 0xff);
+    combine(t + 8, v, summand_table + 72, 6, p_times_16, 0x1f);
+    gather(t + 11, v, summand_table + 78, 1);
+    gather(t + 12, v, summand_table + 79, 1);
+    gather(t + 4, v, summand_table + 80, 2);
     products(t + 4, v, product_table + 27, 6, 1);
-    gather(t + 17, v, summand_table + 113, 2);
-    gather(t + 10, v, summand_table + 115, 2);
-    gather(t + 16, v, summand_table + 117, 1);
-    gather(t + 9, v, summand_table + 118, 3);
-    products(t + 9, v, product_table + 33, 3, 0);
-    combine(out + 1, v, summand_table + 121, 2, p_times_0, 0x00);
+    gather(t + 6, v, summand_table + 82, 2);
+    gather(t + 3, v, summand_table + 84, 1);
+    products(t + 6, v, product_table + 33, 3, 0);
+    combine(out + 1, v, summand_table + 85, 2, p_times_0, 0x00);
     copy(out + 0, t + 4);
 }
 
@@ -2088,11 +2219,6 @@ static NOINLINE void compress(lanes *out, const lanes *x) {
 /* ``B' = 3 s C^2 + 2 conj(B)`` and ``C' = 3 B^2 - 2 conj(C)``.
  * Cost in vectors: products 3, reductions 1, combinations 3. */
 static NOINLINE void compressed_square(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 1, 3, 4, 11, 8, 9, 8}, 1, 0}, {{7, 7, 7, 4, 8, 9, 11, 3}, 0, 2}, 0xff},
-        {{{1, 2, 14, 5, 10, 11, 8, 9}, 1, 0}, {{6, 6, 6, 7, 2, 10, 2, 2}, 0, 2}, 0xff},
-        {{{0, 0, 2, 14, 6, 10, 0, 0}, 1, 0}, {{0, 0, 1, 14, 7, 10, 0, 0}, 1, 0}, 0x3c},
-    };
     static const summand summand_table[] = {
         {{{4, 4, 4, 6, 5, 6, 0, 0}, 0, 0}, {-1, 1, 1, -2, 2, 2, 1, 1}},
         {{{5, 5, 5, 7, 0, 7, 1, 1}, 0, 0}, {-1, -1, 1, -1, 0, -1, 1, -1}},
@@ -2101,10 +2227,14 @@ static NOINLINE void compressed_square(lanes *out, const lanes *x) {
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {2, 2, -2, -2, -2, -2, 2, 2}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {6, 6, 3, 3, 3, 3, 6, 6}},
     };
+    static const product product_table[] = {
+        {{{0, 1, 3, 4, 11, 8, 9, 8}, 1, 0}, {{7, 7, 7, 4, 8, 9, 11, 3}, 0, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 14, 5, 10, 11, 8, 9}, 1, 0}, {{6, 6, 6, 7, 2, 10, 2, 2}, 0, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 14, 6, 10, 0, 0}, 1, 0}, {{0, 0, 1, 14, 7, 10, 0, 0}, 1, 0}, 0x3c, 0, {{0}, 0, 0}},
+    };
     lanes t[2];
     const lanes *const v[] = {x+0, t+0, t+1};
-    combine(t + 0, v, summand_table + 0, 2, p_times_64, 0xab);
-    combine(t + 1, v, summand_table + 2, 2, p_times_64, 0x0d);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_64, 0xab, p_times_64, 0x0d);
     products(t + 1, v, product_table + 0, 3, 0);
     combine_reduced(out + 0, v, summand_table + 4, 2, p_times_32, 0x3c);
 }
@@ -2112,15 +2242,15 @@ static NOINLINE void compressed_square(lanes *out, const lanes *x) {
 /* The norm of ``B``. It vanishes only for the element 1.
  * Cost in vectors: products 1, reductions 1, combinations 2. */
 static NOINLINE void decompression_denominator(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 10, 11, 8, 10, 11}, 1, 0}, {{1, 2, 11, 3, 4, 11}, 1, 0}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 2, 1, 2}, 0, 0}, {1, 1, -1, 2, -1}},
         {{{1, 1, 3, 0, 3}, 0, 0}, {1, -1, 2, 0, -2}},
         {{{0, 3}, 1, 1}, {1, 1}},
         {{{1, 4}, 1, 1}, {1, 1}},
         {{{2, 5}, 1, 1}, {1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 10, 11, 8, 10, 11}, 1, 0}, {{1, 2, 11, 3, 4, 11}, 1, 0}, 0x3f, 0, {{0}, 0, 0}},
     };
     lanes t[1];
     const lanes *const v[] = {x+0, t+0};
@@ -2131,16 +2261,16 @@ static NOINLINE void decompression_denominator(lanes *out, const lanes *x) {
 
 /* Cost in vectors: products 1, reductions 1, combinations 2. */
 static NOINLINE void fp2_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0, 1, 0, 1}, 1, 1}, {{0, 8, 1, 0}, 0, 2}, 0x0f},
-    };
     static const summand summand_table[] = {
         {{{1}, 0, 0}, {-1}},
-        {{{0, 2}, 2, 2}, {1, 1}},
-        {{{1, 3}, 2, 2}, {1, 1}},
+        {{{0, 2}, 1, 1}, {1, 1}},
+        {{{1, 3}, 1, 1}, {1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 1, 0}, 0, 1}, {{0, 1, 0, 1}, 2, 2}, 0x0f, 0, {{0}, 0, 0}},
     };
     lanes t[1];
-    const lanes *const v[] = {x1+0, x0+0, t+0};
+    const lanes *const v[] = {x1+0, t+0, x0+0};
     combine(t + 0, v, summand_table + 0, 1, p_times_16, 0x01);
     products(t + 0, v, product_table + 0, 1, 0);
     combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
@@ -2149,8 +2279,8 @@ static NOINLINE void fp2_mul(lanes *out, const lanes *x0, const lanes *x1) {
 /* Cost in vectors: products 2, reductions 2, combinations 2, inversions 1. */
 static NOINLINE void fp2_inverse(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 1}, 0, 0}, 0x03},
-        {{{0, 1}, 0, 0}, {{0, 8}, 1, 2}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8}, 1, 2}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0}, 1, 1}, {1}},
@@ -2169,13 +2299,6 @@ static NOINLINE void fp2_inverse(lanes *out, const lanes *x) {
 /* Recover ``A = 1 + (s C^2 + conj(B) - B) / B``.
  * Cost in vectors: products 5, reductions 3, combinations 6. */
 static NOINLINE void decompress(lanes *out, const lanes *x, const lanes *inverse_denominator) {
-    static const product product_table[] = {
-        {{{7, 7, 7, 10, 4, 7}, 0, 1}, {{0, 1, 3, 1, 4, 5}, 1, 1}, 0x3f},
-        {{{6, 6, 6, 0, 6, 0}, 0, 0}, {{1, 2, 14, 0, 14, 0}, 1, 0}, 0x17},
-        {{{0, 1, 0, 1, 0, 1, 1, 2}, 0, 0}, {{0, 1, 2, 0, 5, 6, 5, 1}, 2, 2}, 0xff},
-        {{{2, 3, 2, 3, 2, 3, 3, 14}, 0, 2}, {{7, 8, 9, 7, 3, 2, 3, 4}, 2, 1}, 0xff},
-        {{{0, 1, 0, 11, 0, 1, 0, 8}, 3, 1}, {{0, 1, 2, 4, 3, 2, 1, 4}, 1, 1}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{4, 4, 4, 6, 5, 6}, 0, 0}, {-1, 1, 1, -2, 2, 2}},
         {{{5, 5, 5, 7, 0, 7}, 0, 0}, {-1, -1, 1, -1, 0, -1}},
@@ -2199,12 +2322,18 @@ static NOINLINE void decompress(lanes *out, const lanes *x, const lanes *inverse
         {{{2, 4, 14, 15}, 1, 0}, {1, 1, 1, 1}},
         {{{3, 5, 0, 0}, 1, 1}, {1, 1, 0, 0}},
     };
+    static const product product_table[] = {
+        {{{7, 7, 7, 10, 4, 7}, 0, 1}, {{0, 1, 3, 1, 4, 5}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 2, 14, 0, 14, 0}, 1, 0}, {{6, 6, 6, 0, 6, 0}, 0, 0}, 0x17, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 0, 1, 1, 2}, 0, 0}, {{0, 1, 2, 0, 5, 6, 5, 1}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 2, 3, 2, 3, 3, 14}, 0, 2}, {{7, 8, 9, 7, 3, 2, 3, 4}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 11, 0, 1, 0, 8}, 3, 1}, {{0, 1, 2, 4, 3, 2, 1, 4}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+    };
     lanes t[2];
     const lanes *const v[] = {x+0, t+0, t+1, inverse_denominator+0, &constants_2};
     combine(t + 0, v, summand_table + 0, 2, p_times_64, 0x2b);
     products(t + 0, v, product_table + 0, 2, 0);
-    combine(t + 1, v, summand_table + 2, 6, p_times_64, 0xfa);
-    combine(t + 0, v, summand_table + 8, 6, p_times_64, 0x03);
+    combine_twice(t + 1, t + 0, v, summand_table + 2, 6, p_times_64, 0xfa, p_times_64, 0x03);
     products(t + 0, v, product_table + 2, 2, 0);
     combine(t + 0, v, summand_table + 14, 2, p_times_16, 0x10);
     products(t + 0, v, product_table + 4, 1, 0);
@@ -2261,29 +2390,6 @@ static NOINLINE void power_by_seed_57(lanes *out, const lanes *f) {
     memmove(out, t8, 2 * sizeof *out);
 }
 
-/* Cost in vectors: products 2, reductions 2, combinations 3. */
-static NOINLINE void fp12_frobenius1(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{3, 2, 4, 5, 6, 7, 8, 10}, 0, 1}, {{0, 0, 1, 2, 3, 4, 5, 7}, 2, 2}, 0xff},
-        {{{4, 5, 6, 8, 8}, 2, 3}, {{0, 1, 9, 11, 2}, 4, 1}, 0x1f},
-    };
-    static const summand summand_table[] = {
-        {{{6, 8, 10}, 0, 1}, {1, 1, 1}},
-        {{{7, 9, 11}, 0, 1}, {1, 1, 1}},
-        {{{0, 1, 8, 9, 10, 11, 12, 0}, 0, 5}, {1, -1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 8}, 5, 4}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{1, 14, 15, 4}, 4, 5}, {1, 1, 1, 1}},
-        {{{0, 2, 3, 0}, 4, 4}, {0, 1, 1, 0}},
-    };
-    lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_8, &constants_9, t+0, t+1};
-    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
-    products(t + 1, v, product_table + 0, 1, 0);
-    products(t + 0, v, product_table + 1, 1, 0);
-    combine(out + 0, v, summand_table + 2, 2, p_times_16, 0x02);
-    combine(out + 1, v, summand_table + 4, 2, p_times_0, 0x00);
-}
-
 /* f to the c_power (p^k - 1) / r. */
 static NOINLINE void final_exponentiation_57(lanes *out, const lanes *f) {
     lanes t0[2];
@@ -2335,647 +2441,837 @@ static void entry_pairing(word *out, const word *P, const word *Q) {
     store(out, out_blocks, 12);
 }
 
-/* The constants of the net, and its block centred at 1.
- * Cost in vectors: products 8, reductions 6, combinations 14, moves 7. */
-static NOINLINE void net_start(lanes *out0, lanes *out1, lanes *out2, lanes *out3, lanes *out4, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 9, 2, 11, 12, 13, 14, 15}, 2, 3}, {{1, 9, 3, 11, 4, 4, 14, 15}, 2, 4}, 0xff},
-        {{{0, 9, 9, 1, 12, 11, 2, 13}, 0, 4}, {{0, 1, 4, 0, 4, 5, 6, 7}, 3, 3}, 0xff},
-        {{{0, 1, 10, 1, 0, 10, 11, 0}, 1, 0}, {{6, 11, 13, 11, 0, 2, 2, 1}, 4, 3}, 0xff},
-        {{{2, 0, 10, 0, 1, 0, 0, 15}, 3, 6}, {{2, 0, 14, 0, 13, 0, 0, 12}, 2, 4}, 0x95},
-        {{{1, 9, 10, 11, 12, 13, 14}, 5, 6}, {{2, 9, 10, 11, 12, 13, 14}, 5, 7}, 0x7f},
-        {{{0, 1, 1, 10, 11, 13}, 4, 6}, {{0, 1, 0, 8, 4, 6}, 6, 3}, 0x3f},
-        {{{2, 3, 2, 3}, 0, 0}, {{0, 1, 2, 0}, 5, 5}, 0x0f},
-        {{{0, 2, 13, 14, 0, 2, 14, 13}, 9, 6}, {{1, 3, 4, 5, 6, 7, 4, 8}, 9, 3}, 0xff},
-    };
+/* Cost in vectors: combinations 1. */
+static NOINLINE void fp2_mul_v2(lanes *out, const lanes *x) {
     static const summand summand_table[] = {
-        {{{0, 0, 2, 2, 8}, 0, 1}, {1, 1, 1, 1, -1}},
-        {{{1, 1, 3, 3, 0}, 0, 0}, {1, -1, 1, -1, 0}},
-        {{{0, 0, 0, 2, 0, 1, 8, 2}, 0, 1}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 3, 0, 0, 8, 9}, 0, 1}, {0, 1, 0, 1, 0, 0, 1, 1}},
-        {{{0, 9, 10, 0, 8, 11, 3, 8}, 4, 0}, {2, -4, -1, 0, 4, -2, 2, 2}},
-        {{{0, 0, 3, 9, 0, 0, 0, 0}, 0, 1}, {0, 0, 1, -1, 0, 0, 0, 0}},
-        {{{1, 8, 8}, 0, 4}, {2, 1, 1}},
-        {{{0, 1, 1}, 4, 4}, {0, 2, -2}},
-        {{{0, 0, 0, 0, 0, 0, 0, 8}, 1, 5}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 8, 1, 8, 3}, 0, 1}, {0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 1, 6, 4, 6, 5, 9}, 4, 1}, {0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0}, 0, 0}, {80, -160, 20, 32, -32, 16, 4}},
-        {{{1, 1, 1, 8, 8, 1, 1}, 0, 7}, {-80, -160, 20, 1, 1, -16, 4}},
-        {{{0, 1, 1, 1, 1, 0, 1}, 7, 7}, {1, -8, 1, 4, -4, 1, 1}},
-        {{{0, 8, 8}, 3, 8}, {1, 1, -1}},
-        {{{1, 2, 2}, 3, 3}, {1, -2, 2}},
-        {{{0, 3, 3}, 3, 3}, {0, -2, 2}},
-        {{{0, 13, 2, 14, 0, 0, 14, 13}, 5, 2}, {1, 32, 1, -32, 0, 0, 8, 8}},
-        {{{1, 0, 3, 0, 12, 13, 0, 0}, 5, 3}, {1, 0, 1, 0, -27, 864, 0, 0}},
-        {{{5}, 3, 3}, {-54}},
-        {{{2, 3, 0, 1, 8}, 0, 1}, {2, 2, 1, 1, 1}},
-        {{{2, 3, 9, 0, 0, 0, 10, 0}, 0, 8}, {-2, -2, 1, 0, 0, 0, 1, 0}},
-        {{{2, 3, 0, 0, 0, 0, 8, 12}, 0, 3}, {2, 2, 48, 48, 0, 0, 1, 4}},
-        {{{0, 0, 1, 1, 0, 0, 9, 13}, 0, 3}, {0, 0, -48, 48, 0, 0, 1, 4}},
-        {{{0, 0, 0, 0, 0, 2, 10, 14}, 5, 3}, {0, 0, 0, 0, 4, 4, 1, 4}},
-        {{{0, 0, 0, 1, 9, 11, 0, 0}, 7, 5}, {0, 0, 3, 12, 4, 4, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 7}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 4}},
-        {{{0, 1, 8, 0, 0, 0, 0, 0}, 0, 1}, {1, 1, -1, 0, 0, 0, 0, 0}},
-        {{{0, 1, 8, 0, 0, 0, 0, 0}, 0, 1}, {1, 1, -1, 0, 0, 0, 0, 0}},
-        {{{0, 2, 4, 7, 10, 12, 0, 0}, 2, 7}, {1, 1, 1, 2, 2, 2, 0, 0}},
-        {{{1, 3, 0, 0, 11, 13, 0, 0}, 2, 7}, {1, 1, 0, 0, 2, 2, 0, 0}},
-        {{{7, 14, 0, 0}, 4, 7}, {2, 2, 0, 0}},
+        {{{0, 1}, 0, 0}, {2, 2}},
     };
-    lanes t[7];
-    const lanes *const v[] = {Q+0, P+0, t+0, t+1, t+2, t+3, t+4, t+5, &constants_10, t+6};
-    combine(t + 0, v, summand_table + 0, 2, p_times_16, 0x1a);
+    const lanes *const v[] = {x+0};
+    combine_reduced(out + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+}
+
+/* One field of a bundle.
+ * Cost in vectors: moves 1. */
+static NOINLINE void field_0(lanes *out, const lanes *value) {
+    copy(out + 0, value + 0);
+}
+
+/* The constants of the net, from the inverse of W(2) times the unit.
+ * Cost in vectors: products 12, reductions 10, combinations 10, moves 3. */
+static NOINLINE void weighted_constants(lanes *out, const lanes *inverse, const lanes *Q, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{1}, 0, 0}, {-1}},
+        {{{0, 8, 8, 0, 0}, 4, 0}, {1, 1, 1, 1, 1}},
+        {{{1, 9, 9, 1, 1}, 4, 0}, {1, 1, -1, 1, 1}},
+        {{{0, 0, 0, 2, 2}, 4, 4}, {0, 0, 0, 1, -1}},
+        {{{0, 0, 0, 3, 3}, 4, 4}, {0, 0, 0, 1, -1}},
+        {{{2, 4, 4}, 4, 4}, {1, 1, 1}},
+        {{{3, 8, 8}, 4, 6}, {1, 1, -1}},
+        {{{0, 9}, 6, 8}, {-1, -1}},
+        {{{0, 0, 4, 4, 10, 0, 0, 0}, 4, 6}, {0, 0, 1, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 8, 1, 10, 0, 8}, 9, 6}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{3}, 7, 7}, {-1}},
+        {{{1, 0, 0}, 12, 12}, {-1, 1, 1}},
+        {{{0, 1, 1}, 12, 12}, {0, 1, -1}},
+        {{{5}, 7, 7}, {-1}},
+        {{{0, 2}, 3, 3}, {1, 1}},
+        {{{1, 3}, 3, 3}, {1, 1}},
+        {{{0, 0, 0, 2, 8, 10, 0, 0}, 4, 10}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 1, 3, 0, 0, 8, 9}, 4, 12}, {0, 0, 1, 1, 0, 0, 1, 1}},
+        {{{0, 1, 0, 0, 9, 11, 0, 0}, 5, 10}, {1, 1, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 2, 4, 8, 10, 0, 0}, 5, 3}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 3, 5, 9, 11, 0, 0}, 5, 3}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{4, 8, 0, 0, 0, 0, 0, 0}, 4, 6}, {1, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 8}, 8, 11}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{2, 3, 4, 5, 8, 9}, 12, 7}, {1, 1, 1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1, 0, 1, 8}, 1, 2}, {{0, 8, 1, 0, 2}, 0, 3}, 0x1f, 0, {{0}, 0, 0}},
+        {{{3, 8, 11, 0, 0, 9}, 0, 5}, {{0, 0, 12, 0, 0, 10}, 2, 5}, 0x37, 0x08, {{0, 0, 0, 4, 0, 0}, 4, 4}},
+        {{{3, 8, 1, 10, 0, 0}, 2, 7}, {{5, 1, 2, 9, 0, 4}, 6, 7}, 0x0f, 0x30, {{0, 0, 0, 0, 3, 9}, 6, 0}},
+        {{{5, 1}, 8, 8}, {{3, 1}, 2, 2}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 1, 8, 9, 0, 0, 0, 0}, 0, 1}, {{2, 2, 10, 11, 12, 1, 3, 4}, 8, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 12, 12}, 5, 4}},
+        {{{1, 1, 9, 8, 0, 0, 0, 0}, 11, 1}, {{0, 9, 10, 11, 12, 13, 14, 15}, 3, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 12, 11}, 7, 8}},
+        {{{4, 4, 8, 8, 0, 0, 10, 10}, 4, 0}, {{0, 1, 2, 3, 2, 3, 2, 3}, 7, 7}, 0xcf, 0x30, {{0, 0, 0, 0, 0, 0, 0, 0}, 13, 13}},
+        {{{0, 8, 0, 0, 0, 0, 0, 0}, 9, 6}, {{1, 0, 9, 9, 0, 0, 11, 11}, 7, 0}, 0x03, 0xcc, {{0, 0, 0, 10, 0, 0, 0, 10}, 12, 7}},
+        {{{2, 2, 14, 15, 15, 14, 0, 0}, 2, 7}, {{6, 7, 0, 8, 0, 1, 0, 9}, 12, 3}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 3, 3}},
+        {{{4, 8, 5, 4, 0}, 7, 10}, {{0, 1, 0, 1, 6}, 5, 5}, 0x0f, 0x10, {{0, 0, 0, 0, 1}, 12, 12}},
+        {{{0, 8, 9, 8}, 3, 12}, {{4, 15, 15, 4}, 10, 5}, 0x0f, 0, {{0}, 0, 0}},
+        {{{4, 8, 4, 0}, 4, 9}, {{0, 1, 1, 0}, 3, 3}, 0x07, 0x08, {{0, 0, 0, 0}, 6, 6}},
+    };
+    lanes t[10];
+    const lanes *const v[] = {
+        Q+0, inverse+0, &constants_12, t+0, t+1, t+2, t+3, t+4, t+5, t+7, t+8, t+6, t+9, P+0
+    };
+    combine(t + 0, v, summand_table + 0, 1, p_times_16, 0x01);
+    products(t + 1, v, product_table + 0, 1, 1);
+    combine(t + 2, v, summand_table + 1, 4, p_times_16, 0x14);
+    products(t + 3, v, product_table + 1, 1, 1);
+    combine(t + 4, v, summand_table + 5, 2, p_times_4, 0x04);
+    products(t + 5, v, product_table + 2, 1, 1);
+    products(t + 6, v, product_table + 3, 1, 1);
+    combine(t + 7, v, summand_table + 7, 1, p_times_4, 0x03);
+    gather(t + 8, v, summand_table + 8, 1);
+    gather(t + 9, v, summand_table + 9, 2);
+    products(t + 4, v, product_table + 4, 2, 1);
+    combine(t + 9, v, summand_table + 11, 1, p_times_4, 0x01);
+    products(t + 9, v, product_table + 6, 2, 1);
+    combine(t + 0, v, summand_table + 12, 2, p_times_4, 0x05);
+    products(t + 2, v, product_table + 8, 1, 1);
+    combine(t + 8, v, summand_table + 14, 1, p_times_4, 0x01);
+    products(t + 8, v, product_table + 9, 1, 1);
+    products(t + 0, v, product_table + 10, 1, 0);
+    combine(t + 0, v, summand_table + 15, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 11, 1, 0);
+    combine(out + 0, v, summand_table + 17, 3, p_times_0, 0x00);
+    combine(out + 1, v, summand_table + 20, 4, p_times_0, 0x00);
+    gather(out + 2, v, summand_table + 24, 1);
+}
+
+/* The block centred at 2 + digit. That at 1 has the weight W(0), which is 0.
+ * Cost in vectors: products 25, reductions 12, combinations 17, moves 14. */
+static NOINLINE void weighted_start_1(lanes *out0, lanes *out1, lanes *out2, const lanes *Q, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{0, 0, 2, 2, 8, 2}, 0, 1}, {1, 1, 1, 1, -1, -1}},
+        {{{1, 1, 3, 3, 0, 0}, 0, 0}, {1, -1, 1, -1, 0, 0}},
+        {{{0, 1, 0, 3, 0, 0, 8, 0}, 0, 1}, {0, 1, 0, 1, 0, 0, 1, 0}},
+        {{{3, 3, 0, 9, 10, 0, 8, 4}, 3, 0}, {-2, 2, 2, -4, -1, 0, 4, 4}},
+        {{{0, 0, 0, 0, 3, 9, 0, 0}, 0, 1}, {0, 0, 0, 0, 1, -1, 0, 0}},
+        {{{0, 14, 8, 8}, 1, 3}, {2, 2, 1, 1}},
+        {{{0, 0, 1, 1}, 3, 3}, {0, 0, 2, -2}},
+        {{{0, 1, 13, 11, 0, 7}, 3, 4}, {0, 1, 1, 1, 0, 1}},
+        {{{1, 10, 0, 0, 0, 0, 0, 0}, 0, 7}, {-1, 1, 0, -1, 0, 80, -160, 20}},
+        {{{0, 0, 7, 0, 10, 8, 9, 9}, 3, 6}, {0, 0, -1, 0, -1, 1, -8, 1}},
+        {{{0, 3, 0, 0, 0, 9, 9, 9}, 7, 0}, {0, 1, 0, 0, 0, -80, -160, 20}},
+        {{{0, 0, 0, 12, 13, 0, 1, 0}, 0, 7}, {16, -16, 16, 1, 1, 32, -32, 4}},
+        {{{1, 1, 1, 11, 10, 8, 8, 1}, 0, 6}, {-16, -16, 16, 1, 1, 1, 1, 4}},
+        {{{0, 1, 1, 15, 4, 1, 1, 1}, 6, 3}, {1, -4, 4, 1, 1, 4, -4, 1}},
+        {{{0, 0, 3, 3, 0, 1, 0, 10}, 0, 6}, {0, 0, 1, 1, 0, 1, 0, 1}},
+        {{{0, 0, 4, 0, 10, 15}, 2, 3}, {0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 2, 0, 0}, 6, 6}, {0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 15, 0, 10, 13, 11, 12}, 11, 3}, {1, 0, 1, 0, 2, 12, 4, -12}},
+        {{{0, 3, 14, 15, 0, 0, 0, 0}, 0, 7}, {0, -2, 1, 1, 0, 0, 0, 0}},
+        {{{1, 0, 0, 10, 0, 0, 0, 0}, 9, 6}, {-2, 0, 0, 1, 0, 0, 0, 0}},
+        {{{2, 3, 6, 0, 0, 0, 10, 8}, 3, 6}, {4, -8, -3, 0, 0, 0, -4, -3}},
+        {{{0, 0, 0, 0, 0, 3, 13, 0}, 0, 7}, {0, 0, 0, 0, 0, -1, -4, -48}},
+        {{{0, 0, 0, 1, 1, 0, 0, 9}, 10, 0}, {0, 0, 0, -32, 2, 0, 0, 48}},
+        {{{0, 0, 0, 0, 0, 0, 4, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, -4, 0}},
+        {{{0, 0, 0, 2, 11, 12, 0, 0}, 12, 8}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 3, 4, 0, 3, 11, 7}, 8, 12}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 7, 8, 0, 0, 7, 7}, 8, 1}, {0, 1, 1, 1, 0, 0, 1, 1}},
+        {{{0, 3, 4, 0, 5, 11, 0, 0}, 13, 0}, {0, 1, 1, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 5, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 3, 10, 0, 0, 6, 7, 5}, 16, 7}, {-1, 1, 4, 1, -1, 1, 1, -1}},
+        {{{0, 1, 11, 0, 0, 4, 5, 0}, 15, 7}, {0, 1, 4, 1, 1, 1, 1, 0}},
+        {{{0, 0, 4, 9, 10, 10}, 10, 6}, {0, 0, 1, 24, 1, -1}},
+        {{{0, 0, 0, 0, 15, 15}, 0, 3}, {0, 0, 0, 96, -1, -1}},
+        {{{7, 7, 0, 0, 14, 14}, 15, 7}, {-4, 4, 0, 0, -1, -1}},
+        {{{0, 0, 0, 1, 15, 15}, 0, 7}, {0, 0, 0, 96, 1, -1}},
+        {{{0, 0, 5, 0, 0, 0}, 10, 10}, {0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 1, 0, 0, 0, 8}, 7, 3}, {0, 0, 1, 1, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 4, 10}, 2, 3}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{2, 3, 3, 1, 0, 8}, 2, 0}, {32, -128, 8, -1, 0, -24}},
+        {{{1, 2, 2, 0, 0, 9}, 16, 0}, {-27, 432, -27, 0, 0, -24}},
+        {{{0, 0, 0, 0, 4, 9}, 9, 6}, {0, 0, 0, 0, 1, -6}},
+        {{{0, 0, 0, 0, 2, 0}, 10, 10}, {0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 1, 0, 15, 4, 5}, 2, 13}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 1, 0, 0, 11, 0, 4}, 2, 3}, {0, 0, 1, 1, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 4, 0, 0, 0}, 12, 12}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{2, 3, 3, 0, 0, 4, 4, 8}, 14, 0}, {32, -32, 32, 0, 0, -2, 2, -64}},
+        {{{1, 2, 2, 0, 0, 0, 0, 9}, 16, 0}, {-27, 108, -108, 0, 0, 0, 0, 64}},
+        {{{0, 0, 0, 1, 0, 13, 13, 0}, 18, 14}, {0, 0, 0, 32, -8, -2, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, -4}},
+        {{{0, 0, 0, 0, 0, 4, 12, 13}, 12, 16}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 1, 0, 1, 15, 15}, 14, 2}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 3, 10, 11, 0, 0}, 0, 3}, {0, 0, 2, 2, 4, 8, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 3}, 9, 9}, {0, 0, 0, 0, 0, 0, 6, 6}},
+        {{{0, 1, 8, 9, 10, 12}, 2, 12}, {8, 8, 2, 2, 12, 24}},
+        {{{0, 0, 0, 0, 3, 5}, 12, 12}, {0, 0, 0, 0, 12, 24}},
+        {{{6, 7, 8, 9, 10, 11, 0, 0}, 14, 10}, {8, 8, 8, 8, 8, 8, 0, 0}},
+        {{{4, 5, 6, 7}, 10, 10}, {16, 16, 16, 16}},
+        {{{6, 7, 10, 11, 12, 13, 0, 0}, 12, 18}, {12, 12, 24, 24, 12, 12, 0, 0}},
+        {{{6, 7, 0, 0}, 18, 18}, {96, 96, 0, 0}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 2, 10, 8, 9, 0, 0}, 2, 0}, {{1, 9, 3, 11, 4, 4, 14, 5}, 2, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 1}, 1, 1}},
+        {{{3, 2, 0, 9, 12, 13, 0, 1}, 0, 3}, {{0, 1, 2, 3, 6, 6, 9, 9}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 8, 9, 8, 1, 0, 0}, 0, 1}, {{2, 2, 6, 13, 0, 15, 4, 5}, 3, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}},
+        {{{0, 0, 4, 0, 10, 11, 10, 11}, 4, 0}, {{0, 0, 2, 0, 9, 9, 9, 9}, 2, 1}, 0xf4, 0, {{0}, 0, 0}},
+        {{{2, 8, 0, 13, 9, 0}, 5, 3}, {{3, 9, 10, 11, 0, 13}, 5, 6}, 0x1b, 0x24, {{0, 0, 3, 0, 0, 8}, 0, 1}},
+        {{{0, 1, 10, 10, 8, 8, 9, 2}, 3, 0}, {{5, 5, 8, 10, 11, 2, 2, 2}, 5, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 0, 0, 0, 0, 0, 9}, 3, 4}, {{6, 7, 10, 11, 0, 13, 3, 15}, 5, 9}, 0x83, 0x7c, {{0, 0, 1, 0, 4, 10, 10, 0}, 8, 6}},
+        {{{5, 0, 9, 0, 12, 0}, 8, 5}, {{6, 7, 10, 11, 12, 13}, 8, 10}, 0x17, 0x28, {{0, 0, 0, 0, 0, 8}, 1, 4}},
+        {{{3, 2, 0, 0, 11, 13, 14, 10}, 0, 3}, {{0, 1, 2, 3, 14, 15, 15, 3}, 12, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 0, 0, 0, 9}, 9, 4}, {{2, 1, 11, 1, 12, 12, 10, 10}, 0, 12}, 0x83, 0x7c, {{0, 0, 0, 11, 12, 13, 14, 0}, 5, 14}},
+        {{{0, 6, 12, 12, 0, 0, 0, 0}, 4, 2}, {{0, 1, 10, 11, 4, 13, 14, 15}, 3, 15}, 0x0e, 0xf0, {{0, 0, 0, 0, 7, 14, 1, 2}, 13, 12}},
+        {{{0, 8, 8, 0, 2, 3, 0, 0}, 9, 10}, {{3, 9, 10, 11, 2, 2, 14, 15}, 0, 14}, 0x37, 0xc8, {{0, 0, 0, 6, 0, 0, 13, 15}, 3, 12}},
+        {{{0, 15, 8, 0, 0, 0, 0, 0}, 12, 8}, {{5, 9, 10, 11, 12, 13, 0, 0}, 2, 16}, 0x07, 0x38, {{0, 0, 0, 1, 11, 10, 0, 0}, 1, 9}},
+        {{{0, 0, 0, 0, 9, 9, 0, 0}, 15, 5}, {{2, 3, 10, 11, 0, 1, 0, 15}, 0, 17}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 15}, 8, 13}},
+        {{{5, 10, 0, 0, 0, 8, 0, 0}, 13, 0}, {{0, 0, 8, 0, 9, 9, 9, 10}, 16, 14}, 0x23, 0xdc, {{0, 0, 1, 0, 12, 0, 14, 15}, 7, 2}},
+        {{{0, 0, 0, 0, 0, 0, 9, 0}, 1, 0}, {{0, 0, 0, 0, 4, 5, 11, 3}, 18, 8}, 0x70, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 3, 3}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 14, 14}, {{0, 0, 0, 0, 0, 0, 0, 1}, 13, 13}, 0x80, 0, {{0}, 0, 0}},
+        {{{3, 8, 5, 6, 14, 14, 0, 0}, 14, 15}, {{4, 8, 12, 12, 12, 13, 12, 13}, 14, 16}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 7}, 9, 9}},
+        {{{0, 0, 6, 13, 13, 12, 7, 12}, 14, 16}, {{0, 0, 7, 5, 8, 9, 10, 10}, 14, 18}, 0xfc, 0, {{0}, 0, 0}},
+        {{{0, 0, 10, 10, 8, 9, 0, 0}, 8, 3}, {{0, 2, 10, 11, 5, 13, 14, 15}, 7, 17}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{7, 7, 8, 9, 0, 0, 0, 0}, 8, 4}, {{1, 0, 10, 11, 12, 13, 3, 15}, 7, 5}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 2, 13, 9}, 14, 2}},
+        {{{4, 8, 0, 0, 8, 8, 0, 0}, 7, 2}, {{0, 6, 0, 0, 13, 14, 0, 1}, 2, 9}, 0x33, 0xcc, {{0, 0, 2, 3, 0, 0, 13, 13}, 15, 6}},
+        {{{6, 1, 11, 10, 0, 0, 0, 0}, 2, 15}, {{3, 4, 3, 9, 3, 9, 3, 8}, 7, 2}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 5, 11, 11}, 9, 10}},
+        {{{2, 2, 8, 0, 9, 0, 0, 0}, 0, 18}, {{0, 2, 7, 3, 7, 4, 5, 6}, 6, 6}, 0x17, 0xe8, {{0, 0, 0, 7, 0, 7, 13, 12}, 8, 16}},
+        {{{3, 3, 10, 0, 11, 0, 0, 0}, 0, 3}, {{1, 0, 10, 11, 12, 13, 14, 15}, 6, 15}, 0x17, 0xe8, {{0, 0, 0, 1, 0, 13, 14, 15}, 13, 12}},
+    };
+    lanes t[16];
+    const lanes *const v[] = {
+        Q+0, P+0, t+0, t+1, t+2, t+3, t+5, t+4, t+6, t+7, t+8, &constants_13, t+9, t+10, t+11, t+12, t+13, t+15, t+14
+    };
+    combine(t + 0, v, summand_table + 0, 2, p_times_16, 0x3a);
     gather(t + 1, v, summand_table + 2, 1);
-    gather(t + 2, v, summand_table + 3, 1);
-    products(t + 2, v, product_table + 0, 1, 1);
-    combine(t + 1, v, summand_table + 4, 2, p_times_64, 0x2e);
-    combine(t + 3, v, summand_table + 6, 2, p_times_8, 0x04);
-    gather(t + 4, v, summand_table + 8, 1);
-    products(t + 0, v, product_table + 1, 3, 1);
-    gather(t + 4, v, summand_table + 9, 2);
-    gather(t + 5, v, summand_table + 11, 1);
-    products(t + 5, v, product_table + 4, 1, 0);
-    combine(t + 4, v, summand_table + 12, 3, p_times_8192, 0x33);
-    products(t + 1, v, product_table + 5, 1, 1);
-    combine(t + 3, v, summand_table + 15, 3, p_times_16, 0x06);
-    products(t + 3, v, product_table + 6, 1, 0);
-    combine(t + 6, v, summand_table + 18, 2, p_times_128, 0x18);
-    combine(t + 1, v, summand_table + 20, 1, p_times_128, 0x01);
-    products(t + 1, v, product_table + 7, 1, 0);
-    combine_reduced(out0 + 0, v, summand_table + 21, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 22, 1, p_times_32, 0x03);
-    combine_reduced(out1 + 1, v, summand_table + 23, 5, p_times_1024, 0x04);
-    combine(out2 + 0, v, summand_table + 28, 1, p_times_16, 0x04);
-    gather(out2 + 1, v, NULL, 0);
-    combine(out3 + 0, v, summand_table + 29, 1, p_times_16, 0x04);
-    gather(out3 + 1, v, NULL, 0);
-    combine(out4 + 0, v, summand_table + 30, 2, p_times_0, 0x00);
-    combine(out4 + 1, v, summand_table + 32, 1, p_times_0, 0x00);
+    products(t + 1, v, product_table + 0, 1, 1);
+    combine_twice(t + 2, t + 3, v, summand_table + 3, 2, p_times_64, 0x39, p_times_8, 0x08);
+    products(t + 4, v, product_table + 1, 3, 1);
+    gather(t + 5, v, summand_table + 7, 1);
+    products(t + 5, v, product_table + 4, 1, 1);
+    combine_twice(t + 3, t + 6, v, summand_table + 8, 3, p_times_8192, 0x7d, p_times_1024, 0x43);
+    gather(t + 7, v, summand_table + 14, 1);
+    products(t + 7, v, product_table + 5, 2, 1);
+    gather(t + 8, v, summand_table + 15, 2);
+    products(t + 8, v, product_table + 7, 1, 1);
+    combine(t + 9, v, summand_table + 17, 3, p_times_32, 0x83);
+    combine(t + 10, v, summand_table + 20, 4, p_times_1024, 0xee);
+    gather(t + 11, v, summand_table + 24, 2);
+    gather(t + 12, v, summand_table + 26, 1);
+    products(t + 12, v, product_table + 8, 3, 1);
+    gather(t + 11, v, summand_table + 27, 1);
+    gather(t + 13, v, summand_table + 28, 2);
+    products(t + 13, v, product_table + 11, 2, 1);
+    combine(t + 11, v, summand_table + 30, 2, p_times_4, 0x91);
+    combine(t + 14, v, summand_table + 32, 5, p_times_16, 0x31);
+    gather(t + 15, v, summand_table + 37, 1);
+    gather(t + 0, v, summand_table + 38, 2);
+    products(t + 0, v, product_table + 13, 4, 1);
+    products(t + 14, v, product_table + 17, 2, 1);
+    combine(t + 4, v, summand_table + 40, 4, p_times_1024, 0x2f);
+    gather(t + 15, v, summand_table + 44, 1);
+    gather(t + 3, v, summand_table + 45, 2);
+    products(t + 11, v, product_table + 19, 2, 1);
+    products(t + 8, v, product_table + 21, 2, 0);
+    combine(t + 5, v, summand_table + 47, 4, p_times_2048, 0xb7);
+    gather(t + 9, v, summand_table + 51, 1);
+    gather(t + 12, v, summand_table + 52, 1);
+    products(t + 9, v, product_table + 23, 2, 1);
+    combine_reduced_twice(out0 + 0, out0 + 1, v, summand_table + 53, 2, p_times_0, 0x00, p_times_0, 0x00);
+    combine_reduced_twice(out1 + 0, out1 + 1, v, summand_table + 57, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 59, 1, p_times_0, 0x00, p_times_0, 0x00);
+}
+
+/* The first vector stretched, or with its stretch undone.
+ * Cost in vectors: products 3, reductions 2, combinations 2, moves 1. */
+static NOINLINE void weighted_stretch(lanes *out, const lanes *first, const lanes *constants) {
+    static const summand summand_table[] = {
+        {{{5, 3, 1}, 0, 0}, {-1, -1, -1}},
+        {{{0, 1, 2, 3, 12, 13, 4, 5}, 4, 1}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 0, 0, 8, 10}, 2, 3}, {1, 1, 0, 0, 1, 1}},
+        {{{0, 0, 6, 7, 9, 11}, 4, 3}, {0, 0, 1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 2, 2, 6, 6, 10, 10}, 1, 2}, {{4, 5, 2, 3, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 7, 7, 11, 11}, 1, 2}, {{0, 12, 1, 10, 2, 8, 1, 10}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 5, 4}, 0, 3}, {{4, 5, 4, 5}, 2, 2}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {constants+0, first+0, first+1, t+0, t+1};
+    combine(t + 0, v, summand_table + 0, 1, p_times_16, 0x07);
+    products(t + 1, v, product_table + 0, 2, 1);
+    products(t + 0, v, product_table + 2, 1, 0);
+    gather(out + 0, v, summand_table + 1, 1);
+    combine(out + 1, v, summand_table + 2, 2, p_times_0, 0x00);
 }
 
 /* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 74, reductions 21, combinations 20, moves 46. */
-static NOINLINE void net_step_1(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
-    static const product product_table[] = {
-        {{{0, 0, 2, 2, 4, 4, 9, 10}, 0, 9}, {{6, 7, 6, 7, 6, 7, 15, 15}, 0, 10}, 0xff},
-        {{{1, 2, 3, 4, 5, 0, 10, 9}, 0, 9}, {{0, 5, 0, 5, 0, 13, 14, 15}, 11, 12}, 0xff},
-        {{{2, 3, 4, 5, 0, 1, 11, 11}, 0, 9}, {{1, 1, 1, 1, 12, 13, 14, 15}, 11, 13}, 0xff},
-        {{{3, 1, 0, 0, 2, 2, 12, 12}, 0, 9}, {{2, 9, 10, 11, 12, 13, 14, 15}, 11, 14}, 0xff},
-        {{{1, 1, 1, 0, 3, 0, 13, 13}, 1, 9}, {{3, 4, 7, 11, 7, 13, 14, 15}, 11, 15}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 1, 16}, {{4, 6, 2, 11, 12, 13, 14, 15}, 11, 17}, 0xff},
-        {{{1, 1, 3, 3, 8, 8, 8, 8}, 9, 3}, {{6, 5, 6, 5, 8, 9, 10, 11}, 9, 2}, 0xff},
-        {{{5, 2, 1, 1, 9, 11, 11, 13}, 9, 3}, {{7, 6, 10, 11, 13, 14, 13, 14}, 9, 18}, 0xff},
-        {{{2, 6, 0, 1, 10, 9, 10, 9}, 8, 3}, {{0, 0, 1, 0, 6, 8, 8, 10}, 18, 2}, 0xff},
-        {{{3, 4, 7, 2, 11, 10, 12, 12}, 9, 3}, {{7, 7, 10, 11, 12, 13, 14, 15}, 10, 16}, 0xff},
-        {{{4, 3, 4, 4, 11, 11, 11, 9}, 9, 2}, {{0, 1, 10, 11, 12, 13, 14, 15}, 8, 15}, 0xff},
-        {{{1, 1, 0, 1, 10, 10, 7, 8}, 18, 2}, {{3, 2, 10, 11, 12, 13, 14, 15}, 8, 14}, 0xff},
-        {{{0, 0, 6, 6, 6, 6, 6, 6}, 3, 3}, {{4, 5, 6, 7, 8, 9, 10, 11}, 2, 4}, 0xff},
-        {{{2, 1, 7, 7, 8, 8, 10, 10}, 3, 5}, {{2, 4, 14, 6, 6, 7, 6, 7}, 2, 19}, 0xff},
-        {{{3, 2, 8, 9, 9, 9, 11, 11}, 3, 5}, {{5, 11, 7, 7, 6, 14, 6, 14}, 19, 2}, 0xff},
-        {{{0, 2, 9, 9, 9, 8, 11, 10}, 2, 4}, {{4, 3, 9, 10, 13, 7, 13, 7}, 3, 20}, 0xff},
-        {{{5, 1, 9, 8, 10, 10, 9, 8}, 2, 5}, {{4, 9, 10, 11, 7, 13, 14, 15}, 19, 15}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 3, 16}, {{5, 9, 10, 11, 12, 13, 14, 15}, 18, 8}, 0xff},
-        {{{2, 2, 4, 4, 6, 6, 8, 8}, 6, 7}, {{6, 7, 8, 9, 10, 11, 12, 13}, 6, 7}, 0xff},
-        {{{3, 3, 5, 8, 11, 10, 13, 9}, 6, 7}, {{7, 9, 10, 11, 7, 13, 14, 15}, 20, 18}, 0xff},
-        {{{1, 9, 3, 11, 12, 13, 14, 15}, 21, 20}, {{2, 9, 4, 11, 5, 13, 14, 15}, 21, 16}, 0xff},
-        {{{0, 0, 0, 0, 2, 3, 9, 9}, 7, 6}, {{0, 0, 0, 0, 6, 6, 14, 15}, 7, 15}, 0xf0},
-        {{{7, 9, 10, 11, 12, 13, 14, 15}, 21, 16}, {{0, 9, 2, 11, 4, 13, 6, 15}, 10, 20}, 0xff},
-        {{{0, 0, 13, 15, 13, 13, 14, 13}, 15, 10}, {{4, 5, 10, 11, 12, 13, 14, 15}, 18, 12}, 0xff},
-        {{{1, 1, 8, 13, 11, 9, 9, 9}, 15, 16}, {{0, 3, 7, 5, 14, 13, 12, 11}, 10, 16}, 0xff},
-        {{{0, 1, 10, 11, 12, 13, 14, 15}, 18, 11}, {{1, 1, 11, 15, 6, 7, 5, 7}, 10, 9}, 0xff},
-        {{{1, 0, 10, 10, 15, 10, 14, 10}, 18, 16}, {{2, 4, 10, 11, 12, 6, 14, 15}, 10, 23}, 0xff},
-        {{{0, 0, 3, 3, 2, 7, 11, 7}, 16, 21}, {{0, 0, 5, 6, 8, 7, 10, 13}, 9, 16}, 0xfc},
-        {{{0, 0, 4, 4, 8, 8, 8, 8}, 16, 21}, {{0, 0, 6, 11, 4, 3, 14, 15}, 9, 24}, 0xfc},
-        {{{2, 2, 10, 11, 12, 12, 2, 2}, 15, 22}, {{6, 7, 9, 9, 11, 10, 4, 5}, 18, 13}, 0xff},
-        {{{7, 6, 10, 11, 12, 13, 14, 15}, 18, 23}, {{4, 7, 10, 11, 12, 13, 5, 15}, 21, 11}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 1, 1}, 20, 16}, {{5, 9, 10, 11, 12, 13, 6, 15}, 21, 12}, 0xff},
-        {{{3, 3, 0, 0, 0, 0, 11, 11}, 20, 15}, {{6, 9, 0, 0, 0, 0, 14, 15}, 21, 25}, 0xc3},
-        {{{2, 3, 2, 2, 2, 2, 2, 2}, 22, 22}, {{1, 1, 8, 9, 10, 11, 12, 13}, 9, 17}, 0xff},
-        {{{3, 4, 4, 4, 11, 9, 13, 11}, 22, 17}, {{2, 0, 12, 13, 11, 14, 11, 14}, 9, 19}, 0xff},
-        {{{4, 9, 10, 3, 12, 3, 14, 3}, 22, 12}, {{7, 2, 3, 8, 6, 10, 6, 12}, 19, 17}, 0xff},
-        {{{6, 7, 4, 5, 1, 1, 14, 15}, 15, 18}, {{0, 0, 8, 8, 1, 2, 8, 8}, 17, 20}, 0xff},
-        {{{7, 6, 5, 4, 9, 8, 15, 14}, 15, 18}, {{7, 4, 12, 10, 7, 4, 12, 10}, 21, 10}, 0xff},
-        {{{2, 3, 11, 13, 2, 3, 11, 13}, 18, 17}, {{6, 6, 4, 4, 8, 8, 2, 2}, 20, 15}, 0xff},
-        {{{7, 7, 5, 5, 8, 9, 3, 3}, 20, 18}, {{1, 2, 4, 6, 0, 0, 4, 6}, 17, 17}, 0xff},
-        {{{2, 2, 0, 0, 0, 0, 0, 0}, 20, 20}, {{4, 5, 10, 11, 12, 13, 14, 15}, 15, 11}, 0xff},
-        {{{5, 4, 10, 11, 12, 13, 14, 15}, 15, 23}, {{7, 10, 3, 5, 3, 5, 3, 5}, 17, 9}, 0xff},
-        {{{6, 7, 5, 11, 5, 11, 5, 11}, 18, 17}, {{0, 0, 10, 11, 12, 13, 14, 15}, 9, 13}, 0xff},
-        {{{1, 3, 10, 9, 5, 4, 7, 6}, 9, 14}, {{7, 6, 12, 10, 12, 10, 12, 10}, 18, 10}, 0xff},
-        {{{2, 3, 4, 5, 6, 7, 10, 11}, 12, 25}, {{6, 6, 6, 6, 6, 6, 13, 13}, 17, 21}, 0xff},
-        {{{3, 2, 5, 4, 7, 6, 11, 10}, 12, 25}, {{4, 9, 4, 11, 4, 13, 14, 15}, 17, 23}, 0xff},
-        {{{3, 4, 5, 6, 7, 7, 1, 2}, 14, 14}, {{1, 1, 1, 1, 1, 4, 10, 10}, 10, 15}, 0xff},
-        {{{4, 3, 6, 5, 8, 8, 2, 1}, 14, 8}, {{2, 4, 2, 4, 2, 1, 12, 15}, 10, 21}, 0xff},
-        {{{4, 5, 8, 9, 11, 10, 13, 12}, 25, 12}, {{5, 5, 5, 5, 6, 9, 6, 9}, 21, 17}, 0xff},
-        {{{5, 4, 9, 8, 10, 11, 12, 13}, 25, 12}, {{3, 8, 3, 8, 9, 9, 9, 9}, 18, 19}, 0xff},
-        {{{2, 2, 2, 2, 11, 12, 13, 14}, 15, 14}, {{4, 5, 6, 7, 8, 8, 8, 8}, 9, 17}, 0xff},
-        {{{5, 4, 7, 6, 12, 11, 14, 13}, 9, 14}, {{4, 7, 4, 7, 7, 4, 7, 4}, 21, 21}, 0xff},
-        {{{0, 0, 14, 15, 15, 14}, 22, 12}, {{6, 7, 10, 11, 12, 13}, 25, 15}, 0x3f},
-        {{{7, 6, 10, 11, 12, 13}, 25, 8}, {{0, 9, 7, 11, 12, 13}, 14, 17}, 0x3f},
-        {{{2, 2, 2, 2, 2, 2, 2, 2}, 22, 22}, {{6, 7, 8, 9, 10, 11, 12, 13}, 10, 9}, 0xff},
-        {{{7, 6, 6, 7, 11, 10, 13, 12}, 10, 9}, {{3, 11, 6, 6, 3, 11, 3, 11}, 19, 22}, 0xff},
-        {{{0, 1, 9, 8, 8, 9, 5, 6}, 8, 9}, {{4, 4, 11, 3, 14, 14, 4, 4}, 22, 19}, 0xff},
-        {{{0, 0, 0, 0, 2, 2, 14, 14}, 22, 19}, {{4, 5, 6, 7, 14, 15, 14, 15}, 16, 9}, 0xff},
-        {{{5, 4, 7, 6, 12, 13, 14, 15}, 16, 12}, {{0, 9, 0, 11, 12, 13, 14, 15}, 14, 21}, 0xff},
-        {{{0, 0, 0, 0, 4, 5, 11, 10}, 9, 8}, {{0, 0, 0, 0, 6, 6, 3, 11}, 19, 22}, 0xf0},
-        {{{0, 0, 8, 8, 8, 8, 0, 0}, 22, 24}, {{0, 1, 2, 3, 4, 5, 8, 9}, 13, 17}, 0xff},
-        {{{1, 0, 3, 2, 5, 4, 9, 8}, 13, 17}, {{0, 9, 10, 11, 12, 13, 0, 15}, 14, 12}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 15, 15}, {{0, 0, 0, 0, 0, 0, 0, 0}, 14, 14}, 0xff},
-        {{{1, 10, 1, 10, 1, 10, 1, 10}, 25, 14}, {{1, 0, 3, 2, 5, 4, 7, 6}, 15, 15}, 0xff},
-        {{{2, 2, 4, 4, 6, 6, 8, 8}, 13, 10}, {{6, 7, 6, 7, 6, 7, 6, 7}, 12, 12}, 0xff},
-        {{{3, 3, 5, 5, 7, 7, 9, 9}, 13, 10}, {{1, 14, 1, 14, 1, 14, 1, 14}, 14, 12}, 0xff},
-        {{{0, 0, 0, 0, 12, 13, 14, 15}, 24, 21}, {{0, 1, 2, 3, 8, 8, 8, 8}, 15, 14}, 0xff},
-        {{{4, 9, 4, 11, 12, 13, 14, 15}, 8, 9}, {{1, 0, 3, 2, 13, 12, 15, 14}, 15, 21}, 0xff},
-        {{{0, 0, 0, 0, 2, 2, 4, 4}, 10, 10}, {{0, 0, 0, 0, 6, 7, 6, 7}, 12, 12}, 0xf0},
-        {{{0, 0, 0, 0, 3, 3, 5, 5}, 10, 10}, {{0, 0, 0, 0, 1, 14, 1, 14}, 14, 12}, 0xf0},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}, {{4, 5, 6, 7, 12, 13, 14, 15}, 15, 21}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 15, 21}, {{4, 9, 4, 9, 4, 9, 4, 9}, 8, 24}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}, {{6, 7, 8, 9, 10, 11, 12, 13}, 13, 10}, 0xff},
-        {{{7, 6, 9, 8, 11, 10, 13, 12}, 13, 10}, {{4, 9, 4, 9, 4, 9, 4, 9}, 8, 24}, 0xff},
-    };
+ * Cost in vectors: products 48, reductions 16, combinations 32, moves 13. */
+static NOINLINE void weighted_step_0(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
     static const summand summand_table[] = {
         {{{7, 10, 10, 4, 4, 10, 4, 1}, 0, 1}, {-1, 1, -1, -1, 1, 1, 1, -1}},
         {{{0, 3, 3, 13, 13, 3, 13, 0}, 1, 0}, {0, -1, -1, -1, -1, 1, 1, 0}},
         {{{1, 8, 9, 10, 11, 11, 10, 9}, 1, 0}, {-1, 1, 1, 1, 1, 1, 1, -1}},
         {{{0, 6, 7, 8, 9, 7, 6, 7}, 0, 1}, {0, 1, 1, 1, 1, 1, 1, -1}},
-        {{{4, 5, 4, 5, 3, 9, 12, 12}, 0, 2}, {1, 1, 1, 1, -1, -1, 1, -1}},
-        {{{2, 3, 0, 1, 0, 0, 13, 13}, 1, 2}, {1, 1, 1, 1, 0, 0, -1, -1}},
-        {{{0, 0, 0, 0, 7, 0, 0, 0}, 0, 0}, {0, 0, 0, 0, -1, 0, 0, 0}},
-        {{{4, 4, 12, 4, 1, 11, 15, 0}, 3, 2}, {-1, 1, 1, 1, -1, -1, -1, 0}},
-        {{{5, 5, 0, 5, 0, 0, 0, 10}, 3, 4}, {-1, -1, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 5, 0, 0, 0, 0, 11}, 2, 4}, {0, 0, 1, 0, 0, 0, 0, -1}},
-        {{{2, 10, 10, 2, 10, 0, 1, 0}, 4, 5}, {-1, -1, 1, 1, 1, 0, -1, 0}},
-        {{{3, 11, 11, 3, 11, 0, 0, 0}, 4, 5}, {-1, -1, -1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 0, 15}, 3, 6}, {0, 0, 0, 0, 0, -1, 0, -1}},
-        {{{1, 12, 12, 14, 14, 3, 13, 0}, 7, 6}, {-1, 1, 1, 1, 1, -1, -1, 1}},
-        {{{0, 5, 5, 7, 7, 0, 0, 9}, 6, 7}, {0, 1, -1, 1, -1, 0, 0, 1}},
-        {{{0, 2, 2, 4, 4, 10, 10, 0}, 7, 6}, {1, 1, 1, 1, 1, 1, 1, 0}},
-        {{{1, 3, 3, 5, 5, 0, 0, 8}, 7, 0}, {-1, 1, -1, 1, -1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 3, 3, 10}, 6, 1}, {0, 0, 0, 0, 0, 1, -1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, -1}},
-        {{{1, 1, 4, 4, 4, 4, 4, 4}, 0, 0}, {-1, 1, 1, -1, -1, 1, 1, 1}},
-        {{{2, 2, 13, 13, 13, 13, 13, 13}, 1, 0}, {-1, 1, -1, -1, -1, -1, 1, 1}},
-        {{{3, 3, 0, 0, 2, 2, 0, 2}, 1, 1}, {-1, 1, 1, -1, -1, 1, 1, 1}},
-        {{{0, 0, 1, 1, 3, 3, 1, 3}, 1, 1}, {0, 0, -1, -1, -1, -1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 3, 8, 9}, 1, 8}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 2, 10, 14}, 1, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 1, 11, 10}, 1, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 3, 12, 13}, 0, 8}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 5, 3, 3, 5, 13, 15}, 0, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 8, 6, 14, 14}, 0, 9}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 2, 7, 10, 6, 10}, 18, 19}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 4, 10}, 19, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 14, 0, 0, 0, 0}, 18, 9}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 3, 13, 11}, 19, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 7, 7, 0, 0, 0, 0}, 10, 10}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 4, 8, 11, 0, 11, 14, 0}, 3, 20}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 11, 11, 8, 9}, 4, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 4, 0, 0, 8, 8}, 20, 4}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 15, 0, 0}, 2, 19}, {0, 1, 0, 0, 0, 1, 0, 0}},
-        {{{0, 6, 8, 5, 0, 7, 8, 0}, 6, 21}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 4, 0, 6, 15, 10, 0, 0}, 6, 7}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 7, 0, 15, 4, 5}, 6, 7}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 6, 12}, 21, 6}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 9, 2, 11, 4, 13, 0}, 7, 10}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 0, 3, 0, 5, 0, 11}, 7, 6}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 1, 0, 1, 8, 0, 9}, 20, 3}, {0, -1, 2, 0, -2, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 6, 8, 7}, 3, 2}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{5, 0, 0, 4, 0, 0, 14, 0}, 18, 2}, {-2, 0, 0, 2, 0, 0, 1, 0}},
-        {{{1, 10, 11, 3, 2, 1, 9, 12}, 2, 3}, {-1, 1, 1, 1, 1, 1, -1, 1}},
-        {{{7, 8, 9, 0, 0, 7, 0, 10}, 2, 5}, {-1, 1, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 1, 0, 0, 15, 0}, 4, 3}, {0, 0, 0, 1, 1, 0, -1, 0}},
-        {{{5, 12, 13, 11, 0, 0, 0, 0}, 3, 2}, {1, 1, 1, -1, 0, 0, 0, 0}},
-        {{{0, 2, 3, 1, 0, 10, 11, 0}, 4, 18}, {0, 1, 1, -1, 0, -1, 2, 0}},
-        {{{3, 0, 0, 0, 11, 0, 0, 11}, 5, 15}, {1, 0, 0, 0, -2, 0, 0, 2}},
-        {{{0, 0, 2, 3, 12, 12, 4, 8}, 22, 17}, {0, 0, -1, -1, -1, -1, -1, 1}},
-        {{{3, 2, 0, 0, 13, 13, 0, 10}, 18, 17}, {-1, -2, 0, 0, 1, -1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, -1}},
-        {{{1, 2, 3, 12, 12, 0, 0, 12}, 17, 2}, {1, -1, 1, 1, -1, 0, 0, 1}},
-        {{{0, 0, 0, 5, 5, 12, 12, 5}, 2, 3}, {0, 0, 0, -1, -1, -1, 1, 1}},
-        {{{0, 0, 0, 2, 2, 13, 13, 2}, 4, 3}, {0, 0, 0, 1, -1, -1, -1, 1}},
-        {{{3, 4, 5, 0, 0, 10, 10, 0}, 17, 5}, {1, -1, 1, 0, 0, -1, 1, 0}},
-        {{{1, 2, 3, 11, 11, 0, 0, 11}, 14, 4}, {-1, 1, -1, -1, -1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 3, 3, 0}, 5, 5}, {0, 0, 0, 0, 0, -1, -1, 0}},
-        {{{4, 8, 9, 8, 10, 10}, 3, 17}, {1, -1, 1, 1, 1, 1}},
-        {{{5, 12, 12, 12, 11, 11}, 3, 17}, {1, -1, 1, 1, -1, 1}},
-        {{{2, 13, 13, 13, 12, 12}, 5, 17}, {1, 1, 1, -1, 1, 1}},
-        {{{3, 14, 15, 14, 13, 13}, 5, 17}, {1, 1, -1, -1, -1, 1}},
-        {{{0, 0, 0, 0, 2, 2}, 14, 14}, {0, 0, 0, 0, -1, -1}},
-        {{{0, 0, 0, 0, 3, 3}, 14, 14}, {0, 0, 0, 0, 1, -1}},
-        {{{0, 0, 6, 6, 12, 11, 15, 0}, 10, 16}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 21, 21}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 1, 1, 1, 4, 9, 9}, 16, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 3, 3, 0, 0, 12}, 9, 16}, {0, 0, 1, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 21, 21}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 14}, 16, 10}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 3, 4, 3, 0, 8, 8}, 22, 20}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 2, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 2, 5, 8, 8, 0, 0}, 13, 9}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 0, 15, 15, 0, 0}, 22, 19}, {0, 0, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 2, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 12, 2, 2, 3, 0, 1}, 19, 13}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 1, 0, 0, 0, 0, 8, 11}, 19, 10}, {0, 1, 0, 0, 0, 0, 1, 1}},
-        {{{0, 2, 9, 0, 8, 0, 10, 0}, 9, 17}, {0, 1, 1, 0, 1, 0, 1, 0}},
-        {{{2, 11, 10, 12, 13, 13, 12, 0}, 15, 18}, {-1, -2, 2, -1, 2, -1, -2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, -2}},
-        {{{4, 5, 3, 5, 10, 11, 8, 9}, 20, 8}, {-1, 2, 2, -2, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 7, 12, 13}, 14, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{1, 14, 14, 10, 11, 12, 13, 8}, 22, 8}, {-1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 5, 4, 5, 6, 7, 14}, 14, 8}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 7, 7, 10, 11, 12, 13, 14}, 8, 24}, {0, -1, 1, -1, -1, -1, -1, -1}},
-        {{{1}, 8, 8}, {1}},
-        {{{7}, 8, 8}, {1}},
-        {{{7}, 24, 24}, {-1}},
-        {{{0, 0, 1, 2, 12, 13, 14, 15}, 14, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 2, 4, 4, 8, 8}, 25, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 3, 5, 5, 9, 9}, 25, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 11, 0}, 10, 18}, {0, 1, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 1, 14, 1, 0}, 19, 21}, {0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1}, 17, 17}, {0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 8, 8, 0}, 17, 8}, {0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 7}, 14, 14}, {0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 0, 15, 0, 12}, 22, 21}, {0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0}, 17, 17}, {0, 0, 0, 0, 1, 0}},
-        {{{2, 2, 10, 12, 0, 10, 10}, 9, 17}, {-1, -1, 1, 1, 0, -1, -1}},
-        {{{3, 3, 11, 13, 0, 11, 11}, 9, 17}, {1, -1, 1, 1, 0, -1, -1}},
-        {{{0, 0, 0, 0, 1, 12, 12}, 24, 17}, {0, 0, 0, 0, -1, 1, -1}},
-        {{{0, 0, 0, 0, 0, 5, 5}, 17, 17}, {0, 0, 0, 0, 0, 1, -1}},
-        {{{0, 0, 0, 0, 7, 6, 10, 11}, 9, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 0, 1, 11, 3, 2, 2}, 22, 19}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 9, 0, 9, 0, 1}, 22, 24}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 4, 0, 4, 0, 0, 0}, 8, 8}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 15, 1}, 25, 12}, {-1, -1, -1}},
-        {{{0, 1, 0, 1, 9, 0, 9, 0}, 24, 25}, {0, 1, 0, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 2, 0, 2}, 14, 14}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 1, 0, 0, 8, 9, 0, 0}, 16, 24}, {1, 1, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 1, 0, 0, 8, 9}, 21, 17}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 1, 0, 0, 10, 11, 0, 0}, 25, 16}, {1, 1, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 2, 3, 0, 0, 8, 9}, 21, 12}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 1, 2, 3, 8, 9, 10, 11}, 9, 15}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 15, 15}, {1, 1, 1, 1}},
-        {{{2, 3, 4, 5, 8, 9, 10, 11}, 12, 8}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 8, 8}, {1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 9, 9}, {1, 1, 1, 1}},
+        {{{4, 5, 4, 5, 3, 8, 14, 9}, 0, 2}, {1, 1, 1, 1, -1, 2, 2, 2}},
+        {{{2, 3, 0, 1, 15, 8, 14, 9}, 1, 0}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{7, 2, 3, 9, 8, 7, 1, 4}, 2, 3}, {-2, 2, 2, 2, 2, 2, -2, 2}},
+        {{{7, 2, 3, 9, 8, 7, 1, 4}, 0, 1}, {1, -1, -1, -1, -1, -1, 1, -1}},
+        {{{0, 2, 3, 1, 14, 14, 13, 15}, 3, 4}, {0, 2, 2, -2, 1, 1, -1, -1}},
+        {{{0, 2, 3, 1, 15, 15, 0, 0}, 1, 4}, {0, -1, -1, 1, 1, -1, 0, 0}},
+        {{{5, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{5, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 1, 1, 4, 4, 4, 4, 4}, 0, 0}, {1, -1, 1, 1, -1, -1, 1, 1}},
+        {{{2, 2, 2, 13, 13, 13, 13, 13}, 1, 0}, {1, -1, 1, -1, -1, -1, -1, 1}},
+        {{{3, 3, 3, 0, 0, 2, 2, 0}, 1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}},
+        {{{0, 0, 0, 1, 1, 3, 3, 1}, 1, 1}, {0, 0, 0, -1, -1, -1, -1, 1}},
+        {{{2, 2, 2, 12, 12, 2, 12, 8}, 1, 2}, {1, -1, 1, -2, 2, -1, 2, 2}},
+        {{{3, 3, 3, 13, 13, 3, 13, 14}, 1, 2}, {1, 1, 1, -2, -2, -1, 2, 2}},
+        {{{4, 10, 10, 4, 4, 10, 4, 0}, 0, 3}, {1, 2, -2, 1, -1, 2, -1, -1}},
+        {{{5, 11, 11, 5, 5, 11, 5, 6}, 0, 3}, {1, -2, -2, 1, 1, 2, -1, -1}},
+        {{{1, 2, 3, 3, 2, 0, 4, 5}, 2, 2}, {2, 2, 2, 2, 2, -2, 2, 2}},
+        {{{7, 8, 9, 7, 6, 6, 10, 11}, 2, 3}, {2, 2, 2, 2, 2, -2, 2, 2}},
+        {{{1, 2, 3, 3, 2, 0, 4, 5}, 0, 0}, {-1, -1, -1, -1, -1, 1, -1, -1}},
+        {{{7, 8, 9, 7, 6, 6, 10, 11}, 0, 1}, {-1, -1, -1, -1, -1, 1, -1, -1}},
+        {{{2, 2, 4, 5, 0, 1, 0, 4}, 2, 2}, {-2, -2, 2, 2, -2, 2, 2, -2}},
+        {{{6, 8, 8, 9, 10, 10, 10, 5}, 2, 3}, {-2, -2, 2, 2, -2, 2, 2, 2}},
+        {{{2, 2, 4, 5, 11, 11, 11, 8}, 0, 3}, {1, 1, -1, -1, 2, 2, -2, -2}},
+        {{{6, 8, 8, 9, 0, 1, 0, 4}, 0, 1}, {1, 1, -1, -1, 1, -1, -1, 1}},
+        {{{0, 0, 0, 0, 2, 2, 2, 9}, 1, 3}, {0, 0, 0, 0, 1, -1, -1, 2}},
+        {{{0, 0, 0, 0, 3, 3, 3, 13}, 1, 0}, {0, 0, 0, 0, -1, -1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, -1}},
+        {{{4, 4, 4, 4, 4}, 2, 2}, {2, 2, -2, -2, -2}},
+        {{{5, 5, 5, 5, 5}, 2, 2}, {2, 2, 2, -2, -2}},
+        {{{0, 2, 2, 0, 2}, 3, 3}, {2, 2, -2, -2, -2}},
+        {{{1, 3, 3, 1, 3}, 3, 3}, {2, 2, 2, -2, -2}},
+        {{{4, 4, 4, 4, 4}, 0, 0}, {-1, -1, 1, 1, 1}},
+        {{{5, 5, 5, 5, 5}, 0, 0}, {-1, -1, -1, 1, 1}},
+        {{{0, 2, 2, 0, 2}, 1, 1}, {-1, -1, 1, 1, 1}},
+        {{{1, 3, 3, 1, 3}, 1, 1}, {-1, -1, -1, 1, 1}},
+        {{{0, 0, 5, 5, 0, 3, 14, 14}, 0, 5}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 4, 12, 12, 10, 0}, 5, 10}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 1, 2, 13, 13, 14, 12}, 13, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 4, 0, 9, 13, 14}, 13, 15}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 3, 0, 0, 0}, 14, 14}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{2, 2, 2, 2, 0, 10, 10, 12}, 17, 4}, {1, -1, -1, -1, 0, 1, 1, 1}},
+        {{{3, 3, 3, 0, 0, 11, 11, 13}, 17, 4}, {1, 1, -1, 0, 0, 1, -1, 1}},
+        {{{0, 0, 0, 0, 1, 0, 0, 0}, 16, 16}, {0, 0, 0, 0, -1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 2, 2, 8}, 16, 8}, {0, 1, 1, 0, 0, 1, 1, 1}},
+        {{{4, 9, 9, 0, 0, 11, 11, 0}, 4, 16}, {1, 1, -1, 0, 0, 1, -1, 0}},
+        {{{0, 0, 0, 1, 1, 0, 0, 10}, 5, 8}, {0, 0, 0, -2, 2, 0, 0, 1}},
+        {{{5, 0, 0, 0, 0, 0, 0, 8}, 4, 7}, {-1, 0, 0, 0, 0, 0, 0, -1}},
+        {{{1, 1, 0, 1, 1, 2, 2, 2}, 8, 8}, {-1, 1, 1, -1, 1, 1, -1, 1}},
+        {{{3, 3, 4, 4, 4, 3, 3, 3}, 8, 8}, {-1, 1, 1, -1, 1, -1, -1, 1}},
+        {{{1, 1, 13, 13, 13, 12, 12, 12}, 7, 8}, {1, -1, -1, -1, 1, 1, -1, 1}},
+        {{{0, 0, 6, 7, 7, 5, 5, 5}, 8, 8}, {0, 0, -1, 1, -1, -1, -1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 2, 2}, 7, 7}, {0, 0, 0, 0, 0, -1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 3, 3, 3}, 7, 7}, {0, 0, 0, 0, 0, 1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 5, 13, 12}, 16, 18}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 2, 8, 4, 9, 0, 11, 12}, 4, 9}, {0, 1, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 16, 16}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 6, 0, 0, 8, 8}, 9, 5}, {0, 1, 0, 0, 1, 1}},
+        {{{3, 2, 5, 4, 14, 15, 0, 0}, 5, 14}, {-2, 2, -2, 2, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 4, 5, 12, 14}, 15, 12}, {0, 0, 0, 0, 1, 1, -1, -2}},
+        {{{5, 13, 13, 7, 10, 5, 11, 6}, 12, 14}, {2, -2, 1, 2, 1, 1, 1, -2}},
+        {{{0, 3, 3, 0, 0, 12, 0, 13}, 15, 5}, {0, -2, 1, 0, 0, 1, -1, -2}},
+        {{{0, 0, 0, 0, 4, 0, 0, 0}, 14, 14}, {0, 0, 0, 0, -1, 0, 0, 0}},
+        {{{5, 4, 6, 12, 6, 1, 0, 2}, 5, 12}, {1, 2, -1, 1, 1, -4, 0, 1}},
+        {{{6, 5, 5, 6, 5, 0, 8, 0}, 12, 14}, {1, 2, -1, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 12}, 14, 5}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{1, 11, 11, 10, 10, 11, 11, 14}, 14, 5}, {1, -2, 1, 2, 1, -1, 1, 1}},
+        {{{0, 5, 5, 4, 6, 12, 12, 12}, 5, 12}, {0, -2, 1, 2, 1, -1, 1, 1}},
+        {{{3, 0, 0, 0, 0, 0, 0, 0}, 14, 14}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{6, 4, 5, 5, 6, 6, 0, 13}, 5, 12}, {1, 1, -1, 1, -1, 1, 0, 1}},
+        {{{4, 0, 4, 4, 7, 7, 12, 7}, 12, 14}, {-1, 0, -1, 1, -1, 1, 1, 1}},
+        {{{0, 6, 0, 0, 0, 0, 9, 0}, 5, 15}, {0, 1, 0, 0, 0, 0, -1, 0}},
+        {{{0, 13, 4, 0, 4, 5, 4, 5}, 15, 12}, {1, 2, -1, 2, -1, -1, -1, -1}},
+        {{{0, 7, 12, 15, 8, 9, 10, 11}, 12, 14}, {0, 2, 1, -1, 1, 2, 1, 2}},
+        {{{2, 0, 14, 5, 14, 15, 14, 15}, 15, 14}, {-1, 0, -1, -1, -1, -1, -1, -1}},
+        {{{6, 7, 12, 14, 14}, 14, 12}, {-1, -1, 1, -2, 1}},
+        {{{1, 2, 13, 13, 13}, 15, 14}, {1, 2, 1, -2, 1}},
+        {{{4, 5, 3, 3, 3}, 15, 15}, {-1, -1, 1, -2, 1}},
+        {{{0, 2, 5, 4, 0, 0, 12, 13}, 11, 13}, {0, 1, 1, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 2, 2, 0, 0}, 19, 19}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 1, 3, 4, 11, 12}, 20, 9}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 6, 13, 13}, 20, 19}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 5, 4, 0, 10, 13, 12}, 5, 22}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 14, 4}, 23, 24}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{6, 9, 8, 2, 3, 2, 4, 5}, 9, 23}, {-1, 2, -1, 1, -1, 2, 1, 2}},
+        {{{0, 0, 0, 2, 3, 2, 4, 5}, 25, 25}, {0, 0, 0, -1, 1, -2, -1, 2}},
+        {{{0, 0, 0, 6, 7, 6, 6, 7}, 25, 25}, {0, 0, 0, 1, -1, 2, 1, -2}},
+        {{{4, 5, 5}, 25, 25}, {-2, -1, 1}},
+        {{{6, 7, 7}, 25, 25}, {2, 1, -1}},
+        {{{4, 5, 5}, 9, 9}, {2, -1, 1}},
+        {{{7, 4, 3, 0, 8, 9, 5, 8}, 19, 8}, {-1, -1, -1, -1, 1, 1, -1, -1}},
+        {{{0, 0, 0, 0, 4, 5, 0, 14}, 7, 10}, {0, 0, 0, 0, -1, -1, 0, -1}},
+        {{{1, 14, 2, 3, 2, 3, 4, 5}, 8, 19}, {1, -1, 1, 1, -1, 1, 1, 1}},
+        {{{0, 0, 6, 7, 0, 0, 8, 9}, 7, 6}, {0, 0, -1, -1, 0, 0, -1, -1}},
+        {{{7, 0, 0, 0, 8, 9, 0, 0}, 10, 12}, {1, 0, 0, 0, -1, -1, 0, 0}},
+        {{{4, 5, 9, 10, 0, 1, 2, 3}, 8, 19}, {-1, 1, -1, -1, 1, 1, 1, 1}},
+        {{{2, 3, 0, 0, 10, 11, 12, 13}, 12, 8}, {-1, -1, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 2, 3}, 7, 7}, {0, 0, 0, 0, -1, -1, -1, -1}},
+        {{{0, 0, 0, 0, 2, 3, 4, 5}, 10, 10}, {0, 0, 0, 0, -1, -1, -1, -1}},
+        {{{0, 1, 0, 1, 2, 3, 0, 1}, 8, 8}, {1, 1, -1, 1, -1, 1, -1, 1}},
+        {{{4, 4, 2, 3, 4, 5, 4, 4}, 8, 8}, {1, 1, -1, 1, -1, 1, -1, 1}},
+        {{{5, 5, 8, 9, 10, 11, 5, 5}, 8, 7}, {-1, 1, 1, -1, 1, -1, 1, 1}},
+        {{{6, 7, 12, 13, 14, 15, 6, 7}, 8, 7}, {-1, -1, 1, -1, 1, -1, 1, -1}},
+        {{{0, 1, 12, 13, 8, 9, 8, 8}, 10, 6}, {-1, -1, 1, -1, 1, -1, 1, -1}},
+        {{{0, 0, 6, 7, 14, 15, 4, 5}, 7, 6}, {0, 0, 1, -1, 1, 1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 1}, 6, 6}, {0, 0, 0, 0, 0, 0, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 2, 3}, 6, 6}, {0, 0, 0, 0, 0, 0, 1, -1}},
+        {{{0, 0, 0, 0, 6, 7, 13, 9}, 11, 24}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 1, 0, 1, 2, 3, 2, 3}, 25, 25}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{2, 3, 4, 5, 4, 5, 6, 7}, 25, 25}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 0, 0, 10, 11}, 21, 9}, {1, 1, 1, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 2, 3, 0, 0}, 23, 23}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{4, 5, 4, 5, 6, 7}, 25, 25}, {-1, -1, -1, -1, -1, -1}},
+        {{{6, 7, 8, 9, 8, 9}, 25, 9}, {1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 12, 13, 14, 15}, 9, 23}, {1, -1, 1, -1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 12, 13}, 10, 7}, {1, 1, 1, 1, 1, 1, 2, 2}},
+        {{{6, 7, 8, 9}, 7, 11}, {2, 2, 2, 2}},
+        {{{6, 7, 8, 9, 10, 11, 0, 0}, 10, 7}, {1, 1, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 3}, 11, 11}, {0, 0, 0, 0, 0, 0, 2, 2}},
+        {{{4, 5, 6, 7}, 11, 11}, {2, 2, 2, 2}},
     };
-    lanes t[17];
-    const lanes *const v[] = {
-        second1+0, second1+1, second2+0, second0+0, second2+1, second0+1, first+0, first+1, t+7, t+1, t+6, t+0, t+8,
-        t+9, t+10, t+11, t+12, t+13, t+2, t+3, t+4, t+5, constants+0, t+14, t+15, t+16
-    };
-    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x9f);
-    combine(t + 1, v, summand_table + 2, 2, p_times_32, 0x81);
-    combine(t + 2, v, summand_table + 4, 3, p_times_32, 0xf0);
-    combine(t + 3, v, summand_table + 7, 3, p_times_32, 0xf3);
-    combine(t + 4, v, summand_table + 10, 3, p_times_32, 0xe7);
-    combine(t + 5, v, summand_table + 13, 2, p_times_16, 0x75);
-    combine(t + 6, v, summand_table + 15, 4, p_times_16, 0xd5);
-    combine(t + 7, v, summand_table + 19, 4, p_times_64, 0x3d);
-    gather(t + 8, v, summand_table + 23, 1);
-    gather(t + 9, v, summand_table + 24, 1);
-    gather(t + 10, v, summand_table + 25, 2);
-    gather(t + 11, v, summand_table + 27, 1);
-    gather(t + 12, v, summand_table + 28, 1);
-    gather(t + 13, v, summand_table + 29, 1);
-    products(t + 13, v, product_table + 0, 6, 1);
-    gather(t + 12, v, summand_table + 30, 1);
-    gather(t + 11, v, summand_table + 31, 2);
-    gather(t + 10, v, summand_table + 33, 2);
-    products(t + 10, v, product_table + 6, 6, 0);
-    gather(t + 11, v, summand_table + 35, 2);
-    gather(t + 12, v, summand_table + 37, 1);
-    gather(t + 7, v, summand_table + 38, 2);
-    products(t + 7, v, product_table + 12, 6, 0);
-    gather(t + 2, v, summand_table + 40, 2);
-    products(t + 2, v, product_table + 18, 2, 1);
-    gather(t + 4, v, summand_table + 42, 1);
-    gather(t + 12, v, summand_table + 43, 1);
-    gather(t + 11, v, summand_table + 44, 1);
-    products(t + 11, v, product_table + 20, 2, 1);
-    gather(t + 12, v, summand_table + 45, 2);
-    gather(t + 4, v, summand_table + 47, 1);
-    products(t + 4, v, product_table + 22, 1, 1);
-    combine(t + 6, v, summand_table + 48, 3, p_times_8, 0x13);
-    combine(t + 12, v, summand_table + 51, 3, p_times_32, 0x41);
-    combine(t + 5, v, summand_table + 54, 3, p_times_32, 0x38);
-    combine(t + 3, v, summand_table + 57, 3, p_times_16, 0xff);
-    combine(t + 1, v, summand_table + 60, 6, p_times_64, 0x7f);
-    combine(t + 9, v, summand_table + 66, 6, p_times_8, 0x3e);
-    gather(t + 8, v, summand_table + 72, 2);
-    gather(t + 0, v, summand_table + 74, 1);
-    gather(t + 14, v, summand_table + 75, 2);
-    gather(t + 15, v, summand_table + 77, 2);
-    products(t + 15, v, product_table + 23, 6, 1);
-    gather(t + 14, v, summand_table + 79, 2);
-    gather(t + 0, v, summand_table + 81, 2);
-    gather(t + 12, v, summand_table + 83, 2);
-    gather(t + 8, v, summand_table + 85, 1);
-    gather(t + 16, v, summand_table + 86, 1);
-    products(t + 16, v, product_table + 29, 4, 1);
-    gather(t + 8, v, summand_table + 87, 1);
-    products(t + 8, v, product_table + 33, 3, 1);
-    combine(t + 13, v, summand_table + 88, 2, p_times_8, 0xeb);
-    combine(t + 1, v, summand_table + 90, 2, p_times_8, 0x09);
-    combine(t + 10, v, summand_table + 92, 3, p_times_16, 0xfb);
-    combine(t + 7, v, summand_table + 95, 3, p_times_4, 0x01);
-    products(t + 12, v, product_table + 36, 4, 1);
-    gather(t + 0, v, summand_table + 98, 1);
-    gather(t + 14, v, summand_table + 99, 1);
-    gather(t + 9, v, summand_table + 100, 1);
-    products(t + 9, v, product_table + 40, 4, 1);
-    gather(t + 14, v, summand_table + 101, 2);
-    products(t + 6, v, product_table + 44, 4, 1);
-    products(t + 1, v, product_table + 48, 4, 1);
-    gather(t + 11, v, summand_table + 103, 2);
-    gather(t + 7, v, summand_table + 105, 2);
-    gather(t + 13, v, summand_table + 107, 2);
-    products(t + 13, v, product_table + 52, 2, 1);
-    combine(t + 7, v, summand_table + 109, 4, p_times_16, 0x73);
-    products(t + 11, v, product_table + 54, 3, 1);
-    gather(t + 8, v, summand_table + 113, 1);
-    gather(t + 5, v, summand_table + 114, 1);
-    products(t + 5, v, product_table + 57, 3, 1);
-    gather(t + 8, v, summand_table + 115, 2);
-    products(t + 8, v, product_table + 60, 2, 1);
-    combine(t + 10, v, summand_table + 117, 1, p_times_4, 0x07);
-    products(out3 + 0, v, product_table + 62, 4, 1);
-    gather(t + 1, v, summand_table + 118, 2);
-    products(t + 1, v, product_table + 66, 4, 1);
-    products(t + 11, v, product_table + 70, 2, 1);
-    products(t + 7, v, product_table + 72, 2, 1);
-    gather(out0 + 0, v, summand_table + 120, 2);
-    gather(out0 + 1, v, summand_table + 122, 2);
-    gather(out1 + 0, v, summand_table + 124, 1);
-    gather(out1 + 1, v, summand_table + 125, 1);
-    gather(out2 + 0, v, summand_table + 126, 1);
-    gather(out2 + 1, v, summand_table + 127, 1);
-    gather(out3 + 1, v, summand_table + 128, 1);
-}
-
-/* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 69, reductions 15, combinations 14, moves 35. */
-static NOINLINE void net_step_0(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
     static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 3, 5, 5, 1, 2, 1}, 2, 2}, {{0, 1, 0, 1, 0, 12, 5, 14}, 10, 0}, 0xff},
-        {{{2, 7, 4, 1, 2, 2, 3, 3}, 2, 2}, {{1, 5, 1, 10, 10, 11, 6, 5}, 10, 0}, 0xff},
-        {{{3, 1, 2, 2, 4, 3, 4, 5}, 2, 2}, {{2, 8, 8, 9, 8, 10, 7, 7}, 10, 0}, 0xff},
-        {{{3, 3, 3, 9, 5, 11, 8, 9}, 0, 3}, {{3, 4, 8, 5, 8, 5, 1, 1}, 10, 9}, 0xff},
-        {{{6, 2, 5, 4, 10, 10, 5, 2}, 2, 3}, {{5, 11, 2, 11, 5, 13, 8, 13}, 10, 8}, 0xff},
-        {{{7, 2, 6, 0, 10, 1, 9, 1}, 0, 9}, {{1, 4, 14, 11, 11, 12, 9, 14}, 8, 2}, 0xff},
-        {{{2, 9, 8, 11, 11, 0, 0, 0}, 0, 3}, {{4, 7, 5, 7, 6, 13, 14, 15}, 10, 2}, 0xff},
-        {{{7, 6, 9, 8, 6, 6, 7, 4}, 2, 3}, {{6, 9, 6, 11, 12, 13, 0, 15}, 10, 11}, 0xff},
-        {{{1, 0, 3, 2, 0, 0, 11, 0}, 3, 0}, {{0, 6, 0, 6, 14, 15, 1, 3}, 8, 0}, 0xff},
-        {{{0, 9, 2, 11, 1, 13, 1, 15}, 3, 12}, {{7, 9, 7, 11, 12, 13, 2, 15}, 10, 13}, 0xff},
-        {{{2, 7, 10, 11, 12, 13, 2, 7}, 8, 14}, {{6, 6, 9, 6, 11, 6, 2, 2}, 0, 9}, 0xff},
-        {{{6, 1, 2, 3, 8, 8, 8, 8}, 4, 2}, {{0, 3, 3, 3, 8, 9, 10, 11}, 15, 1}, 0xff},
-        {{{2, 2, 3, 1, 9, 8, 11, 10}, 4, 1}, {{6, 9, 10, 11, 0, 13, 0, 15}, 9, 13}, 0xff},
-        {{{3, 3, 5, 5, 11, 10, 12, 12}, 4, 2}, {{7, 6, 10, 11, 1, 13, 14, 15}, 9, 12}, 0xff},
-        {{{7, 6, 4, 4, 10, 11, 14, 13}, 4, 2}, {{1, 5, 10, 11, 12, 13, 14, 15}, 15, 11}, 0xff},
-        {{{4, 9, 10, 11, 12, 13, 14, 15}, 9, 17}, {{5, 9, 10, 11, 2, 13, 1, 15}, 9, 18}, 0xff},
-        {{{1, 1, 1, 1, 12, 13, 10, 11}, 5, 2}, {{2, 6, 1, 0, 12, 13, 14, 15}, 15, 19}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 5, 20}, {{0, 0, 10, 11, 12, 13, 14, 15}, 5, 21}, 0xff},
-        {{{0, 0, 0, 0, 6, 7, 11, 7}, 2, 9}, {{0, 0, 0, 0, 2, 2, 5, 4}, 0, 0}, 0xf0},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {{0, 0, 0, 0, 0, 1, 2, 3}, 0, 0}, 0xf0},
-        {{{0, 0, 0, 0, 1, 3, 3, 1}, 3, 3}, {{0, 0, 0, 0, 0, 1, 0, 10}, 10, 0}, 0xf0},
-        {{{0, 0, 0, 0, 2, 1, 2, 2}, 3, 3}, {{0, 0, 0, 0, 1, 8, 8, 9}, 10, 0}, 0xf0},
-        {{{0, 0, 0, 0, 3, 2, 1, 3}, 3, 3}, {{0, 0, 0, 0, 2, 13, 14, 15}, 10, 8}, 0xf0},
-        {{{4, 5, 0, 0, 2, 2, 4, 4}, 4, 4}, {{3, 3, 14, 15, 14, 15, 14, 15}, 15, 4}, 0xff},
-        {{{7, 4, 1, 1, 3, 3, 5, 5}, 4, 4}, {{1, 3, 6, 14, 6, 14, 6, 14}, 23, 4}, 0xff},
-        {{{3, 15, 10, 3, 12, 8, 8, 8}, 5, 4}, {{2, 4, 7, 0, 7, 9, 10, 11}, 23, 5}, 0xff},
-        {{{2, 2, 11, 1, 9, 3, 9, 9}, 5, 4}, {{2, 2, 8, 10, 12, 10, 13, 2}, 5, 22}, 0xff},
-        {{{5, 3, 9, 10, 5, 10, 3, 2}, 4, 5}, {{7, 9, 10, 11, 12, 13, 14, 15}, 15, 10}, 0xff},
-        {{{7, 5, 10, 11, 12, 13, 14, 15}, 16, 21}, {{0, 9, 8, 8, 8, 8, 8, 8}, 23, 5}, 0xff},
-        {{{0, 3, 0, 0, 0, 0, 0, 0}, 5, 5}, {{5, 13, 0, 0, 0, 0, 0, 0}, 16, 23}, 0x03},
-        {{{0, 0, 2, 2, 4, 4, 6, 6}, 6, 6}, {{4, 5, 6, 7, 8, 9, 10, 11}, 6, 7}, 0xff},
-        {{{1, 1, 3, 3, 9, 8, 11, 10}, 6, 7}, {{6, 12, 7, 14, 6, 13, 7, 15}, 22, 6}, 0xff},
-        {{{0, 9, 2, 11, 12, 13, 14, 15}, 24, 16}, {{1, 9, 3, 11, 4, 13, 14, 15}, 24, 10}, 0xff},
-        {{{0, 0, 0, 0, 0, 1, 7, 3}, 7, 7}, {{0, 0, 0, 0, 4, 4, 13, 6}, 7, 24}, 0xf0},
-        {{{6, 9, 10, 11, 12, 13, 14, 15}, 24, 16}, {{7, 9, 10, 11, 12, 13, 14, 15}, 24, 25}, 0xff},
-        {{{0, 0, 2, 2, 0, 0, 2, 2}, 10, 10}, {{4, 5, 6, 7, 2, 3, 4, 5}, 22, 22}, 0xff},
-        {{{1, 12, 15, 14, 1, 10, 13, 12}, 10, 22}, {{0, 3, 6, 9, 12, 3, 6, 9}, 16, 24}, 0xff},
-        {{{0, 0, 2, 2, 10, 10, 0, 0}, 25, 10}, {{1, 4, 7, 10, 1, 4, 7, 10}, 16, 24}, 0xff},
-        {{{1, 0, 3, 2, 1, 0, 3, 2}, 22, 22}, {{2, 5, 8, 11, 9, 6, 2, 5}, 16, 24}, 0xff},
-        {{{2, 2, 2, 2, 8, 8, 10, 10}, 26, 25}, {{0, 1, 2, 3, 12, 13, 14, 15}, 8, 19}, 0xff},
-        {{{1, 0, 3, 2, 12, 13, 14, 15}, 8, 18}, {{5, 11, 5, 11, 0, 3, 3, 0}, 24, 26}, 0xff},
-        {{{4, 4, 10, 11, 12, 13, 14, 15}, 26, 17}, {{6, 7, 8, 8, 9, 10, 11, 13}, 24, 23}, 0xff},
-        {{{0, 0, 0, 0, 7, 6, 13, 13}, 22, 25}, {{0, 0, 0, 0, 5, 2, 12, 14}, 16, 23}, 0xf0},
-        {{{2, 2, 2, 2, 2, 2, 2, 2}, 26, 26}, {{0, 1, 2, 3, 4, 5, 6, 7}, 21, 21}, 0xff},
-        {{{1, 0, 3, 2, 5, 4, 7, 6}, 21, 21}, {{5, 11, 5, 11, 5, 11, 5, 11}, 24, 26}, 0xff},
-        {{{2, 3, 10, 11, 12, 13, 14, 15}, 8, 18}, {{0, 0, 7, 8, 0, 0, 0, 0}, 23, 15}, 0xff},
-        {{{0, 0, 2, 2, 8, 9, 10, 11}, 25, 14}, {{4, 5, 6, 7, 2, 2, 2, 2}, 10, 10}, 0xff},
-        {{{5, 4, 7, 6, 8, 8, 10, 10}, 10, 17}, {{5, 2, 11, 8, 7, 10, 7, 10}, 16, 24}, 0xff},
-        {{{4, 4, 6, 7, 9, 9, 11, 11}, 25, 17}, {{1, 2, 3, 6, 12, 13, 14, 15}, 23, 21}, 0xff},
-        {{{5, 5, 7, 6, 9, 8, 11, 10}, 25, 14}, {{0, 1, 10, 11, 12, 13, 14, 15}, 18, 19}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 15, 15}, {{7, 7, 10, 10, 10, 10, 10, 10}, 16, 18}, 0xff},
-        {{{1, 0, 3, 2, 5, 4, 7, 6}, 15, 15}, {{3, 9, 10, 11, 12, 13, 14, 15}, 22, 21}, 0xff},
-        {{{4, 5, 6, 7, 12, 13, 14, 15}, 14, 8}, {{2, 2, 2, 2, 2, 2, 2, 2}, 10, 10}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 14, 8}, {{6, 9, 6, 9, 6, 9, 6, 9}, 16, 24}, 0xff},
-        {{{0, 0, 2, 2, 8, 8, 10, 11}, 17, 15}, {{1, 2, 1, 2, 1, 2, 9, 9}, 23, 18}, 0xff},
-        {{{1, 0, 3, 2, 5, 4, 11, 10}, 14, 15}, {{5, 2, 5, 2, 5, 2, 8, 0}, 16, 18}, 0xff},
-        {{{0, 1, 2, 3, 4, 9, 6, 7}, 14, 15}, {{0, 0, 0, 0, 0, 9, 0, 0}, 25, 23}, 0xff},
-        {{{1, 1, 3, 3, 12, 13, 14, 15}, 17, 21}, {{5, 9, 5, 11, 5, 13, 14, 15}, 22, 11}, 0xff},
-        {{{4, 5, 6, 7, 8, 8, 10, 10}, 15, 17}, {{1, 1, 1, 1, 11, 13, 11, 13}, 18, 23}, 0xff},
-        {{{5, 4, 7, 6, 9, 9, 11, 11}, 15, 17}, {{0, 9, 0, 11, 12, 13, 14, 15}, 18, 11}, 0xff},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 8, 14}, {{0, 0, 0, 0, 2, 2, 2, 2}, 25, 25}, 0xff},
-        {{{5, 4, 7, 6, 9, 8, 11, 10}, 8, 14}, {{5, 2, 5, 2, 11, 8, 11, 8}, 16, 24}, 0xff},
-        {{{0, 0, 2, 3, 4, 5, 6, 7}, 15, 15}, {{3, 5, 6, 6, 6, 6, 6, 6}, 23, 23}, 0xff},
-        {{{1, 1, 3, 12, 5, 13, 7, 14}, 15, 18}, {{7, 11, 12, 7, 12, 7, 12, 7}, 22, 23}, 0xff},
-        {{{4, 5, 6, 7, 12, 13, 14, 15}, 14, 8}, {{2, 2, 2, 2, 2, 2, 2, 2}, 25, 25}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 14, 8}, {{3, 0, 3, 0, 3, 0, 3, 0}, 24, 24}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 26, 26}, {{4, 5, 6, 7, 12, 13, 14, 15}, 20, 17}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 20, 17}, {{7, 9, 7, 9, 7, 9, 7, 9}, 18, 26}, 0xff},
-    };
-    static const summand summand_table[] = {
-        {{{1, 4, 4, 0, 0, 10, 10, 8}, 0, 1}, {-1, 1, -1, 0, 0, 1, -1, 1}},
-        {{{0, 0, 0, 4, 4, 11, 11, 9}, 2, 1}, {0, 0, 0, -1, 1, -1, -1, -1}},
-        {{{0, 5, 5, 13, 13, 0, 0, 0}, 0, 2}, {0, -1, -1, -1, -1, 0, 0, 0}},
-        {{{0, 10, 10, 0, 0, 2, 0, 10}, 1, 3}, {-1, -1, 1, 0, 0, 1, 1, 1}},
-        {{{1, 11, 11, 0, 0, 3, 1, 11}, 1, 3}, {-1, -1, -1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 4, 12, 0, 0, 0}, 0, 2}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 5, 13, 0, 0, 0}, 0, 2}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{1, 0, 0, 7, 8, 8, 12, 12}, 2, 4}, {-1, 0, 0, -1, 1, 1, 2, -2}},
-        {{{0, 7, 3, 0, 9, 9, 13, 13}, 0, 4}, {0, -1, -1, 0, 1, -1, -2, -2}},
-        {{{2, 2, 0, 8, 12, 2, 0, 9}, 5, 4}, {2, -2, -2, 2, 2, 2, 2, -2}},
-        {{{3, 3, 1, 0, 13, 3, 1, 0}, 5, 4}, {-2, -2, -1, 0, 2, 2, -1, 0}},
-        {{{4, 6, 6, 2, 4, 6, 11, 2}, 4, 2}, {-2, 1, 1, 2, 2, 2, -1, 1}},
-        {{{5, 7, 7, 0, 5, 0, 0, 3}, 4, 4}, {-1, 1, -1, 0, -1, 0, 0, 1}},
-        {{{2, 9, 10, 1, 8, 10, 7, 10}, 4, 5}, {1, -2, -2, 2, 2, 2, -1, 1}},
-        {{{3, 0, 11, 0, 0, 11, 0, 11}, 4, 5}, {-1, 0, -1, 0, 0, -1, 0, -1}},
-        {{{2, 12, 12, 12, 1, 3, 0, 0}, 5, 4}, {-1, -1, 1, 1, -1, -1, 0, 0}},
-        {{{0, 5, 5, 5, 0, 0, 13, 15}, 4, 6}, {0, -1, -1, 1, 0, 0, -1, -1}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 5, 5}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{2, 2, 4, 4, 9, 11, 6, 6}, 6, 7}, {1, 1, 1, 1, -1, -1, 1, 1}},
-        {{{3, 3, 5, 5, 0, 0, 7, 7}, 6, 6}, {1, -1, 1, -1, 0, 0, 1, -1}},
-        {{{0, 0, 2, 2, 4, 4}, 7, 7}, {1, 1, 1, 1, 1, 1}},
-        {{{1, 1, 3, 3, 5, 5}, 7, 7}, {1, -1, 1, -1, 1, -1}},
-        {{{0, 5, 0, 5, 8, 9, 0, 6}, 8, 1}, {0, 1, 0, 1, 1, 1, 0, 1}},
-        {{{0, 7, 0, 7, 0, 8, 0, 3}, 0, 1}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 2, 0, 14, 0, 15, 0, 2}, 8, 2}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 9, 9}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 7, 7, 0, 9, 0, 0}, 2, 3}, {0, 0, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 4, 7, 0, 0, 9, 0, 9}, 15, 2}, {0, 1, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 16, 16}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 4, 0, 15, 14, 15}, 16, 0}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 4, 4, 14, 14, 12, 14}, 4, 0}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 15, 12, 13, 10}, 5, 2}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 5, 0, 0, 0, 9}, 15, 1}, {0, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 8, 8}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 5, 5, 8, 8}, 10, 1}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 13, 14, 0, 14}, 4, 2}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 1, 0, 0, 0, 9, 0}, 16, 1}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 2, 5, 0, 11, 6, 13}, 16, 0}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 0, 0}, 10, 10}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 0, 8}, 8, 0}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 9, 9}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 3, 9, 7, 8, 11, 12, 0}, 16, 22}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 2, 3, 8, 9, 10, 11}, 22, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 0, 4, 13, 8, 10, 10}, 6, 7}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 3, 0, 5, 0, 13, 14, 15}, 6, 7}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 8, 2, 10, 4, 12}, 25, 7}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 1, 9, 3, 11, 5, 13}, 25, 7}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{5, 0, 0, 9, 1, 0, 11, 2}, 22, 10}, {-2, -1, 0, 2, -1, 0, -2, -1}},
-        {{{0, 0, 1, 0, 0, 1, 0, 0}, 25, 25}, {0, 0, 2, 0, 0, -2, 0, 0}},
-        {{{0, 0, 3, 0, 3, 0, 8, 8}, 22, 21}, {0, 0, -1, 0, -2, 0, -1, -1}},
-        {{{3, 0, 0, 3, 0, 0, 9, 9}, 25, 21}, {2, 0, 0, -2, 0, 0, 1, -1}},
-        {{{0, 3, 0, 0, 0, 11, 0, 0}, 10, 26}, {0, 2, 0, 0, 0, -1, 0, 0}},
-        {{{0, 4, 5, 6, 7, 7, 6, 14}, 22, 21}, {0, -1, -1, -1, 2, -1, -2, -1}},
-        {{{4, 0, 0, 0, 0, 0, 0, 15}, 26, 21}, {-1, 0, 0, 0, 0, 0, 0, 1}},
-        {{{6}, 21, 21}, {-1}},
-        {{{7}, 21, 21}, {-1}},
-        {{{0, 0, 0, 0, 6, 7, 12, 13}, 22, 10}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 4, 13, 12}, 22, 10}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 10, 10, 12, 12}, 8, 25}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 4, 10, 11, 12, 13}, 26, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{5, 4, 2, 3, 10, 12, 14, 0}, 22, 15}, {2, -2, -2, 2, -2, -2, -2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 26, 26}, {0, 0, 0, 0, 0, 0, 0, -1}},
-        {{{0, 0, 0, 0, 3, 15, 3, 15}, 22, 16}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 9, 6, 9}, 16, 24}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 5, 0, 0, 0, 0}, 23, 23}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 2, 11, 4, 11, 4, 11, 4}, 24, 18}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 13, 15, 14}, 15, 14}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 0, 1, 0, 0, 13, 10}, 23, 16}, {0, 1, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 25, 25}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 15, 0, 15, 0}, 16, 22}, {0, 1, 0, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 3, 0, 3}, 23, 23}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 1, 8, 9, 2, 3, 10, 11}, 18, 20}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 8, 9, 6, 7, 10, 11}, 18, 19}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 19, 10}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 10, 10}, {1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 27, 24}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 24, 24}, {1, 1, 1, 1}},
+        {{{0, 0, 2, 2, 4, 4, 9, 9}, 0, 5}, {{6, 7, 6, 7, 6, 7, 8, 10}, 0, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 5, 0, 5, 0, 11, 0, 0}, 7, 1}, {{1, 2, 3, 4, 5, 0, 10, 10}, 0, 5}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 6, 6}},
+        {{{1, 9, 0, 0, 0, 0, 0, 0}, 7, 0}, {{2, 6, 0, 0, 0, 1, 11, 15}, 0, 6}, 0x03, 0xfc, {{0, 0, 0, 1, 2, 2, 11, 11}, 1, 5}},
+        {{{3, 4, 7, 9, 10, 10, 0, 0}, 7, 0}, {{1, 1, 1, 0, 0, 1, 12, 11}, 1, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 5, 5}},
+        {{{2, 1, 1, 11, 0, 13, 0, 0}, 7, 0}, {{3, 3, 4, 6, 3, 6, 13, 14}, 0, 6}, 0x2f, 0xd0, {{0, 0, 0, 0, 0, 0, 5, 5}, 5, 5}},
+        {{{4, 6, 2, 1, 7, 8, 0, 0}, 7, 1}, {{0, 0, 10, 11, 3, 13, 14, 15}, 1, 8}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 8}, 6, 9}},
+        {{{0, 0, 0, 0, 5, 7, 12, 11}, 11, 10}, {{3, 7, 0, 2, 14, 14, 13, 13}, 6, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 15, 13, 14, 15}, 5, 11}, {{6, 5, 6, 5, 8, 13, 9, 12}, 5, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 2, 10, 11, 0, 0, 0, 0}, 5, 11}, {{7, 6, 1, 1, 9, 13, 9, 13}, 5, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 7, 7}, 10, 10}},
+        {{{3, 3, 9, 9, 0, 0, 0, 0}, 5, 11}, {{0, 2, 1, 0, 10, 9, 10, 9}, 6, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 8, 8}, 10, 12}},
+        {{{1, 0, 11, 10, 0, 0, 0, 0}, 6, 11}, {{4, 4, 7, 2, 11, 11, 11, 9}, 5, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 4, 14, 13}, 9, 10}},
+        {{{4, 3, 12, 14, 0, 0, 0, 0}, 6, 5}, {{1, 1, 4, 11, 12, 13, 14, 6}, 11, 7}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 6, 8, 10}, 9, 10}},
+        {{{5, 5, 13, 13, 12, 8, 10, 10}, 11, 15}, {{1, 2, 8, 13, 9, 8, 13, 8}, 12, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 9, 0, 0, 0, 0, 0, 0}, 12, 10}, {{6, 3, 12, 12, 13, 12, 11, 11}, 10, 15}, 0x03, 0xfc, {{0, 0, 7, 8, 10, 10, 8, 7}, 9, 14}},
+        {{{1, 2, 9, 10, 14, 15, 9, 14}, 10, 14}, {{4, 4, 15, 15, 15, 15, 8, 13}, 10, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 9, 0, 0, 0, 0, 0, 0}, 10, 12}, {{6, 7, 10, 9, 15, 14, 10, 9}, 11, 14}, 0x03, 0xfc, {{0, 0, 0, 3, 0, 3, 11, 11}, 13, 14}},
+        {{{2, 14, 0, 0, 0, 0, 0, 0}, 10, 11}, {{3, 0, 10, 11, 12, 13, 14, 15}, 12, 5}, 0x03, 0xfc, {{0, 0, 3, 3, 4, 3, 12, 2}, 14, 15}},
+        {{{0, 15, 0, 0, 0, 0, 0, 0}, 12, 10}, {{0, 5, 10, 11, 12, 13, 14, 15}, 10, 6}, 0x03, 0xfc, {{0, 0, 4, 4, 0, 13, 7, 7}, 14, 15}},
+        {{{4, 14, 8, 8, 10, 10, 0}, 12, 4}, {{5, 15, 12, 13, 14, 15, 12}, 12, 4}, 0x3f, 0x40, {{0, 0, 0, 0, 0, 0, 0}, 16, 16}},
+        {{{0, 0, 1, 1, 3, 3, 9}, 4, 16}, {{0, 0, 6, 12, 7, 14, 6}, 12, 4}, 0x7c, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 2, 3, 2, 13, 13}, 17, 8}, {{5, 7, 2, 4, 0, 1, 8, 9}, 10, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 5, 3, 2, 15, 15, 0, 0}, 10, 9}, {{3, 3, 3, 3, 2, 3, 12, 12}, 17, 8}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 2}, 13, 13}},
+        {{{3, 2, 3, 2, 12, 14, 14, 0}, 17, 4}, {{1, 1, 3, 3, 9, 10, 11, 12}, 8, 16}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 16, 16}},
+        {{{3, 11, 3, 11, 0, 0, 0, 4}, 13, 17}, {{0, 0, 2, 2, 8, 11, 10, 13}, 8, 16}, 0x8f, 0x70, {{0, 0, 0, 0, 5, 15, 7, 0}, 4, 12}},
+        {{{6, 11, 7, 13, 0, 0, 0, 0}, 13, 4}, {{5, 9, 10, 11, 12, 13, 14, 15}, 13, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 13, 14, 15}, 9, 14}},
+        {{{0, 13, 2, 1, 0, 0}, 16, 9}, {{1, 9, 3, 4, 12, 13}, 16, 15}, 0x0f, 0x30, {{0, 0, 0, 0, 4, 5}, 18, 18}},
+        {{{0, 0, 2, 2, 12, 13, 4, 4}, 14, 13}, {{2, 3, 4, 5, 6, 6, 13, 14}, 5, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 13, 0, 15, 0}, 14, 13}, {{0, 1, 2, 3, 6, 4, 8, 8}, 13, 15}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 4, 0, 8}, 12, 11}},
+        {{{1, 1, 12, 0, 0, 0, 0, 0}, 15, 11}, {{7, 9, 10, 11, 12, 13, 14, 15}, 12, 21}, 0x07, 0xf8, {{0, 0, 0, 0, 2, 3, 8, 8}, 20, 5}},
+        {{{2, 2, 14, 14, 0, 0, 0, 0}, 15, 11}, {{1, 3, 7, 11, 12, 13, 14, 15}, 11, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 13, 12}, 19, 13}},
+        {{{2, 2, 12, 13, 0, 0, 0, 0}, 14, 5}, {{0, 1, 6, 6, 9, 11, 12, 14}, 5, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 12, 12}, 22, 19}},
+        {{{3, 3, 14, 0, 0, 0, 0, 0}, 14, 13}, {{5, 9, 10, 11, 7, 13, 14, 15}, 20, 11}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 12, 21}},
+        {{{7, 14, 0, 0, 0, 0, 0, 0}, 22, 5}, {{0, 12, 1, 3, 4, 5, 7, 6}, 24, 12}, 0x03, 0xfc, {{0, 0, 6, 6, 12, 13, 14, 15}, 19, 11}},
+        {{{0, 0, 2, 1, 10, 10, 11, 0}, 24, 23}, {{0, 0, 7, 7, 9, 8, 0, 0}, 19, 23}, 0x7c, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 19, 19}},
+        {{{6, 7, 8, 9, 0, 0, 0, 0}, 9, 23}, {{3, 3, 3, 5, 6, 8, 6, 6}, 11, 19}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 1, 2, 3}, 21, 21}},
+        {{{7, 8, 9, 10, 15, 0, 0, 0}, 9, 11}, {{4, 4, 4, 4, 9, 8, 11, 10}, 11, 21}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 2, 1}, 19, 19}},
+        {{{4, 5, 4, 5, 4, 5, 0, 1}, 19, 19}, {{6, 6, 2, 2, 4, 4, 6, 6}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 5, 9, 5, 9, 1, 11}, 19, 11}, {{7, 1, 3, 3, 5, 5, 7, 7}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 12, 13, 14, 15, 0, 1}, 6, 12}, {{6, 7, 6, 6, 6, 6, 2, 2}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 7, 13, 12, 15, 14, 1, 0}, 6, 12}, {{0, 1, 0, 15, 0, 15, 2, 11}, 11, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 7, 8, 4, 4}, 19, 24}, {{2, 2, 4, 4, 8, 9, 10, 11}, 6, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 7, 13, 0, 0, 0, 0}, 12, 6}, {{2, 3, 2, 3, 4, 5, 6, 10}, 11, 24}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 4, 11, 5}, 19, 24}},
+        {{{3, 13, 5, 15, 0, 0, 0, 0}, 6, 12}, {{1, 2, 1, 2, 6, 5, 6, 7}, 19, 19}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 4, 12, 12}, 11, 24}},
+        {{{2, 3, 2, 3, 13, 7, 7, 0}, 19, 11}, {{4, 4, 6, 6, 12, 13, 14, 15}, 12, 7}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 24, 24}},
+        {{{4, 4, 3, 11, 0, 0, 0, 0}, 19, 12}, {{6, 7, 0, 0, 2, 3, 6, 7}, 24, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 8, 8, 4, 2, 0, 6}, 24, 19}, {{6, 13, 4, 5, 10, 9, 10, 9}, 11, 19}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 0, 0}, 12, 12}},
+        {{{6, 7, 13, 1, 0, 0, 0, 3}, 19, 11}, {{0, 0, 2, 12, 2, 3, 2, 0}, 12, 11}, 0x8f, 0x70, {{0, 0, 0, 0, 3, 5, 7, 0}, 24, 24}},
+        {{{1, 9, 0, 0, 13, 12, 1, 3}, 12, 24}, {{7, 9, 2, 3, 3, 3, 3, 9}, 19, 12}, 0xf3, 0x0c, {{0, 0, 7, 7, 0, 0, 0, 0}, 11, 11}},
     };
     lanes t[18];
     const lanes *const v[] = {
-        second2+0, second2+1, second0+0, second0+1, second1+0, second1+1, first+0, first+1, t+1, t+2, t+0, t+9, t+10,
-        t+11, t+12, t+3, t+4, t+13, t+14, t+15, t+16, t+17, t+6, t+5, t+7, t+8, constants+0, out2+1
+        centre+0, centre+1, side+0, side+1, first+0, t+1, t+5, t+0, t+10, t+6, t+3, t+2, t+4, t+9, t+7, t+8, first+1,
+        constants+2, constants+1, t+14, t+11, t+17, t+12, t+15, t+13, t+16
     };
-    combine(t + 0, v, summand_table + 0, 3, p_times_32, 0xff);
-    combine(t + 1, v, summand_table + 3, 4, p_times_32, 0x07);
-    combine(t + 2, v, summand_table + 7, 2, p_times_64, 0xef);
-    combine(t + 3, v, summand_table + 9, 2, p_times_64, 0xc7);
-    combine(t + 4, v, summand_table + 11, 2, p_times_64, 0x55);
-    combine(t + 5, v, summand_table + 13, 2, p_times_64, 0xe7);
-    combine(t + 6, v, summand_table + 15, 3, p_times_32, 0xf7);
-    combine(t + 7, v, summand_table + 18, 2, p_times_16, 0xba);
-    combine(t + 8, v, summand_table + 20, 2, p_times_16, 0x2a);
-    gather(t + 9, v, summand_table + 22, 1);
-    gather(t + 10, v, summand_table + 23, 1);
-    gather(t + 11, v, summand_table + 24, 2);
-    gather(t + 12, v, summand_table + 26, 2);
-    products(t + 12, v, product_table + 0, 12, 1);
-    gather(t + 11, v, summand_table + 28, 2);
-    gather(t + 10, v, summand_table + 30, 1);
-    gather(t + 9, v, summand_table + 31, 1);
-    gather(t + 13, v, summand_table + 32, 2);
-    gather(t + 14, v, summand_table + 34, 2);
-    gather(t + 15, v, summand_table + 36, 1);
-    gather(t + 16, v, summand_table + 37, 2);
-    gather(t + 17, v, summand_table + 39, 2);
-    gather(t + 1, v, summand_table + 41, 2);
-    products(t + 1, v, product_table + 12, 12, 1);
-    gather(t + 0, v, summand_table + 43, 2);
-    gather(t + 17, v, summand_table + 45, 1);
-    products(t + 17, v, product_table + 24, 7, 1);
-    products(t + 6, v, product_table + 31, 2, 1);
-    gather(t + 4, v, summand_table + 46, 1);
-    gather(t + 0, v, summand_table + 47, 1);
-    products(t + 0, v, product_table + 33, 2, 1);
-    gather(t + 4, v, summand_table + 48, 2);
-    gather(t + 8, v, summand_table + 50, 2);
-    products(t + 8, v, product_table + 35, 1, 1);
-    combine(t + 4, v, summand_table + 52, 2, p_times_8, 0xf3);
-    combine(t + 7, v, summand_table + 54, 3, p_times_16, 0xfc);
-    combine(t + 5, v, summand_table + 57, 2, p_times_16, 0xef);
-    combine(t + 3, v, summand_table + 59, 2, p_times_8, 0x01);
-    products(t + 16, v, product_table + 36, 4, 1);
-    gather(t + 15, v, summand_table + 61, 1);
-    gather(t + 14, v, summand_table + 62, 1);
-    gather(t + 13, v, summand_table + 63, 1);
-    products(t + 13, v, product_table + 40, 4, 1);
-    gather(t + 14, v, summand_table + 64, 1);
-    products(t + 3, v, product_table + 44, 3, 1);
-    combine(t + 14, v, summand_table + 65, 2, p_times_16, 0xf6);
-    gather(t + 17, v, summand_table + 67, 1);
-    gather(t + 15, v, summand_table + 68, 2);
-    products(t + 15, v, product_table + 47, 4, 1);
-    gather(t + 17, v, summand_table + 70, 1);
-    products(t + 0, v, product_table + 51, 4, 1);
-    gather(t + 17, v, summand_table + 71, 1);
-    gather(t + 9, v, summand_table + 72, 2);
-    products(out2 + 0, v, product_table + 55, 4, 1);
-    gather(t + 9, v, summand_table + 74, 2);
-    products(out2 + 1, v, product_table + 59, 4, 1);
-    products(t + 7, v, product_table + 63, 4, 1);
-    products(t + 14, v, product_table + 67, 2, 1);
-    gather(out0 + 0, v, summand_table + 76, 1);
-    gather(out0 + 1, v, summand_table + 77, 1);
-    gather(out1 + 0, v, summand_table + 78, 1);
-    gather(out1 + 1, v, summand_table + 79, 1);
-    gather(out3 + 0, v, summand_table + 80, 1);
-    gather(out3 + 1, v, summand_table + 81, 1);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_32, 0x9f, p_times_32, 0x81);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_32, 0xf0, p_times_32, 0xff);
+    combine_twice(t + 4, t + 5, v, summand_table + 8, 4, p_times_32, 0xef, p_times_64, 0x7b);
+    combine_twice(t + 6, t + 7, v, summand_table + 16, 4, p_times_64, 0xfe, p_times_64, 0xff);
+    combine_twice(t + 8, t + 9, v, summand_table + 24, 8, p_times_128, 0xff, p_times_128, 0x1f);
+    gather(t + 10, v, summand_table + 40, 1);
+    products(t + 10, v, product_table + 0, 6, 1);
+    gather(t + 0, v, summand_table + 41, 1);
+    products(t + 0, v, product_table + 6, 6, 0);
+    gather(t + 1, v, summand_table + 42, 1);
+    gather(t + 5, v, summand_table + 43, 2);
+    products(t + 5, v, product_table + 12, 6, 0);
+    products(t + 1, v, product_table + 18, 2, 1);
+    combine(t + 9, v, summand_table + 45, 3, p_times_32, 0x5e);
+    combine(t + 6, v, summand_table + 48, 4, p_times_16, 0xcd);
+    combine(t + 3, v, summand_table + 52, 6, p_times_16, 0xff);
+    products(t + 3, v, product_table + 20, 2, 0);
+    products(t + 4, v, product_table + 22, 2, 1);
+    gather(t + 7, v, summand_table + 58, 1);
+    gather(t + 8, v, summand_table + 59, 2);
+    products(t + 7, v, product_table + 24, 1, 1);
+    gather(t + 8, v, summand_table + 61, 1);
+    products(t + 8, v, product_table + 25, 1, 1);
+    combine(t + 9, v, summand_table + 62, 2, p_times_8, 0xc5);
+    combine_twice(t + 2, t + 11, v, summand_table + 64, 3, p_times_16, 0xd2, p_times_16, 0x64);
+    combine_twice(t + 12, t + 13, v, summand_table + 70, 3, p_times_16, 0x23, p_times_8, 0x55);
+    combine_twice(t + 14, t + 15, v, summand_table + 76, 3, p_times_8, 0xfd, p_times_16, 0x0b);
+    products(t + 16, v, product_table + 26, 2, 0);
+    gather(t + 17, v, summand_table + 82, 2);
+    gather(t + 6, v, summand_table + 84, 1);
+    products(t + 6, v, product_table + 28, 2, 1);
+    gather(t + 17, v, summand_table + 85, 1);
+    gather(t + 2, v, summand_table + 86, 1);
+    products(t + 17, v, product_table + 30, 2, 1);
+    gather(t + 2, v, summand_table + 87, 1);
+    products(t + 15, v, product_table + 32, 2, 1);
+    combine_twice(t + 2, t + 14, v, summand_table + 88, 3, p_times_8, 0xfd, p_times_8, 0x07);
+    products(t + 14, v, product_table + 34, 2, 1);
+    combine(t + 2, v, summand_table + 94, 2, p_times_8, 0xff);
+    combine(t + 13, v, summand_table + 96, 3, p_times_8, 0xfe);
+    combine(t + 4, v, summand_table + 99, 4, p_times_8, 0xff);
+    combine(t + 5, v, summand_table + 103, 8, p_times_16, 0xff);
+    products(t + 3, v, product_table + 36, 4, 0);
+    gather(t + 0, v, summand_table + 111, 1);
+    products(t + 0, v, product_table + 40, 4, 0);
+    products(t + 2, v, product_table + 44, 4, 0);
+    combine(out0 + 0, v, summand_table + 112, 4, p_times_4, 0xff);
+    combine(out0 + 1, v, summand_table + 116, 3, p_times_8, 0x3f);
+    combine_twice(out1 + 0, out1 + 1, v, summand_table + 119, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine(out2 + 0, v, summand_table + 121, 2, p_times_0, 0x00);
+    combine(out2 + 1, v, summand_table + 123, 1, p_times_0, 0x00);
 }
 
-/* The pairing before its final exponentiation, by the elliptic net. */
-static NOINLINE void net_loop(lanes *out, const lanes *P, const lanes *Q) {
+/* From the block centred at n to the block centred at 2 n + digit.
+ * Cost in vectors: products 62, reductions 23, combinations 36, moves 24. */
+static NOINLINE void weighted_step_1(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
+    static const summand summand_table[] = {
+        {{{7, 9, 11}, 0, 1}, {-1, -1, -1}},
+        {{{7, 10, 10, 4, 4, 10, 4, 1}, 5, 6}, {-1, 1, -1, -1, 1, 1, 1, -1}},
+        {{{0, 3, 3, 13, 13, 3, 13, 0}, 6, 5}, {0, -1, -1, -1, -1, 1, 1, 0}},
+        {{{1, 8, 9, 10, 11, 11, 10, 9}, 6, 5}, {-1, 1, 1, 1, 1, 1, 1, -1}},
+        {{{0, 6, 7, 8, 9, 7, 6, 7}, 5, 6}, {0, 1, 1, 1, 1, 1, 1, -1}},
+        {{{4, 5, 4, 5, 3, 8, 14, 9}, 5, 7}, {1, 1, 1, 1, -1, 2, 2, 2}},
+        {{{2, 3, 0, 1, 15, 8, 14, 9}, 6, 5}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{7, 2, 3, 9, 8, 7, 1, 4}, 7, 8}, {-2, 2, 2, 2, 2, 2, -2, 2}},
+        {{{7, 2, 3, 9, 8, 7, 1, 4}, 5, 6}, {1, -1, -1, -1, -1, -1, 1, -1}},
+        {{{0, 2, 3, 1, 0, 0, 8, 8}, 8, 9}, {0, 2, 2, -2, 0, 0, 1, 1}},
+        {{{5, 10, 11, 9, 0, 0, 0, 0}, 7, 6}, {2, -1, -1, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 5, 0, 9, 9}, 0, 9}, {0, 0, 0, 0, -1, 0, 1, -1}},
+        {{{5, 0, 0, 0, 0, 9, 0, 0}, 5, 3}, {-1, 0, 0, 0, 0, -1, 0, 0}},
+        {{{2, 2, 8, 9, 9, 12, 12, 12}, 9, 5}, {1, 1, 1, -1, 1, 1, -1, -1}},
+        {{{3, 3, 10, 10, 10, 8, 8, 10}, 9, 6}, {1, -1, 1, -1, 1, 1, -1, -1}},
+        {{{0, 0, 3, 3, 3, 13, 13, 13}, 6, 5}, {0, 0, -1, -1, 1, -1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 1, 1, 3}, 6, 6}, {0, 0, 0, 0, 0, -1, -1, -1}},
+        {{{2, 0, 2, 2, 2, 12, 12, 2}, 6, 7}, {1, 1, 1, -1, 1, -2, 2, -1}},
+        {{{3, 1, 3, 3, 3, 13, 13, 3}, 6, 7}, {-1, 1, 1, 1, 1, -2, -2, -1}},
+        {{{4, 4, 4, 10, 10, 4, 4, 10}, 5, 8}, {1, 1, 1, 2, -2, 1, -1, 2}},
+        {{{5, 5, 5, 11, 11, 5, 5, 11}, 5, 8}, {-1, 1, 1, -2, -2, 1, 1, 2}},
+        {{{4, 0, 1, 2, 3, 3, 2, 0}, 7, 7}, {2, 2, 2, 2, 2, 2, 2, -2}},
+        {{{5, 6, 7, 8, 9, 7, 6, 6}, 7, 8}, {2, 2, 2, 2, 2, 2, 2, -2}},
+        {{{4, 0, 1, 2, 3, 3, 2, 0}, 5, 5}, {-1, -1, -1, -1, -1, -1, -1, 1}},
+        {{{5, 6, 7, 8, 9, 7, 6, 6}, 5, 6}, {-1, -1, -1, -1, -1, -1, -1, 1}},
+        {{{4, 5, 2, 2, 4, 5, 0, 1}, 7, 7}, {2, 2, -2, -2, 2, 2, -2, 2}},
+        {{{2, 3, 14, 0, 0, 1, 2, 2}, 8, 7}, {2, 2, -2, -2, 2, 2, -2, 2}},
+        {{{4, 5, 2, 2, 4, 5, 11, 11}, 5, 8}, {-1, -1, 1, 1, -1, -1, 2, 2}},
+        {{{2, 3, 14, 0, 0, 1, 8, 9}, 6, 5}, {-1, -1, 1, 1, -1, -1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 2, 2}, 6, 6}, {0, 0, 0, 0, 0, 0, 1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 3}, 6, 6}, {0, 0, 0, 0, 0, 0, -1, -1}},
+        {{{0, 4, 4, 4, 4, 4, 4}, 7, 7}, {2, -2, 2, 2, -2, -2, -2}},
+        {{{2, 13, 13, 13, 13, 13, 13}, 8, 7}, {2, 2, 2, 2, 2, -2, -2}},
+        {{{3, 0, 0, 2, 2, 0, 2}, 8, 8}, {-2, -2, 2, 2, -2, -2, -2}},
+        {{{0, 9, 9, 11, 11, 9, 11}, 5, 8}, {-1, 2, 2, 2, 2, -2, -2}},
+        {{{2, 12, 12, 12, 12, 12, 12}, 6, 5}, {-1, 1, -1, -1, 1, 1, 1}},
+        {{{3, 13, 13, 13, 13, 13, 13}, 6, 5}, {1, -1, -1, -1, -1, 1, 1}},
+        {{{0, 0, 0, 2, 2, 0, 2}, 6, 6}, {0, 1, -1, -1, 1, 1, 1}},
+        {{{0, 1, 1, 3, 3, 1, 3}, 6, 6}, {0, -1, -1, -1, -1, 1, 1}},
+        {{{0, 0, 0, 5, 0, 3, 13, 13}, 5, 10}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 6, 3, 6, 8, 10}, 5, 11}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 4, 6, 0, 12, 8, 10}, 10, 16}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 1, 0, 0, 6, 0, 0, 0}, 11, 11}, {0, 1, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 2, 1, 1, 5, 10, 15}, 20, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 4, 2, 1, 14, 0}, 20, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 11, 15, 6}, 19, 21}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 4, 6, 0, 0, 0, 0}, 20, 20}, {0, 0, 1, 1, 0, 0, 0, 0}},
+        {{{0, 1, 0, 3, 0, 13, 0, 4}, 9, 0}, {0, 1, 0, 1, 0, 1, 0, 1}},
+        {{{0, 0, 1, 0, 0, 0, 0, 0}, 12, 12}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{2, 2, 2, 2, 8, 10, 0, 12}, 22, 10}, {1, -1, -1, -1, 1, 1, 0, 1}},
+        {{{3, 3, 3, 0, 9, 11, 0, 0}, 22, 10}, {1, 1, -1, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 12}, 9, 12}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{5, 5, 4, 6, 7, 11, 11, 8}, 10, 12}, {-2, 1, 2, 1, 1, -2, 2, 1}},
+        {{{5, 5, 4, 6, 7, 0, 0, 2}, 12, 12}, {-2, 1, 2, 1, 1, 0, 0, -1}},
+        {{{0, 4, 4, 0, 0, 0, 8, 8}, 0, 1}, {0, 1, 1, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 9, 9}, 3, 1}, {0, 0, 0, 1, 1, 0, 1, -1}},
+        {{{0, 5, 5, 9, 9, 0, 0, 0}, 0, 3}, {0, 1, -1, 1, -1, 0, 0, 0}},
+        {{{1, 0, 0, 0, 0, 13, 0, 0}, 12, 22}, {1, 0, 0, 0, 0, -1, 0, 0}},
+        {{{3, 0, 0, 0, 0, 0, 0, 0}, 12, 12}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{4, 4, 0, 0, 8, 9, 9, 8}, 9, 15}, {1, 1, 0, 0, 1, -1, 1, 1}},
+        {{{0, 0, 0, 0, 10, 11, 11, 12}, 12, 15}, {0, 0, 1, 1, 1, -1, 1, 1}},
+        {{{5, 5, 0, 0, 8, 9, 9, 0}, 9, 14}, {1, -1, 0, 0, -1, 1, -1, 0}},
+        {{{0, 0, 1, 1, 0, 0, 0, 13}, 12, 15}, {0, 0, 2, -2, 0, 0, 0, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 15, 15}, {0, 0, 0, 0, 0, 0, 0, -1}},
+        {{{1, 1, 12, 13, 13, 12, 8, 8}, 15, 10}, {-1, 1, 1, -2, 1, 2, 1, 1}},
+        {{{4, 4, 14, 15, 15, 14, 9, 9}, 15, 10}, {-1, 1, 1, -2, 1, 2, 1, 1}},
+        {{{5, 5, 12, 13, 13, 12, 0, 0}, 15, 12}, {-1, 1, 1, -2, 1, 2, 0, 0}},
+        {{{0, 0, 6, 7, 7, 6, 10, 10}, 12, 10}, {0, 0, 1, -2, 1, 2, 1, -1}},
+        {{{7, 7, 0, 0, 0, 0, 11, 11}, 15, 10}, {1, -1, 0, 0, 0, 0, 1, -1}},
+        {{{2, 2, 2}, 15, 15}, {1, -1, 1}},
+        {{{3, 3, 3}, 15, 15}, {-1, -1, 1}},
+        {{{4, 4, 4}, 15, 15}, {1, -1, 1}},
+        {{{5, 5, 5}, 15, 15}, {-1, -1, 1}},
+        {{{2, 2, 2}, 14, 14}, {-1, 1, -1}},
+        {{{3, 3, 3}, 14, 14}, {1, 1, -1}},
+        {{{0, 2, 0, 2, 8, 9, 0, 0}, 22, 0}, {0, 1, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 3, 14, 13}, 1, 11}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 2, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 2, 5, 6, 11, 13}, 20, 19}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 2, 0, 0, 0, 0, 0, 0}, 9, 9}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 5, 0, 0, 12, 13}, 0, 22}, {0, 0, 0, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 4, 9, 0, 11, 0, 7, 7}, 11, 16}, {0, 1, 1, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 4, 0, 8, 0, 0}, 0, 3}, {0, 0, 0, 1, 0, 1, 0, 0}},
+        {{{0, 0, 0, 4, 0, 12, 0, 0}, 9, 22}, {0, 0, 0, 1, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 1, 0, 9, 9, 3, 0}, 21, 20}, {0, 0, 1, 0, 1, 1, 1, 0}},
+        {{{0, 1, 0, 13, 0, 0, 0, 0}, 1, 9}, {0, 1, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 7, 8, 9, 9, 0}, 10, 24}, {0, 0, 0, -1, -1, 4, -2, 0}},
+        {{{2, 15, 14, 0, 0, 0, 0, 0}, 2, 4}, {-1, -2, 2, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 7, 0, 0, 0, 9}, 12, 23}, {0, 0, 0, -1, 0, 0, 0, -2}},
+        {{{0, 12, 13, 10, 0, 11, 1, 1}, 23, 25}, {2, -1, -1, 1, 1, 1, -2, 1}},
+        {{{0, 0, 1, 0, 14, 0, 15, 15}, 12, 4}, {0, 1, 1, 0, 1, 0, -2, 1}},
+        {{{0, 0, 0, 4, 0, 5, 0, 0}, 25, 25}, {0, 0, 0, -1, 0, -1, 0, 0}},
+        {{{0, 14, 15, 15, 13, 2, 3, 0}, 23, 25}, {2, 1, -1, 1, -4, -1, 1, 1}},
+        {{{0, 4, 5, 5, 0, 12, 13, 0}, 24, 23}, {0, 1, -1, 1, 0, 1, -1, 0}},
+        {{{0, 0, 0, 0, 0, 6, 7, 12}, 23, 10}, {0, 0, 0, 0, 0, 1, -1, 1}},
+        {{{6, 0, 0, 0, 0, 0, 0, 12}, 4, 12}, {2, 0, 0, 0, 0, 0, 0, 1}},
+        {{{5, 5, 4}, 10, 10}, {-2, 1, 2}},
+        {{{5, 5, 4}, 12, 12}, {-2, 1, 2}},
+        {{{1, 1, 0}, 23, 23}, {-2, 1, 2}},
+        {{{0, 0, 4, 5, 6, 7, 11, 12}, 4, 20}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 3, 3, 15, 15}, 25, 1}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 13, 12, 1, 2, 3, 0}, 21, 4}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 1, 1, 10, 10, 3, 3}, 9, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 5, 14, 0}, 20, 9}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 2, 2, 11, 0, 5, 5}, 9, 12}, {0, 0, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 1, 2, 3, 10, 11, 4, 5}, 12, 23}, {-1, -1, -1, -1, -1, 1, 1, -2}},
+        {{{2, 3, 4, 5, 0, 0, 12, 13}, 25, 10}, {1, 1, 1, 1, 0, 0, 1, -2}},
+        {{{0, 0, 0, 0, 0, 1, 14, 15}, 18, 4}, {0, 0, 0, 0, 1, -1, 1, -2}},
+        {{{0, 0, 0, 0, 2, 3, 0, 0}, 18, 18}, {0, 0, 0, 0, 1, -1, 0, 0}},
+        {{{5, 4, 6, 7, 7, 6}, 10, 10}, {1, 2, 1, -2, 1, 2}},
+        {{{5, 4, 6, 7, 7, 6}, 12, 12}, {1, 2, 1, -2, 1, 2}},
+        {{{7, 6, 8, 9, 9, 8}, 4, 23}, {1, 2, 1, -2, 1, 2}},
+        {{{0, 0, 5, 5, 7, 9, 11, 13}, 26, 29}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 5, 0, 0, 0, 0, 0, 0}, 22, 22}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 11, 0, 1, 10, 14, 15, 0}, 25, 28}, {-1, 2, 1, 1, -2, 1, 1, 0}},
+        {{{0, 0, 0, 1, 0, 12, 13, 0}, 12, 18}, {0, 0, -1, -1, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, -2}},
+        {{{3, 3, 7, 7, 9, 11, 11, 13}, 24, 19}, {4, -4, -4, 4, -1, -2, 2, -1}},
+        {{{4, 5, 4, 5, 2, 3, 3, 2}, 28, 28}, {-1, 1, -1, 1, 1, -2, 1, 2}},
+        {{{2, 3, 0, 0, 12, 13, 13, 12}, 23, 10}, {1, -1, 0, 0, 1, -2, 1, 2}},
+        {{{0, 0, 0, 1, 12, 13, 13, 12}, 18, 12}, {0, 0, 1, -1, 1, -2, 1, 2}},
+        {{{4, 5, 14, 15, 0, 0, 0, 0}, 27, 18}, {1, -1, 1, -1, 0, 0, 0, 0}},
+        {{{3, 0, 8, 9, 1, 8, 9, 2}, 29, 15}, {-1, -1, 1, 1, -1, -1, 1, -1}},
+        {{{0, 0, 4, 5, 0, 14, 15, 0}, 14, 17}, {0, 0, -1, -1, 0, -1, 1, 0}},
+        {{{2, 3, 2, 3, 4, 5, 4, 5}, 15, 15}, {1, 1, -1, 1, 1, 1, -1, 1}},
+        {{{6, 7, 8, 9, 0, 0, 10, 11}, 14, 4}, {-1, -1, -1, -1, 0, 0, -1, -1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 13, 13}, {0, 0, 0, 0, -1, -1, 0, 0}},
+        {{{7, 4, 5, 6, 10, 11, 0, 11}, 29, 23}, {-1, -1, -1, -1, 1, 1, 0, -1}},
+        {{{0, 0, 0, 0, 4, 5, 0, 9}, 25, 18}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 11}, 2, 18}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{4, 5, 8, 9, 10, 11, 8, 9}, 23, 15}, {1, -1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 10, 11, 12, 13, 12, 12}, 18, 15}, {-1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{6, 7, 10, 11, 12, 13, 8, 9}, 27, 17}, {1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 0, 0, 1, 2, 3, 13, 13}, 14, 15}, {0, 0, -1, -1, -1, -1, -1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 6, 7}, 15, 15}, {0, 0, 0, 0, 0, 0, -1, -1}},
+        {{{0, 1, 2, 3, 0, 1}, 15, 15}, {-1, 1, -1, 1, -1, 1}},
+        {{{2, 3, 4, 5, 4, 4}, 15, 15}, {-1, 1, -1, 1, -1, 1}},
+        {{{0, 1, 2, 3, 13, 13}, 14, 15}, {1, -1, 1, -1, 1, 1}},
+        {{{4, 5, 6, 7, 14, 15}, 14, 15}, {1, -1, 1, -1, 1, -1}},
+        {{{6, 7, 8, 9, 4, 5}, 14, 13}, {1, -1, 1, -1, 1, -1}},
+        {{{4, 5, 6, 7, 0, 0}, 13, 13}, {1, -1, 1, 1, 1, -1}},
+        {{{0, 0, 0, 0, 1, 1}, 13, 13}, {0, 0, 0, 0, -1, -1}},
+        {{{0, 0, 0, 0, 2, 3}, 13, 13}, {0, 0, 0, 0, 1, -1}},
+        {{{0, 0, 0, 0, 13, 0, 0, 0}, 21, 24}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{5}, 2, 2}, {-1}},
+        {{{0, 0, 0, 1, 2, 3, 8, 9}, 25, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 0, 0, 0, 0, 0, 0}, 24, 24}, {1, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 1, 10, 11, 0, 0}, 28, 21}, {1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 2, 3}, 24, 24}, {0, 0, 0, 0, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 14, 14}, {1, 1, 1, 1, 1, 1, 2, 2}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 24, 11}, {1, 1, 1, -1, 1, -1, 2, 2}},
+        {{{0, 1, 2, 3}, 15, 15}, {2, 2, 2, 2}},
+        {{{4, 5, 6, 7}, 11, 11}, {2, -2, 2, -2}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 15, 4}, {4, 4, 4, 4, 4, 4, 8, 8}},
+        {{{4, 5, 6, 7}, 4, 4}, {8, 8, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{6, 6, 8, 8, 10, 10}, 2, 1}, {{6, 7, 10, 11, 12, 13}, 0, 3}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 14, 1, 0, 2, 0}, 4, 0}, {{7, 7, 11, 10, 13, 12}, 2, 3}, 0x17, 0x28, {{0, 0, 0, 1, 0, 3}, 1, 1}},
+        {{{0, 0, 2, 2, 4, 4, 9, 9}, 5, 10}, {{6, 7, 6, 7, 6, 7, 10, 12}, 5, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 5, 0, 5, 0, 11, 0, 0}, 13, 6}, {{1, 2, 3, 4, 5, 0, 10, 10}, 5, 10}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 2}, 12, 12}},
+        {{{1, 9, 0, 0, 0, 0, 0, 0}, 13, 5}, {{2, 6, 0, 0, 0, 1, 13, 13}, 5, 12}, 0x03, 0xfc, {{0, 0, 0, 1, 2, 2, 11, 12}, 6, 10}},
+        {{{2, 1, 1, 8, 8, 9, 0, 0}, 13, 6}, {{3, 3, 4, 1, 2, 2, 12, 11}, 5, 10}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 9}, 12, 11}},
+        {{{3, 4, 7, 1, 7, 8, 0, 0}, 13, 6}, {{1, 1, 1, 11, 3, 13, 14, 15}, 6, 14}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 8}, 12, 11}},
+        {{{0, 0, 13, 11, 0, 13, 0, 0}, 6, 5}, {{4, 6, 2, 11, 12, 13, 14, 15}, 13, 15}, 0x2f, 0xd0, {{0, 0, 0, 0, 0, 0, 6, 6}, 10, 10}},
+        {{{0, 1, 0, 0, 5, 7, 12, 11}, 17, 16}, {{5, 5, 2, 4, 14, 14, 13, 13}, 12, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 15, 13, 14, 15}, 10, 17}, {{6, 5, 6, 5, 8, 13, 9, 12}, 10, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 2, 10, 11, 0, 0, 0, 0}, 10, 17}, {{7, 6, 1, 1, 11, 15, 11, 15}, 10, 11}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 7, 7}, 16, 16}},
+        {{{3, 3, 9, 9, 0, 0, 0, 0}, 10, 17}, {{2, 4, 3, 2, 12, 11, 12, 11}, 12, 11}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 8, 8}, 16, 18}},
+        {{{3, 2, 11, 10, 0, 0, 0, 0}, 12, 17}, {{4, 4, 7, 2, 11, 11, 11, 9}, 10, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 6, 14, 13}, 11, 16}},
+        {{{1, 0, 4, 12, 0, 0, 0, 6}, 17, 10}, {{6, 9, 10, 11, 12, 13, 14, 15}, 12, 14}, 0x8f, 0x70, {{0, 0, 0, 0, 4, 8, 2, 0}, 16, 19}},
+        {{{5, 5, 9, 15, 11, 10, 15, 9}, 17, 19}, {{1, 2, 14, 15, 14, 10, 12, 13}, 18, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 9, 0, 0, 0, 0, 0, 0}, 18, 16}, {{6, 3, 15, 14, 15, 14, 13, 12}, 16, 21}, 0x03, 0xfc, {{0, 0, 2, 2, 4, 4, 2, 2}, 19, 19}},
+        {{{1, 2, 9, 13, 0, 0, 0, 0}, 16, 20}, {{4, 4, 11, 11, 15, 15, 13, 13}, 16, 19}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 5, 4, 3}, 19, 19}},
+        {{{2, 15, 0, 0, 0, 0, 0, 0}, 16, 17}, {{3, 1, 10, 11, 12, 13, 14, 15}, 18, 11}, 0x03, 0xfc, {{0, 0, 4, 4, 8, 8, 3, 8}, 19, 21}},
+        {{{7, 8, 0, 0, 0, 0, 0, 0}, 16, 18}, {{6, 6, 10, 11, 12, 13, 14, 15}, 17, 10}, 0x03, 0xfc, {{0, 0, 5, 5, 9, 9, 8, 9}, 19, 21}},
+        {{{0, 15, 0, 0, 0, 0, 0, 0}, 18, 16}, {{0, 5, 10, 11, 12, 13, 14, 15}, 16, 13}, 0x03, 0xfc, {{0, 0, 6, 6, 2, 15, 9, 4}, 19, 21}},
+        {{{0, 9, 0, 1, 0, 0, 0, 0}, 1, 4}, {{2, 3, 3, 2, 4, 4, 12, 13}, 0, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 1, 0, 0}, 3, 3}},
+        {{{6, 8, 0, 10, 0, 0, 13, 0}, 18, 9}, {{7, 9, 10, 11, 4, 13, 5, 15}, 18, 11}, 0x4b, 0xb4, {{0, 0, 0, 0, 9, 8, 0, 9}, 12, 3}},
+        {{{0, 2, 15, 15, 12, 14, 0, 0}, 17, 21}, {{2, 2, 2, 3, 2, 2, 13, 13}, 22, 15}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 1}, 11, 11}},
+        {{{1, 0, 8, 9, 0, 0, 0, 0}, 17, 19}, {{3, 3, 3, 2, 3, 3, 12, 12}, 22, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 4, 9, 10}, 21, 11}},
+        {{{0, 1, 2, 3, 10, 10, 0, 0}, 15, 1}, {{3, 9, 3, 11, 12, 13, 4, 4}, 11, 23}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 1}, 9, 9}},
+        {{{3, 3, 3, 3, 9, 8, 0, 0}, 22, 0}, {{1, 0, 3, 2, 12, 13, 14, 15}, 15, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 8}, 11, 9}},
+        {{{0, 0, 9, 8, 10, 10, 0, 0}, 9, 12}, {{2, 3, 8, 9, 11, 12, 15, 15}, 9, 20}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 4}, 19, 19}},
+        {{{3, 1, 8, 9, 0, 0, 0, 0}, 9, 12}, {{6, 9, 7, 11, 12, 13, 14, 15}, 11, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 3, 8, 8}, 20, 16}},
+        {{{7, 13, 0, 0, 0, 0, 0, 0}, 19, 11}, {{6, 9, 10, 11, 12, 13, 14, 15}, 19, 24}, 0x03, 0xfc, {{0, 0, 2, 11, 4, 13, 14, 15}, 16, 25}},
+        {{{6, 8, 0, 0, 5, 0, 0, 0}, 16, 1}, {{7, 9, 10, 11, 12, 13, 14, 15}, 16, 9}, 0x13, 0xec, {{0, 0, 0, 11, 0, 13, 2, 15}, 21, 24}},
+        {{{2, 3, 12, 12, 0, 0, 0, 0}, 2, 0}, {{5, 5, 10, 11, 12, 13, 14, 15}, 19, 26}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 14, 14}, 25, 1}},
+        {{{6, 6, 12, 0, 0, 0, 0, 0}, 19, 18}, {{3, 9, 10, 11, 12, 13, 14, 15}, 2, 27}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 14, 15}, 0, 28}},
+        {{{7, 8, 0, 0, 4, 6, 12, 15}, 21, 9}, {{5, 5, 10, 11, 12, 13, 14, 15}, 25, 27}, 0xf3, 0x0c, {{0, 0, 7, 9, 0, 0, 0, 0}, 19, 29}},
+        {{{0, 1, 8, 10, 0, 0, 0, 0}, 23, 29}, {{4, 4, 10, 11, 12, 13, 14, 15}, 25, 26}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 13, 14, 15}, 21, 18}},
+        {{{7, 7, 9, 8, 0, 0}, 11, 12}, {{1, 3, 4, 13, 1, 3}, 19, 25}, 0x0f, 0x30, {{0, 0, 0, 0, 0, 0}, 23, 23}},
+        {{{1, 1, 8, 9, 0, 0}, 20, 12}, {{2, 1, 12, 12, 2, 1}, 19, 25}, 0x0f, 0x30, {{0, 0, 0, 0, 1, 1}, 23, 23}},
+        {{{4, 4, 10, 11, 0, 0, 0, 0}, 22, 2}, {{0, 1, 12, 12, 14, 8, 10, 10}, 28, 26}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 8, 10, 12}, 26, 29}},
+        {{{1, 0, 11, 0, 0, 0, 0, 0}, 28, 2}, {{5, 9, 10, 11, 12, 13, 14, 15}, 16, 27}, 0x07, 0xf8, {{0, 0, 0, 0, 9, 9, 11, 11}, 21, 26}},
+        {{{2, 3, 2, 3, 10, 10, 13, 14}, 2, 16}, {{0, 0, 2, 2, 4, 6, 10, 10}, 10, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 3, 8, 0, 0, 0, 0}, 2, 21}, {{1, 1, 3, 3, 5, 7, 13, 14}, 10, 20}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 6, 5}, 16, 16}},
+        {{{0, 0, 0, 0, 2, 3, 8, 9}, 28, 23}, {{0, 0, 0, 0, 0, 0, 7, 7}, 16, 16}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 1, 1, 9, 8}, 25, 23}, {{0, 0, 0, 0, 1, 4, 8, 9}, 16, 29}, 0xf0, 0, {{0}, 0, 0}},
+        {{{6, 6, 8, 9, 10, 10, 12, 13}, 24, 19}, {{0, 1, 0, 0, 2, 3, 2, 2}, 27, 27}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 4, 8, 5, 6, 7, 12}, 29, 19}, {{1, 0, 1, 1, 3, 2, 3, 3}, 27, 27}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 0, 0, 2, 2, 10, 11}, 13, 19}, {{0, 1, 0, 1, 0, 1, 0, 0}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 1, 9, 1, 9, 11, 1}, 29, 19}, {{5, 5, 1, 1, 3, 3, 12, 10}, 13, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 2, 3, 4, 5, 13, 13}, 17, 19}, {{2, 2, 2, 2, 2, 2, 2, 3}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 11, 0, 11, 0, 11, 11, 6}, 19, 29}, {{7, 6, 3, 2, 5, 4, 14, 15}, 17, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 4, 5, 12, 12, 8, 8}, 4, 13}, {{0, 0, 0, 0, 4, 5, 4, 5}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 2, 1, 5, 9, 5, 9}, 29, 24}, {{2, 0, 6, 4, 13, 13, 9, 9}, 4, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 5, 7, 14, 14, 14, 14}, 4, 29}, {{4, 7, 4, 7, 14, 15, 10, 11}, 19, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 7, 6, 15, 14, 11, 10}, 4, 17}, {{3, 3, 3, 3, 8, 7, 8, 7}, 29, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 10, 11, 0, 0, 0, 0}, 13, 19}, {{4, 5, 4, 4, 4, 4, 4, 4}, 29, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 1, 4, 5}, 4, 4}},
+        {{{3, 3, 11, 10, 0, 0, 0, 0}, 13, 19}, {{5, 9, 10, 5, 10, 5, 10, 5}, 29, 24}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 0, 5, 4}, 4, 4}},
+        {{{4, 5, 13, 13, 0, 0, 0, 0}, 17, 19}, {{6, 6, 6, 7, 6, 7, 6, 7}, 29, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 6, 6}, 4, 4}},
+        {{{5, 4, 14, 14, 0, 0, 0, 0}, 17, 19}, {{0, 15, 15, 3, 15, 3, 15, 3}, 24, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 7, 7}, 4, 4}},
+        {{{4, 4, 8, 8, 0, 0, 0, 0}, 26, 17}, {{0, 1, 2, 3, 2, 2, 15, 2}, 2, 25}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 5, 6, 15}, 24, 25}},
+        {{{5, 15, 0, 0, 14, 12, 0, 0}, 26, 24}, {{1, 0, 3, 11, 12, 3, 2, 3}, 2, 21}, 0x33, 0xcc, {{0, 0, 1, 1, 0, 0, 14, 14}, 17, 25}},
+        {{{4, 5, 6, 7, 8, 9, 11, 0}, 21, 11}, {{4, 4, 4, 4, 13, 13, 8, 9}, 2, 14}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 22, 22}},
+        {{{0, 13, 0, 13, 0, 0, 0, 0}, 24, 2}, {{5, 4, 7, 6, 12, 12, 9, 8}, 21, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 2, 11, 11}, 11, 22}},
+        {{{2, 3, 11, 11, 6, 7, 8, 9}, 14, 15}, {{3, 10, 0, 1, 3, 10, 3, 10}, 11, 22}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 9, 10, 3, 3, 3, 3}, 22, 11}, {{3, 2, 10, 10, 7, 6, 9, 8}, 14, 15}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[21];
+    const lanes *const v[] = {
+        first+0, constants+1, constants+0, first+1, t+0, centre+0, centre+1, side+0, side+1, t+1, t+3, t+8, t+7, t+2,
+        t+12, t+13, t+5, t+4, t+6, t+9, t+11, t+10, constants+2, t+14, t+16, t+15, t+18, t+20, t+19, t+17
+    };
+    combine(t + 0, v, summand_table + 0, 1, p_times_16, 0x07);
+    products(t + 1, v, product_table + 0, 2, 1);
+    combine_twice(t + 2, t + 3, v, summand_table + 1, 2, p_times_32, 0x9f, p_times_32, 0x81);
+    combine_twice(t + 4, t + 5, v, summand_table + 5, 2, p_times_32, 0xf0, p_times_32, 0xff);
+    combine_twice(t + 6, t + 7, v, summand_table + 9, 4, p_times_32, 0xbf, p_times_64, 0xee);
+    combine_twice(t + 8, t + 9, v, summand_table + 17, 4, p_times_64, 0xf9, p_times_64, 0xff);
+    combine(t + 10, v, summand_table + 25, 6, p_times_128, 0xff);
+    combine(t + 11, v, summand_table + 31, 8, p_times_128, 0x7f);
+    gather(t + 12, v, summand_table + 39, 1);
+    gather(t + 13, v, summand_table + 40, 1);
+    products(t + 13, v, product_table + 2, 6, 1);
+    gather(t + 12, v, summand_table + 41, 2);
+    products(t + 12, v, product_table + 8, 6, 0);
+    gather(t + 8, v, summand_table + 43, 1);
+    gather(t + 3, v, summand_table + 44, 1);
+    gather(t + 2, v, summand_table + 45, 2);
+    products(t + 2, v, product_table + 14, 6, 0);
+    products(t + 3, v, product_table + 20, 1, 0);
+    gather(t + 8, v, summand_table + 47, 2);
+    products(t + 7, v, product_table + 21, 1, 1);
+    combine(t + 8, v, summand_table + 49, 3, p_times_32, 0x4e);
+    combine(t + 11, v, summand_table + 52, 2, p_times_16, 0xa1);
+    combine_twice(t + 5, t + 10, v, summand_table + 54, 5, p_times_16, 0xb5, p_times_8, 0xfa);
+    combine(t + 9, v, summand_table + 64, 5, p_times_32, 0x8b);
+    combine(t + 4, v, summand_table + 69, 6, p_times_16, 0x07);
+    products(t + 4, v, product_table + 22, 2, 0);
+    gather(t + 14, v, summand_table + 75, 1);
+    gather(t + 0, v, summand_table + 76, 2);
+    products(t + 0, v, product_table + 24, 2, 1);
+    gather(t + 14, v, summand_table + 78, 2);
+    products(t + 14, v, product_table + 26, 2, 1);
+    gather(t + 15, v, summand_table + 80, 2);
+    gather(t + 16, v, summand_table + 82, 2);
+    products(t + 15, v, product_table + 28, 1, 1);
+    gather(t + 16, v, summand_table + 84, 2);
+    gather(t + 1, v, summand_table + 86, 3);
+    products(t + 16, v, product_table + 29, 1, 1);
+    combine_twice(t + 10, t + 1, v, summand_table + 89, 3, p_times_16, 0xdb, p_times_16, 0x6e);
+    combine(t + 9, v, summand_table + 95, 4, p_times_16, 0x74);
+    combine(t + 17, v, summand_table + 99, 3, p_times_16, 0x01);
+    gather(t + 18, v, summand_table + 102, 1);
+    gather(t + 19, v, summand_table + 103, 1);
+    gather(t + 20, v, summand_table + 104, 2);
+    products(t + 19, v, product_table + 30, 2, 1);
+    gather(t + 20, v, summand_table + 106, 1);
+    gather(t + 6, v, summand_table + 107, 2);
+    gather(t + 18, v, summand_table + 109, 2);
+    products(t + 6, v, product_table + 32, 2, 0);
+    products(t + 9, v, product_table + 34, 2, 1);
+    combine(t + 18, v, summand_table + 111, 4, p_times_16, 0xbf);
+    combine(t + 17, v, summand_table + 115, 3, p_times_16, 0x08);
+    gather(t + 20, v, summand_table + 118, 2);
+    products(t + 20, v, product_table + 36, 2, 1);
+    combine(t + 5, v, summand_table + 120, 3, p_times_8, 0x9d);
+    combine(t + 17, v, summand_table + 123, 1, p_times_16, 0xb6);
+    combine(t + 3, v, summand_table + 124, 4, p_times_16, 0x2f);
+    products(t + 15, v, product_table + 38, 4, 1);
+    products(t + 17, v, product_table + 42, 2, 1);
+    combine(t + 9, v, summand_table + 128, 2, p_times_8, 0xbf);
+    combine_twice(t + 0, t + 16, v, summand_table + 130, 3, p_times_8, 0xff, p_times_16, 0xcf);
+    combine(t + 4, v, summand_table + 136, 5, p_times_8, 0xff);
+    combine(t + 2, v, summand_table + 141, 8, p_times_16, 0x3f);
+    products(t + 12, v, product_table + 44, 4, 1);
+    products(t + 13, v, product_table + 48, 4, 1);
+    products(t + 0, v, product_table + 52, 4, 0);
+    gather(t + 10, v, summand_table + 149, 1);
+    products(t + 10, v, product_table + 56, 2, 1);
+    combine(t + 16, v, summand_table + 150, 1, p_times_16, 0x01);
+    products(t + 16, v, product_table + 58, 2, 1);
+    products(t + 8, v, product_table + 60, 2, 0);
+    gather(out0 + 0, v, summand_table + 151, 2);
+    gather(out0 + 1, v, summand_table + 153, 2);
+    combine_twice(out1 + 0, out1 + 1, v, summand_table + 155, 2, p_times_4, 0x28, p_times_8, 0x0a);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 159, 1, p_times_0, 0x00, p_times_0, 0x00);
+}
+
+/* The pairing before its final exponentiation, by the elliptic net with a weighted second vector. */
+static NOINLINE void weighted_loop(lanes *out, const lanes *P, const lanes *Q) {
     lanes t0[1];
     lanes t1[1];
-    lanes t2[2];
-    lanes t3[2];
+    lanes t2[1];
+    lanes t3[3];
     lanes t4[2];
     lanes t5[2];
-    g2_negate_v2(t0, Q);
-    net_start(t1, t2, t3, t4, t5, t0, P);
+    lanes t6[2];
+    g2_negate(t0, Q);
+    field_1_v2(t1, t0);
+    fp2_mul_v2(t1, t1);
+    field_0(t2, t0);
+    fp2_mul(t1, t1, t2);
+    fp2_inverse(t1, t1);
+    weighted_constants(t3, t1, t0, P);
+    weighted_start_1(t4, t5, t6, t0, P);
+    weighted_stretch(t4, t4, t3);
     for (int i0 = 0; i0 < 2; i0++) {
-        net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-        net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
+        weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+        weighted_step_1(t4, t5, t6, t3, t4, t5, t6);
+        weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
     }
-    for (int i0 = 0; i0 < 2; i0++) {
-        net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-        net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-        for (int i1 = 0; i1 < 7; i1++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    }
-    for (int i0 = 0; i0 < 24; i0++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    for (int i0 = 0; i0 < 16; i0++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    memmove(out, t4, 2 * sizeof *out);
+    for (int i0 = 0; i0 < 7; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    weighted_step_1(t4, t5, t6, t3, t4, t5, t6);
+    for (int i0 = 0; i0 < 31; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    weighted_step_1(t4, t5, t6, t3, t4, t5, t6);
+    for (int i0 = 0; i0 < 16; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    memmove(out, t6, 2 * sizeof *out);
 }
 
 /* The pairing of two finite points, to the power c_power. */
 static NOINLINE void pairing_57_v2(lanes *out, const lanes *P, const lanes *Q) {
     lanes t0[2];
-    net_loop(t0, P, Q);
+    weighted_loop(t0, P, Q);
     final_exponentiation_57(t0, t0);
     memmove(out, t0, 2 * sizeof *out);
 }
@@ -2991,13 +3287,304 @@ static void entry_pairing_net(word *out, const word *P, const word *Q) {
     store(out, out_blocks, 12);
 }
 
-/* Cost in vectors: products 1, reductions 1. */
-static NOINLINE void fp_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+static void entry_final_exponentiation(word *out, const word *f) {
+    lanes f_blocks[2], out_blocks[2];
+    load(f_blocks, f, 12);
+    times_constant_v7(f_blocks, f_blocks);
+    final_exponentiation_57(out_blocks, f_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops(lanes *out, const lanes *points0, const lanes *points1) {
+    lanes t0[1];
+    lanes t1[2];
+    lanes t2[1];
+    g2_negate(t0, points1);
+    miller_double(t1, t2, t0, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t1, t2, t1, t2, t0, points0);
+        miller_double_v2(t1, t2, t1, t2, points0);
+        miller_double_v2(t1, t2, t1, t2, points0);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t1, t2, t1, t2, points0);
+        miller_add(t1, t2, t1, t2, t0, points0);
+        for (int i1 = 0; i1 < 8; i1++) miller_double_v2(t1, t2, t1, t2, points0);
+    }
+    for (int i0 = 0; i0 < 24; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    miller_add(t1, t2, t1, t2, t0, points0);
+    for (int i0 = 0; i0 < 16; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    memmove(out, t1, 2 * sizeof *out);
+}
+
+static void entry_miller_1(word *out, const word *points0, const word *points1) {
+    lanes points0_blocks[1], points1_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    shared_loops(out_blocks, points0_blocks, points1_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 13, reductions 4, combinations 7, moves 1. */
+static NOINLINE void miller_tangent(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{2, 2, 0, 0, 3}, 0, 0}, {1, 1, 1, 1, -1}},
+        {{{3, 3, 1, 1, 0}, 0, 0}, {1, -1, 1, -1, 0}},
+        {{{0, 8, 0, 1, 1, 0, 1, 1}, 1, 2}, {1, -1, 1, -2, 2, 1, 2, -2}},
+        {{{1, 0, 9, 9, 9, 9, 9, 0}, 1, 3}, {-2, 0, -1, 1, -1, 1, 1, 0}},
+        {{{1, 0}, 1, 1}, {2, 1}},
+        {{{0, 1}, 3, 3}, {0, 2}},
+        {{{0, 1}, 1, 1}, {0, 2}},
+        {{{0, 1, 9, 9, 6, 6, 1, 9}, 1, 5}, {1, -2, 3, -3, 2, -2, 2, 3}},
+        {{{0, 0, 10, 10, 0, 0, 0, 10}, 3, 5}, {-1, 1, -6, -6, 0, 0, -1, 6}},
+        {{{0, 0, 0, 0, 7, 7, 0, 0}, 1, 1}, {0, 0, 0, 0, -2, -2, 0, 0}},
+        {{{6, 9, 10, 10, 6, 7, 7}, 1, 5}, {2, 3, -6, 6, 2, -2, 2}},
+        {{{7, 0, 0, 0, 0, 0, 0}, 1, 1}, {2, 0, 0, 0, 0, 0, 0}},
+        {{{0, 2, 4, 6}, 4, 4}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 4, 4}, {1, 1, 1, 1}},
+        {{{3, 4, 0, 10, 6, 7}, 5, 3}, {2, 2, 1, -1, 8, 8}},
+        {{{0, 0, 0, 5, 0, 0}, 5, 5}, {0, 0, 0, 2, 0, 0}},
     };
-    const lanes *const v[] = {x0+0, x1+0};
-    products(out + 0, v, product_table + 0, 1, 1);
+    static const product product_table[] = {
+        {{{0, 10, 2, 8, 8, 8, 0, 0}, 1, 0}, {{1, 11, 3, 9, 10, 11, 10, 11}, 1, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 1}, 2, 2}},
+        {{{0, 0, 0, 0, 4, 10, 0, 0}, 1, 0}, {{0, 0, 0, 0, 1, 1, 0, 0}, 0, 0}, 0x30, 0, {{0}, 0, 0}},
+        {{{1, 10, 11, 12, 12, 0, 0, 0}, 4, 1}, {{0, 1, 1, 2, 4, 6, 7, 8}, 5, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 11, 10}, 5, 0}},
+        {{{0, 0, 0, 3, 2, 0, 10, 11}, 5, 0}, {{0, 0, 0, 5, 5, 0, 0, 0}, 1, 1}, 0xd8, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 4, 4, 4, 5}, 6, 6}, {{0, 6, 0, 6, 0, 6, 4, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 5, 5, 5, 6}, 6, 6}, {{1, 0, 1, 0, 1, 0, 5, 6}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 10, 11, 2, 2, 6, 4}, 6, 7}, {{2, 7, 4, 4, 9, 11, 0, 8}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 11, 0, 3, 3, 7, 7}, 6, 7}, {{3, 2, 5, 11, 10, 9, 1, 0}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 8, 9, 14, 14, 2, 2}, 7, 6}, {{4, 4, 9, 9, 12, 14, 2, 7}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 9, 2, 15, 15, 3, 3}, 7, 6}, {{5, 8, 10, 8, 13, 12, 3, 2}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 2, 3, 2, 3}, 6, 6}, {{4, 5, 6, 4, 4, 5, 6, 4}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 6, 7, 8, 9, 8, 9}, 6, 7}, {{1, 2, 3, 1, 1, 2, 3, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 2, 3, 2, 3}, 7, 7}, {{0, 1, 6, 0, 0, 1, 6, 0}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[4];
+    const lanes *const v[] = {T+0, t+0, P+0, &constants_11, t+2, t+1, f+0, f+1};
+    combine(t + 0, v, summand_table + 0, 2, p_times_16, 0x1a);
+    products(t + 0, v, product_table + 0, 2, 1);
+    combine(t + 1, v, summand_table + 2, 2, p_times_16, 0x9f);
+    combine(t + 2, v, summand_table + 4, 3, p_times_0, 0x00);
+    products(t + 1, v, product_table + 2, 2, 0);
+    combine(t + 2, v, summand_table + 7, 3, p_times_32, 0x7f);
+    combine(t + 0, v, summand_table + 10, 2, p_times_16, 0x24);
+    products(t + 3, v, product_table + 4, 6, 1);
+    products(t + 2, v, product_table + 10, 3, 0);
+    combine(out0 + 1, v, summand_table + 12, 2, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 14, 2, p_times_1, 0x08);
+    copy(out0 + 0, t + 3);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 14, reductions 5, combinations 8, moves 2. */
+static NOINLINE void miller_tangent_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{4, 4, 5, 0, 0, 3}, 0, 0}, {-2, 2, -1, 1, 1, -1}},
+        {{{5, 5, 0, 1, 1, 0}, 0, 0}, {-1, -1, 0, 1, -1, 0}},
+        {{{2, 2, 8}, 0, 2}, {1, 1, -1}},
+        {{{3, 3, 0}, 0, 0}, {1, -1, 0}},
+        {{{0, 3, 0, 0, 9, 9}, 0, 2}, {0, 1, 0, 0, 1, 1}},
+        {{{0, 1, 2, 2, 4, 4, 1, 2}, 4, 4}, {1, -2, 3, -3, 2, -2, 2, 3}},
+        {{{0, 1, 11, 11, 13, 13, 1, 11}, 1, 4}, {-12, 12, -6, -6, -2, -2, -12, 6}},
+        {{{4, 2, 3, 3, 4, 5, 5, 8}, 4, 1}, {2, 3, -6, 6, 2, -2, 2, -36}},
+        {{{5, 0, 0, 0, 0, 0, 0, 9}, 4, 1}, {2, 0, 0, 0, 0, 0, 0, 36}},
+        {{{0, 0, 1, 1, 0, 1, 0, 1}, 1, 1}, {48, -36, 36, -36, 27, -32, 36, 18}},
+        {{{1, 8, 9, 9, 0, 0, 8, 9}, 1, 4}, {48, 1, -2, 2, 0, 0, 1, 1}},
+        {{{3, 2, 0, 0}, 1, 1}, {-2, 2, 36, 36}},
+        {{{0, 0, 1, 1}, 1, 1}, {0, 0, 36, -36}},
+        {{{0, 0, 0, 0}, 4, 4}, {0, 0, 1, 1}},
+        {{{0, 0, 1, 1}, 4, 4}, {0, 0, 2, -2}},
+        {{{0, 2, 4, 6}, 3, 3}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 3, 3}, {1, 1, 1, 1}},
+        {{{1, 2, 0, 3, 4, 5}, 9, 9}, {2, 2, 1, 4, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{5, 5, 3, 2, 11, 0, 0, 0}, 0, 1}, {{0, 1, 2, 13, 4, 9, 10, 11}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 2, 3, 0, 0, 13, 1}, 0, 1}, {{4, 4, 4, 4, 0, 0, 1, 2}, 0, 0}, 0xcf, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 0, 0}, 3, 0}, {{1, 9, 2, 2, 12, 13}, 3, 4}, 0x03, 0x3c, {{0, 0, 4, 5, 2, 3}, 1, 1}},
+        {{{0, 0, 2, 2, 4, 4, 4, 5}, 5, 5}, {{0, 6, 0, 6, 0, 6, 4, 4}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 5, 5, 5, 6}, 5, 5}, {{1, 0, 1, 0, 1, 0, 5, 6}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 10, 11, 2, 2, 6, 4}, 5, 6}, {{2, 7, 4, 4, 9, 11, 0, 8}, 3, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 11, 0, 3, 3, 7, 7}, 5, 6}, {{3, 2, 5, 11, 10, 9, 1, 0}, 3, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 8, 9, 14, 14, 2, 2}, 6, 5}, {{4, 4, 9, 9, 12, 14, 2, 7}, 3, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 9, 2, 15, 15, 3, 3}, 6, 5}, {{5, 8, 10, 8, 13, 12, 3, 2}, 3, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 2, 3, 2, 3}, 5, 5}, {{4, 5, 6, 4, 4, 5, 6, 4}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 6, 7, 8, 9, 8, 9}, 5, 6}, {{1, 2, 3, 1, 1, 2, 3, 1}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 2, 3, 2, 3}, 6, 6}, {{0, 1, 6, 0, 0, 1, 6, 0}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 14, 0, 10, 11}, 7, 1}, {{0, 1, 3, 5, 8, 8}, 8, 4}, 0x37, 0x08, {{0, 0, 0, 4, 0, 0}, 8, 8}},
+        {{{2, 15, 15, 0, 0, 0}, 9, 1}, {{3, 10, 9, 15, 0, 1}, 9, 8}, 0x07, 0x38, {{0, 0, 0, 6, 9, 9}, 8, 4}},
+    };
+    lanes t[7];
+    const lanes *const v[] = {T+0, t+0, P+0, t+1, t+2, f+0, f+1, t+3, t+4, t+5};
+    combine(t + 0, v, summand_table + 0, 2, p_times_64, 0x37);
+    products(t + 0, v, product_table + 0, 2, 1);
+    combine(t + 1, v, summand_table + 2, 2, p_times_16, 0x06);
+    gather(t + 2, v, summand_table + 4, 1);
+    products(t + 2, v, product_table + 2, 1, 1);
+    combine_twice(t + 1, t + 3, v, summand_table + 5, 2, p_times_32, 0x7f, p_times_128, 0xa4);
+    combine(t + 4, v, summand_table + 9, 2, p_times_128, 0x2e);
+    combine(t + 5, v, summand_table + 11, 4, p_times_128, 0x09);
+    products(t + 6, v, product_table + 3, 6, 1);
+    products(t + 1, v, product_table + 9, 3, 0);
+    products(t + 5, v, product_table + 12, 2, 0);
+    combine(out0 + 1, v, summand_table + 15, 2, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 17, 1, p_times_0, 0x00);
+    copy(out0 + 0, t + 6);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v2(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[2];
+    lanes t3[1];
+    lanes t4[1];
+    g2_negate(t0, points1);
+    g2_negate(t1, points3);
+    miller_double(t2, t3, t0, points0);
+    miller_tangent(t2, t4, t2, t1, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t2, t3, t2, t3, t0, points0);
+        miller_add(t2, t4, t2, t4, t1, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t2, t3, t2, t3, points0);
+            miller_tangent_v2(t2, t4, t2, t4, points2);
+        }
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+        miller_add(t2, t3, t2, t3, t0, points0);
+        miller_add(t2, t4, t2, t4, t1, points2);
+        for (int i1 = 0; i1 < 8; i1++) {
+            miller_double_v2(t2, t3, t2, t3, points0);
+            miller_tangent_v2(t2, t4, t2, t4, points2);
+        }
+    }
+    for (int i0 = 0; i0 < 24; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    miller_add(t2, t3, t2, t3, t0, points0);
+    miller_add(t2, t4, t2, t4, t1, points2);
+    for (int i0 = 0; i0 < 16; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    memmove(out, t2, 2 * sizeof *out);
+}
+
+static void entry_miller_2(word *out, const word *points0, const word *points1, const word *points2, const word *points3) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    shared_loops_v2(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v3(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3, const lanes *points4, const lanes *points5, const lanes *points6, const lanes *points7) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[2];
+    lanes t5[1];
+    lanes t6[1];
+    lanes t7[1];
+    lanes t8[1];
+    g2_negate(t0, points1);
+    g2_negate(t1, points3);
+    g2_negate(t2, points5);
+    g2_negate(t3, points7);
+    miller_double(t4, t5, t0, points0);
+    miller_tangent(t4, t6, t4, t1, points2);
+    miller_tangent(t4, t7, t4, t2, points4);
+    miller_tangent(t4, t8, t4, t3, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t4, t5, t4, t5, t0, points0);
+        miller_add(t4, t6, t4, t6, t1, points2);
+        miller_add(t4, t7, t4, t7, t2, points4);
+        miller_add(t4, t8, t4, t8, t3, points6);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t4, t5, t4, t5, points0);
+            miller_tangent_v2(t4, t6, t4, t6, points2);
+            miller_tangent_v2(t4, t7, t4, t7, points4);
+            miller_tangent_v2(t4, t8, t4, t8, points6);
+        }
+    }
+    miller_double_v2(t4, t5, t4, t5, points0);
+    miller_tangent_v2(t4, t6, t4, t6, points2);
+    miller_tangent_v2(t4, t7, t4, t7, points4);
+    miller_tangent_v2(t4, t8, t4, t8, points6);
+    miller_add(t4, t5, t4, t5, t0, points0);
+    miller_add(t4, t6, t4, t6, t1, points2);
+    miller_add(t4, t7, t4, t7, t2, points4);
+    miller_add(t4, t8, t4, t8, t3, points6);
+    for (int i0 = 0; i0 < 9; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    miller_add(t4, t5, t4, t5, t0, points0);
+    miller_add(t4, t6, t4, t6, t1, points2);
+    miller_add(t4, t7, t4, t7, t2, points4);
+    miller_add(t4, t8, t4, t8, t3, points6);
+    for (int i0 = 0; i0 < 32; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    miller_add(t4, t5, t4, t5, t0, points0);
+    miller_add(t4, t6, t4, t6, t1, points2);
+    miller_add(t4, t7, t4, t7, t2, points4);
+    miller_add(t4, t8, t4, t8, t3, points6);
+    for (int i0 = 0; i0 < 16; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    memmove(out, t4, 2 * sizeof *out);
+}
+
+static void entry_miller_4(word *out, const word *points0, const word *points1, const word *points2, const word *points3, const word *points4, const word *points5, const word *points6, const word *points7) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], points4_blocks[1], points5_blocks[1], points6_blocks[1], points7_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    load(points4_blocks, points4, 2);
+    times_constant(points4_blocks, points4_blocks);
+    load(points5_blocks, points5, 4);
+    times_constant_v5(points5_blocks, points5_blocks);
+    load(points6_blocks, points6, 2);
+    times_constant(points6_blocks, points6_blocks);
+    load(points7_blocks, points7, 4);
+    times_constant_v5(points7_blocks, points7_blocks);
+    shared_loops_v3(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks, points4_blocks, points5_blocks, points6_blocks, points7_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
 }
 
 static void repeat_0(size_t times) {
@@ -3033,19 +3620,8 @@ static void repeat_2(size_t times) {
     while (times--) fp12_mul(x0, x0, x1);
 }
 
-/* Cost in vectors: products 9, reductions 2, combinations 6, moves 6. */
+/* Cost in vectors: products 9, reductions 2, combinations 6, moves 1. */
 static NOINLINE void fp12_square(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 0, 2, 2, 4, 4, 9, 9}, 0, 4}, {{6, 7, 6, 7, 6, 7, 13, 15}, 0, 2}, 0xff},
-        {{{1, 2, 3, 4, 5, 0, 10, 10}, 0, 4}, {{0, 5, 0, 5, 0, 13, 14, 15}, 5, 6}, 0xff},
-        {{{2, 3, 4, 5, 0, 1, 11, 11}, 0, 4}, {{1, 1, 1, 1, 12, 13, 14, 15}, 5, 7}, 0xff},
-        {{{3, 1, 0, 0, 2, 2, 12, 12}, 0, 4}, {{2, 9, 10, 11, 12, 13, 14, 15}, 5, 8}, 0xff},
-        {{{1, 1, 1, 0, 3, 0, 13, 13}, 1, 4}, {{3, 4, 7, 11, 7, 13, 14, 15}, 5, 9}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 1, 10}, {{4, 6, 2, 11, 12, 13, 14, 15}, 5, 11}, 0xff},
-        {{{1, 5, 1, 2, 3, 1, 1, 2}, 4, 4}, {{6, 7, 5, 6, 6, 10, 11, 10}, 4, 2}, 0xff},
-        {{{3, 4, 3, 4, 7, 4, 3, 4}, 4, 4}, {{5, 6, 7, 5, 3, 4, 13, 14}, 2, 4}, 0xff},
-        {{{0, 1, 0, 1, 0, 1, 0, 1}, 2, 2}, {{0, 1, 4, 0, 13, 14, 15, 13}, 3, 2}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{7, 10, 10, 4, 4, 10, 4, 1}, 0, 1}, {-1, 1, -1, -1, 1, 1, 1, -1}},
         {{{0, 3, 3, 13, 13, 3, 13, 0}, 1, 0}, {0, -1, -1, -1, -1, 1, 1, 0}},
@@ -3058,35 +3634,34 @@ static NOINLINE void fp12_square(lanes *out, const lanes *x) {
         {{{5, 5, 5, 5, 5, 5}, 0, 0}, {-1, -1, -1, -1, 1, 1}},
         {{{0, 0, 2, 2, 0, 2}, 1, 1}, {1, -1, -1, 1, 1, 1}},
         {{{1, 1, 3, 3, 1, 3}, 1, 1}, {-1, -1, -1, -1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 3, 14, 13}, 1, 2}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 2, 8, 12}, 1, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 1, 9, 8}, 1, 3}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 3, 10, 11}, 0, 3}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 5, 3, 3, 5, 11, 13}, 0, 3}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 8, 6, 14, 14}, 0, 4}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 1, 2, 3, 0, 1}, 11, 11}, {-1, -1, -1, -1, -1, -1, 2, 2}},
-        {{{4, 4, 2, 3, 4, 5, 0, 0}, 11, 11}, {-1, -1, -1, -1, -1, -1, 0, 0}},
-        {{{5, 5, 8, 10, 12, 14, 0, 0}, 11, 3}, {1, -1, 1, 1, 1, 1, 0, 0}},
-        {{{6, 7, 9, 11, 13, 15, 0, 0}, 11, 3}, {1, 1, 1, 1, 1, 1, 0, 0}},
-        {{{2, 3, 4, 5}, 11, 11}, {2, 2, 2, 2}},
+        {{{0, 0, 0, 0, 0, 0, 11, 13}, 1, 2}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 1, 0, 1, 2, 3, 0, 1}, 6, 6}, {-1, -1, -1, -1, -1, -1, 2, 2}},
+        {{{4, 4, 2, 3, 4, 5, 0, 0}, 6, 6}, {-1, -1, -1, -1, -1, -1, 0, 0}},
+        {{{5, 5, 8, 10, 12, 14, 0, 0}, 6, 2}, {1, -1, 1, 1, 1, 1, 0, 0}},
+        {{{6, 7, 9, 11, 13, 15, 0, 0}, 6, 2}, {1, 1, 1, 1, 1, 1, 0, 0}},
+        {{{2, 3, 4, 5}, 6, 6}, {2, 2, 2, 2}},
     };
-    lanes t[10];
-    const lanes *const v[] = {x+0, x+1, t+2, t+3, t+1, t+0, t+4, t+5, t+6, t+7, t+8, t+9};
-    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x9f);
-    combine(t + 1, v, summand_table + 2, 2, p_times_32, 0x81);
+    static const product product_table[] = {
+        {{{0, 0, 2, 2, 4, 4, 9, 9}, 0, 3}, {{6, 7, 6, 7, 6, 7, 13, 15}, 0, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 5, 0, 5, 0, 11, 0, 0}, 5, 1}, {{1, 2, 3, 4, 5, 0, 10, 10}, 0, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 5}, 4, 4}},
+        {{{1, 9, 0, 0, 0, 0, 0, 0}, 5, 0}, {{2, 6, 0, 0, 0, 1, 8, 12}, 0, 2}, 0x03, 0xfc, {{0, 0, 0, 1, 2, 2, 11, 11}, 1, 3}},
+        {{{3, 4, 7, 9, 10, 10, 0, 0}, 5, 0}, {{1, 1, 1, 0, 0, 1, 9, 8}, 1, 2}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 3, 3}},
+        {{{2, 1, 1, 11, 0, 13, 0, 0}, 5, 0}, {{3, 3, 4, 6, 3, 6, 10, 11}, 0, 2}, 0x2f, 0xd0, {{0, 0, 0, 0, 0, 0, 5, 5}, 3, 3}},
+        {{{0, 0, 13, 13, 3, 11, 0, 0}, 1, 0}, {{4, 6, 2, 1, 7, 13, 14, 15}, 5, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 6}, 3, 3}},
+        {{{1, 5, 1, 2, 3, 10, 11, 10}, 3, 4}, {{6, 7, 5, 6, 6, 1, 1, 2}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 3, 4, 7, 4, 8, 9}, 3, 4}, {{5, 6, 7, 5, 3, 4, 7, 5}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 4, 0, 13, 14, 0, 0}, 2, 4}, {{0, 1, 0, 1, 0, 1, 11, 12}, 4, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 6}, 3, 3}},
+    };
+    lanes t[5];
+    const lanes *const v[] = {x+0, x+1, t+3, t+1, t+2, t+0, t+4};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_32, 0x9f, p_times_32, 0x81);
     combine(t + 2, v, summand_table + 4, 3, p_times_64, 0x70);
     combine(t + 3, v, summand_table + 7, 4, p_times_64, 0x0f);
     gather(t + 4, v, summand_table + 11, 1);
-    gather(t + 5, v, summand_table + 12, 1);
-    gather(t + 6, v, summand_table + 13, 2);
-    gather(t + 7, v, summand_table + 15, 1);
-    gather(t + 8, v, summand_table + 16, 1);
-    gather(t + 9, v, summand_table + 17, 1);
-    products(t + 9, v, product_table + 0, 6, 0);
+    products(t + 4, v, product_table + 0, 6, 0);
     products(t + 3, v, product_table + 6, 3, 0);
-    combine(out + 0, v, summand_table + 18, 4, p_times_8, 0x3f);
-    combine(out + 1, v, summand_table + 22, 1, p_times_0, 0x00);
+    combine(out + 0, v, summand_table + 12, 4, p_times_8, 0x3f);
+    combine(out + 1, v, summand_table + 16, 1, p_times_0, 0x00);
 }
 
 static void repeat_3(size_t times) {
@@ -3102,35 +3677,33 @@ static void repeat_4(size_t times) {
 }
 
 /* f times a line.
- * Cost in vectors: products 9, reductions 2, combinations 3, moves 2. */
+ * Cost in vectors: products 9, reductions 2, combinations 3, moves 1. */
 static NOINLINE void sparse_multiply(lanes *out, const lanes *f, const lanes *line) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 2, 2, 6, 6}, 2, 2}, {{4, 5, 2, 3, 2, 3, 4, 5}, 0, 0}, 0xff},
-        {{{1, 4, 1, 1, 3, 3, 4, 4}, 2, 2}, {{0, 5, 7, 10, 7, 10, 3, 6}, 3, 0}, 0xff},
-        {{{4, 5, 3, 2, 4, 4, 5, 5}, 2, 2}, {{1, 1, 0, 13, 12, 13, 4, 3}, 3, 0}, 0xff},
-        {{{5, 1, 2, 3, 5, 5, 7, 7}, 2, 2}, {{2, 12, 12, 12, 0, 12, 0, 12}, 3, 0}, 0xff},
-        {{{0, 0, 2, 2, 14, 14, 2, 2}, 4, 2}, {{3, 6, 3, 6, 8, 9, 1, 5}, 3, 0}, 0xff},
-        {{{1, 1, 3, 3, 15, 15, 3, 3}, 4, 2}, {{4, 3, 4, 3, 12, 13, 2, 1}, 3, 5}, 0xff},
-        {{{0, 6, 0, 1, 2, 3, 2, 3}, 2, 2}, {{0, 2, 1, 0, 0, 8, 1, 0}, 0, 1}, 0xff},
-        {{{0, 9, 14, 15, 0, 2, 0, 1}, 4, 2}, {{4, 8, 3, 2, 2, 4, 3, 2}, 0, 1}, 0xff},
-        {{{7, 9, 8, 9, 9, 11, 10, 11}, 2, 4}, {{7, 0, 13, 12, 7, 0, 13, 12}, 3, 0}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{5, 2, 2, 0, 0, 2, 0, 3}, 0, 0}, {-1, 1, -1, 1, -1, 1, 1, -1}},
         {{{0, 3, 3, 1, 1, 3, 1, 0}, 0, 0}, {0, -1, -1, -1, -1, 1, 1, 0}},
         {{{1}, 0, 0}, {-1}},
-        {{{0, 0, 0, 0, 0, 8, 0, 0}, 1, 0}, {0, 0, 0, 0, 1, 1, 0, 0}},
         {{{0, 2, 4, 6}, 3, 3}, {1, 1, 1, 1}},
         {{{1, 3, 5, 7}, 3, 3}, {1, 1, 1, 1}},
     };
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 2, 2, 6, 6}, 1, 1}, {{4, 5, 2, 3, 2, 3, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 1, 10, 3, 3, 4, 4}, 1, 2}, {{0, 5, 7, 6, 7, 10, 3, 6}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 3, 11, 5, 4, 5, 5}, 1, 2}, {{1, 1, 0, 3, 0, 13, 4, 3}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 8, 10, 1, 4, 5, 7, 7}, 1, 2}, {{2, 6, 3, 10, 12, 12, 0, 12}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 3, 10, 14, 14, 2, 2}, 2, 1}, {{3, 3, 4, 13, 8, 9, 1, 5}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 12, 12, 12, 0, 8, 2, 1}, 3, 0}, {{1, 9, 10, 11, 15, 15, 3, 3}, 2, 1}, 0xef, 0x10, {{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}},
+        {{{0, 6, 0, 1, 2, 8, 2, 3}, 1, 2}, {{0, 2, 1, 0, 0, 2, 1, 0}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 14, 15, 11, 2, 0, 1}, 2, 1}, {{4, 8, 3, 2, 8, 4, 3, 2}, 0, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 9, 8, 9, 9, 11, 10, 11}, 1, 2}, {{7, 0, 13, 12, 7, 0, 13, 12}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+    };
     lanes t[3];
-    const lanes *const v[] = {line+0, t+1, f+0, t+0, f+1, t+2};
+    const lanes *const v[] = {line+0, f+0, f+1, t+0, t+1};
     combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x9f);
     combine(t + 1, v, summand_table + 2, 1, p_times_16, 0x01);
-    gather(t + 2, v, summand_table + 3, 1);
     products(t + 2, v, product_table + 0, 6, 1);
     products(t + 0, v, product_table + 6, 3, 0);
-    combine(out + 1, v, summand_table + 4, 2, p_times_0, 0x00);
+    combine(out + 1, v, summand_table + 3, 2, p_times_0, 0x00);
     copy(out + 0, t + 2);
 }
 
@@ -3153,17 +3726,15 @@ static void repeat_6(size_t times) {
 }
 
 static void repeat_7(size_t times) {
-    lanes x0[1];
+    lanes x0[3];
     lanes x1[2];
     lanes x2[2];
     lanes x3[2];
-    lanes x4[2];
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
     memset(x3, (int)opaque(0), sizeof x3);
-    memset(x4, (int)opaque(0), sizeof x4);
-    while (times--) net_step_0(x1, x2, x3, x4, x0, x1, x2, x3, x4);
+    while (times--) weighted_step_0(x1, x2, x3, x0, x1, x2, x3);
 }
 
 static void repeat_8(size_t times) {
@@ -3183,7 +3754,7 @@ static void repeat_9(size_t times) {
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
-    while (times--) net_loop(x2, x0, x1);
+    while (times--) weighted_loop(x2, x0, x1);
 }
 
 static void repeat_10(size_t times) {
@@ -3193,37 +3764,45 @@ static void repeat_10(size_t times) {
 }
 
 static const timed_kernel kernels[] = {
-    {"Fp product", repeat_0},
-    {"Fp inversion", repeat_1},
-    {"Fp12 product", repeat_2},
-    {"Fp12 square", repeat_3},
-    {"cyclotomic square", repeat_4},
-    {"sparse product", repeat_5},
-    {"Miller step", repeat_6},
-    {"net step", repeat_7},
-    {"Miller loop", repeat_8},
-    {"net loop", repeat_9},
-    {"final exponentiation", repeat_10},
-    {NULL, NULL},
+    {"Fp product", repeat_0, 247},
+    {"Fp inversion", repeat_1, 5817},
+    {"Fp12 product", repeat_2, 2114},
+    {"Fp12 square", repeat_3, 1427},
+    {"cyclotomic square", repeat_4, 902},
+    {"sparse product", repeat_5, 1160},
+    {"Miller step", repeat_6, 3852},
+    {"net step", repeat_7, 8810},
+    {"Miller loop", repeat_8, 252610},
+    {"net loop", repeat_9, 573972},
+    {"final exponentiation", repeat_10, 339194},
+    {NULL, NULL, 0},
 };
 
-const backend BACKEND_SYMBOL = {
-    .name = BACKEND_NAME,
-    .g1_membership = entry_g1_membership,
-    .g1_neg = entry_g1_neg,
-    .g1_add = entry_g1_add,
-    .g1_mul = entry_g1_mul,
-    .g2_membership = entry_g2_membership,
-    .g2_neg = entry_g2_neg,
-    .g2_add = entry_g2_add,
-    .g2_mul = entry_g2_mul,
-    .gt_membership = entry_gt_membership,
-    .gt_inverse = entry_gt_inverse,
-    .gt_mul = entry_gt_mul,
-    .gt_pow = entry_gt_pow,
-    .pairing = entry_pairing,
-    .pairing_net = entry_pairing_net,
-    .kernels = kernels,
-};
+#define BACKEND_TABLE(label) { \
+    .name = label, \
+    .g1_membership = entry_g1_membership, \
+    .g1_neg = entry_g1_neg, \
+    .g1_add = entry_g1_add, \
+    .g1_mul = entry_g1_mul, \
+    .g1_ordinate = entry_g1_ordinate, \
+    .g2_membership = entry_g2_membership, \
+    .g2_neg = entry_g2_neg, \
+    .g2_add = entry_g2_add, \
+    .g2_mul = entry_g2_mul, \
+    .g2_ordinate = entry_g2_ordinate, \
+    .gt_membership = entry_gt_membership, \
+    .gt_inverse = entry_gt_inverse, \
+    .gt_mul = entry_gt_mul, \
+    .gt_pow = entry_gt_pow, \
+    .pairing = entry_pairing, \
+    .pairing_net = entry_pairing_net, \
+    .final_exponentiation = entry_final_exponentiation, \
+    .miller_1 = entry_miller_1, \
+    .miller_2 = entry_miller_2, \
+    .miller_4 = entry_miller_4, \
+    .kernels = kernels, \
+}
+
+const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);
 END_OF_VECTOR_CODE
 #endif

@@ -23,6 +23,7 @@
 #define HAS_IFMA
 #ifdef __ELF__
 #define HAS_ADX
+#define SHARES_SCALAR_KERNELS
 #endif
 #endif
 #endif
@@ -43,7 +44,14 @@
 #define INLINE static inline
 #endif
 
-#if defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+/* Under UBSan a loop's overflow check looks like its bound, and clang would unroll it 2^31 times. */
+#ifdef __clang__
+#if __has_feature(undefined_behavior_sanitizer)
+#define NO_UNROLL
+#endif
+#endif
+
+#if defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(NO_UNROLL)
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define UNROLL _Pragma("clang loop unroll(full)")
 #elif defined(__GNUC__) && !defined(__clang__)
@@ -76,9 +84,14 @@ INLINE word zero_mask(word x) { return opaque(((x | (0 - x)) >> 63) - 1); }
 /* out = scale / x modulo p, and 0 for x = 0. */
 PRIVATE void bls12_381_invert(word *out, const word *x, const word *scale);
 
+#ifdef PAIRFORGE_COUNT
+extern uint64_t bls12_381_counts[5];
+#endif
+
 typedef struct {
     const char *name;
     void (*repeat)(size_t times);
+    double estimated_cycles;
 } timed_kernel;
 
 typedef struct {
@@ -87,20 +100,33 @@ typedef struct {
     void (*g1_neg)(word *out, const word *P);
     void (*g1_add)(word *out, const word *P, const word *P_finite, const word *Q, const word *Q_finite);
     void (*g1_mul)(word *out, const word *P, const word *finite, const uint8_t *digits);
+    void (*g1_ordinate)(word *out, const word *x);
     void (*g2_membership)(word *out0, word *out1, word *out2, const word *P, const word *finite);
     void (*g2_neg)(word *out, const word *P);
     void (*g2_add)(word *out, const word *P, const word *P_finite, const word *Q, const word *Q_finite);
     void (*g2_mul)(word *out, const word *P, const word *finite, const uint8_t *digits);
+    void (*g2_ordinate)(word *out, const word *x);
     void (*gt_membership)(word *out0, word *out1, const word *f);
     void (*gt_inverse)(word *out, const word *x);
     void (*gt_mul)(word *out, const word *x0, const word *x1);
     void (*gt_pow)(word *out, const word *f, const uint8_t *digits);
     void (*pairing)(word *out, const word *P, const word *Q);
     void (*pairing_net)(word *out, const word *P, const word *Q);
+    void (*final_exponentiation)(word *out, const word *f);
+    void (*miller_1)(word *out, const word *points0, const word *points1);
+    void (*miller_2)(word *out, const word *points0, const word *points1, const word *points2, const word *points3);
+    void (*miller_4)(word *out, const word *points0, const word *points1, const word *points2, const word *points3, const word *points4, const word *points5, const word *points6, const word *points7);
     const timed_kernel *kernels;
 } backend;
 
 PRIVATE extern const backend bls12_381_portable_backend, bls12_381_adx_backend, bls12_381_ifma_backend;
+
+/* For those who load the library with one fixed back end: whether this CPU can run it. */
+int bls12_381_backend_runs(void);
+
+/* Eight pairings, or their Miller loops, one to a lane. */
+PRIVATE void bls12_381_batch_pairing(word *out, const word *P, const word *Q);
+PRIVATE void bls12_381_batch_miller(word *out, const word *P, const word *Q);
 
 /* For the harness: the back ends of this build, best first and ended by NULL. */
 PRIVATE extern const backend *const bls12_381_backends[];

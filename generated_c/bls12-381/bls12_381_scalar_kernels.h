@@ -8,6 +8,14 @@
  *   mul(w, a, b)          w = a b                 wide_lift(w, x, a, c)   w = x + c a R
  *   reduce(r, w)          r = w / R mod p         reduce_small(r, w)      the same, for 0 <= w < p R
  */
+#if defined(SHARES_SCALAR_KERNELS) && !defined(ON_ADX_LEAVES)
+/* This build has the kernels once, in bls12_381_adx.c. Without ADX, each of its leaves jumps to one of these. */
+PRIVATE void (*const bls12_381_portable_leaves[])(void) = {
+    (void(*)(void))add, (void(*)(void))sub, (void(*)(void))scale, (void(*)(void))fold, (void(*)(void))mul,
+    (void(*)(void))wide_add, (void(*)(void))wide_sub, (void(*)(void))wide_sub2, (void(*)(void))wide_axpy,
+    (void(*)(void))wide_lift, (void(*)(void))reduce, (void(*)(void))reduce_small
+};
+#else
 /* R^2 modulo p */
 static const word radix_squared[] = {
     0xf4df1f341c341746, 0xa76e6a609d104f1, 0x8de5476c4c95b6d5, 0x67eb88a9939d83c0, 0x9a793e85b519952d,
@@ -30,50 +38,90 @@ static const fp p_times_2 = {{
     W(0x73fdffffffff5556), W(0x3d57fffd62a7ffff), W(0xce61a541ed61ec48), W(0xc8ee9709e70a257e),
     W(0x96374f6c869759ae), W(0x340223d472ffcd34)
 }};
+/* beta */
+static const fp constant_3 = {{
+    W(0xcd03c9e48671f071), W(0x5dab22461fcda5d2), W(0x587042afd3851b95), W(0x8eb60ebe01bacb9e),
+    W(0x3f97d6e83d050d2), W(0x18f0206554638741)
+}};
+/* 0 p */
+static const fp p_times_0 = {{W(0x0), W(0x0), W(0x0), W(0x0), W(0x0), W(0x0)}};
 /* 4 p */
 static const fp p_times_4 = {{
     W(0xe7fbfffffffeaaac), W(0x7aaffffac54ffffe), W(0x9cc34a83dac3d890), W(0x91dd2e13ce144afd),
     W(0x2c6e9ed90d2eb35d), W(0x680447a8e5ff9a69)
 }};
-/* 0 p */
-static const fp p_times_0 = {{W(0x0), W(0x0), W(0x0), W(0x0), W(0x0), W(0x0)}};
 /* b */
-static const fp constant_3 = {{
+static const fp constant_4 = {{
     W(0xaa270000000cfff3), W(0x53cc0032fc34000a), W(0x478fe97a6b0a807f), W(0xb1d37ebee6ba24d7),
     W(0x8ec9733bbf78ab2f), W(0x9d645513d83de7e)
+}};
+/* coefficient 1 of (coefficient 0 of 1/w^p * w)^2 */
+static const fp constant_5 = {{
+    W(0x890dc9e4867545c3), W(0x2af322533285a5d5), W(0x50880866309b7e2c), W(0xa20d1b8c7e881024),
+    W(0x14e4f04fe2db9068), W(0x14e56d3f1564853a)
+}};
+/* coefficient 0 of (coefficient 0 of 1/w^p * w)^3 */
+static const fp constant_6 = {{
+    W(0x3e2f585da55c9ad1), W(0x4294213d86c18183), W(0x382844c88b623732), W(0x92ad2afd19103e18),
+    W(0x1d794e4fac7cf0b9), W(0xbd592fc7d825ec8)
 }};
 /* 3 p */
 static const fp p_times_3 = {{
     W(0x2dfcffffffff0001), W(0x5c03fffc13fbffff), W(0x359277e2e412e26c), W(0x2d65e28eda8f383e),
     W(0xe152f722c9e30686), W(0x4e0335beac7fb3ce)
 }};
-/* coefficient 2 of v^(p^4) */
-static const fp constant_4 = {{
-    W(0xcd03c9e48671f071), W(0x5dab22461fcda5d2), W(0x587042afd3851b95), W(0x8eb60ebe01bacb9e),
-    W(0x3f97d6e83d050d2), W(0x18f0206554638741)
+/* 5 p */
+static const fp p_times_5 = {{
+    W(0xa1fafffffffe5557), W(0x995bfff976a3fffe), W(0x3f41d24d174ceb4), W(0xf6547998c1995dbd),
+    W(0x778a468f507a6034), W(0x820559931f7f8103)
+}};
+/* 1/2 */
+static const fp constant_7 = {{
+    W(0x1804000000015554), W(0x855000053ab00001), W(0x633cb57c253c276f), W(0x6e22d1ec31ebb502),
+    W(0xd3916126f2d14ca2), W(0x17fbb8571a006596)
 }};
 /* coefficient 4 of v^2^(p^4) */
-static const fp constant_5 = {{
+static const fp constant_8 = {{
     W(0x30f1361b798a64e8), W(0xf3b8ddab7ece5a2a), W(0x16a8ca3ac61577f7), W(0xc26a2ff874fd029b),
     W(0x3636b76660701c6e), W(0x51ba4ab241b6160)
 }};
-/* coefficient 6 of w^(p^2) */
-static const fp constant_6 = {{
+/* (coefficient 4 of v^2^(p^2)) * -1 */
+static const fp constant_9 = {{
     W(0xecfb361b798dba3a), W(0xc100ddb891865a2c), W(0xec08ff1232bda8e), W(0xd5c13cc6f1ca4721),
     W(0x47222a47bf7b5c04), W(0x110f184e51c5f59)
 }};
-/* coefficient 10 of (v^2 w)^(p^2) */
-static const fp constant_7 = {{
-    W(0x890dc9e4867545c3), W(0x2af322533285a5d5), W(0x50880866309b7e2c), W(0xa20d1b8c7e881024),
-    W(0x14e4f04fe2db9068), W(0x14e56d3f1564853a)
+/* coefficient 6 of w^p */
+static const fp constant_10 = {{
+    W(0x7089552b319d465), W(0xc6695f92b50a8313), W(0x97e83cccd117228f), W(0xa35baecab2dc29ee),
+    W(0x1ce393ea5daace4d), W(0x8f2220fb0fb66eb)
+}};
+/* (coefficient 6 of w^p) * -1 */
+static const fp constant_11 = {{
+    W(0xb2f66aad4ce5d646), W(0x5842a06bfc497cec), W(0xcf4895d42599d394), W(0xc11b9cba40a8e8d0),
+    W(0x2e3813cbe5a0de89), W(0x110eefda88847faf)
+}};
+/* coefficient 8 of (v w)^p */
+static const fp constant_12 = {{
+    W(0x7bcfa7a25aa30fda), W(0xdc17dec12a927e7c), W(0x2f088dd86b4ebef1), W(0xd1ca2087da74d4a7),
+    W(0x2da2596696cebc1d), W(0xe2b7eedbbfd87d2)
+}};
+/* coefficient 10 of (v^2 w)^p */
+static const fp constant_13 = {{
+    W(0x82d83cf50dbce43f), W(0xa2813e53df9d018f), W(0xc6f0caa53c65e181), W(0x7525cf528d50fe95),
+    W(0x4a85ed50f4798a6b), W(0x171da0fd6cf8eebd)
+}};
+/* (coefficient 10 of (v^2 w)^p) * -1 */
+static const fp constant_14 = {{
+    W(0x3726c30af242c66c), W(0x7c2ac1aad1b6fe70), W(0xa04007fbba4b14a2), W(0xef517c3266341429), W(0x95ba654ed2226b),
+    W(0x2e370eccc86f7dd)
 }};
 /* coefficient 0 of 3 * (the twist's b) */
-static const fp constant_8 = {{
+static const fp constant_15 = {{
     W(0x447600000027552e), W(0xdcb8009a43480020), W(0x6f7ee9ce4a6e8b59), W(0xb10330b7c0a95bc6),
     W(0x6140b1fcfb1e54b7), W(0x381be097f0bb4e1)
 }};
-/* coefficient 0 of 3 * (3 * (the twist's b)) */
-static const fp constant_9 = {{
+/* coefficient 0 of 3 * ((3 * (the twist's b))) */
+static const fp constant_16 = {{
     W(0xcd6200000075ff8a), W(0x962801cec9d80060), W(0x4e7cbd6adf4ba20d), W(0x1309922741fc1353),
     W(0x23c215f6f15afe27), W(0xa853a1c7d231ea4)
 }};
@@ -82,55 +130,15 @@ static const fp p_times_1 = {{
     W(0xb9feffffffffaaab), W(0x1eabfffeb153ffff), W(0x6730d2a0f6b0f624), W(0x64774b84f38512bf),
     W(0x4b1ba7b6434bacd7), W(0x1a0111ea397fe69a)
 }};
-/* coefficient 1 of 12 * ((3 * (the twist's b))^2) */
-static const fp constant_10 = {{
+/* coefficient 1 of 12 * (((3 * (the twist's b)))^2) */
+static const fp constant_17 = {{
     W(0x68e600002c4c7e5e), W(0xc178adbd5e882457), W(0x1d87c42f1e183bbb), W(0x39e198fc98c676d4),
     W(0x42ad578c84e3a6ae), W(0x15cd21ea642f42a6)
 }};
-/* 5 p */
-static const fp p_times_5 = {{
-    W(0xa1fafffffffe5557), W(0x995bfff976a3fffe), W(0x3f41d24d174ceb4), W(0xf6547998c1995dbd),
-    W(0x778a468f507a6034), W(0x820559931f7f8103)
-}};
-/* coefficient 6 of w^p */
-static const fp constant_11 = {{
-    W(0x7089552b319d465), W(0xc6695f92b50a8313), W(0x97e83cccd117228f), W(0xa35baecab2dc29ee),
-    W(0x1ce393ea5daace4d), W(0x8f2220fb0fb66eb)
-}};
-/* coefficient 7 of w^p */
-static const fp constant_12 = {{
-    W(0xb2f66aad4ce5d646), W(0x5842a06bfc497cec), W(0xcf4895d42599d394), W(0xc11b9cba40a8e8d0),
-    W(0x2e3813cbe5a0de89), W(0x110eefda88847faf)
-}};
-/* coefficient 8 of (v w)^p */
-static const fp constant_13 = {{
-    W(0x7bcfa7a25aa30fda), W(0xdc17dec12a927e7c), W(0x2f088dd86b4ebef1), W(0xd1ca2087da74d4a7),
-    W(0x2da2596696cebc1d), W(0xe2b7eedbbfd87d2)
-}};
-/* coefficient 9 of (u v w)^p */
-static const fp constant_14 = {{
-    W(0x3e2f585da55c9ad1), W(0x4294213d86c18183), W(0x382844c88b623732), W(0x92ad2afd19103e18),
-    W(0x1d794e4fac7cf0b9), W(0xbd592fc7d825ec8)
-}};
-/* coefficient 10 of (v^2 w)^p */
-static const fp constant_15 = {{
-    W(0x82d83cf50dbce43f), W(0xa2813e53df9d018f), W(0xc6f0caa53c65e181), W(0x7525cf528d50fe95),
-    W(0x4a85ed50f4798a6b), W(0x171da0fd6cf8eebd)
-}};
-/* coefficient 11 of (v^2 w)^p */
-static const fp constant_16 = {{
-    W(0x3726c30af242c66c), W(0x7c2ac1aad1b6fe70), W(0xa04007fbba4b14a2), W(0xef517c3266341429), W(0x95ba654ed2226b),
-    W(0x2e370eccc86f7dd)
-}};
 /* coefficient 1 of 8 * ((the twist's b)^2) */
-static const fp constant_17 = {{
+static const fp constant_18 = {{
     W(0x19d800000347fcb8), W(0x12e00cde6d2002b1), W(0x37669f83a2090c72), W(0x9b09b42da0f73e0),
     W(0xa7c515d98f1297bb), W(0x577a659fcfa012c)
-}};
-/* -1 */
-static const fp constant_18 = {{
-    W(0x43f5fffffffcaaae), W(0x32b7fff2ed47fffd), W(0x7e83a49a2e99d69), W(0xeca8f3318332bb7a),
-    W(0xef148d1ea0f4c069), W(0x40ab3263eff0206)
 }};
 
 INLINE void sqr(wide *out, const fp *a) { mul(out, a, a); }
@@ -175,6 +183,26 @@ LEAF void look_up(fp *out, const fp *const *table, size_t entries, size_t blocks
     }
 }
 
+/* An instrumented build counts products, squares, reductions, linear leaves and inversions. It is for one thread. */
+#ifdef PAIRFORGE_COUNT
+#define COUNTED(kind, leaf) (bls12_381_counts[kind]++, leaf)
+#define mul(...) COUNTED(0, mul)(__VA_ARGS__)
+#define sqr(...) COUNTED(1, sqr)(__VA_ARGS__)
+#define reduce(...) COUNTED(2, reduce)(__VA_ARGS__)
+#define reduce_small(...) COUNTED(2, reduce_small)(__VA_ARGS__)
+#define add(...) COUNTED(3, add)(__VA_ARGS__)
+#define sub(...) COUNTED(3, sub)(__VA_ARGS__)
+#define scale(...) COUNTED(3, scale)(__VA_ARGS__)
+#define fold(...) COUNTED(3, fold)(__VA_ARGS__)
+#define wide_add(...) COUNTED(3, wide_add)(__VA_ARGS__)
+#define wide_sub(...) COUNTED(3, wide_sub)(__VA_ARGS__)
+#define wide_sub2(...) COUNTED(3, wide_sub2)(__VA_ARGS__)
+#define wide_scale(...) COUNTED(3, wide_scale)(__VA_ARGS__)
+#define wide_axpy(...) COUNTED(3, wide_axpy)(__VA_ARGS__)
+#define wide_lift(...) COUNTED(3, wide_lift)(__VA_ARGS__)
+#define invert(...) COUNTED(4, invert)(__VA_ARGS__)
+#endif
+
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in Fp: products 2, reductions 2. */
 static NOINLINE void times_constant(fp *out, const fp *value) {
@@ -211,6 +239,24 @@ static NOINLINE void g1_from_affine(fp *out, const fp *P, const fp *finite) {
     copy(out + 2, finite + 0);
 }
 
+/* (beta x, y) when a = 0, and (-x, beta y) when b = 0.
+ * Cost in Fp: products 1, reductions 1, copies 2. */
+static NOINLINE void g1_automorphism(fp *out, const fp *P) {
+    wide w[1];
+    mul(w + 0, &constant_3, P + 0);
+    reduce_small(out + 0, w + 0);
+    copy(out + 1, P + 1);
+    copy(out + 2, P + 2);
+}
+
+/* -P.
+ * Cost in Fp: linear leaves 1, copies 2. */
+static NOINLINE void g1_negate(fp *out, const fp *P) {
+    fold(out + 1, P + 1, &p_times_0, -1, 1);
+    copy(out + 0, P + 0);
+    copy(out + 2, P + 2);
+}
+
 /* 2 P.
  * Cost in Fp: products 4, squares 4, reductions 7, linear leaves 8. */
 static NOINLINE void g1_double(fp *out, const fp *P) {
@@ -219,24 +265,24 @@ static NOINLINE void g1_double(fp *out, const fp *P) {
     sqr(w + 0, P + 1);
     mul(w + 1, P + 1, P + 2);
     sqr(w + 2, P + 2);
-    mul(w + 3, P + 0, P + 1);
     wide_scale(w + 2, w + 2, 12);
     reduce(t + 0, w + 2);
+    mul(w + 2, P + 0, P + 1);
     reduce_small(t + 1, w + 0);
     scale(t + 2, t + 0, 3);
     sub(t + 3, t + 1, t + 2, &p_times_4);
-    wide_add(w + 3, w + 3, w + 3);
-    reduce_small(t + 4, w + 3);
-    mul(w + 3, t + 4, t + 3);
+    wide_add(w + 2, w + 2, w + 2);
+    reduce_small(t + 4, w + 2);
+    mul(w + 2, t + 4, t + 3);
     add(t + 2, t + 1, t + 2);
     sqr(w + 0, t + 2);
-    sqr(w + 2, t + 0);
-    wide_axpy(w + 2, w + 0, w + 2, -12);
+    sqr(w + 3, t + 0);
+    wide_axpy(w + 3, w + 0, w + 3, -12);
     wide_add(w + 1, w + 1, w + 1);
     reduce_small(t + 0, w + 1);
     mul(w + 1, t + 1, t + 0);
-    reduce_small(out + 0, w + 3);
-    reduce(out + 1, w + 2);
+    reduce_small(out + 0, w + 2);
+    reduce(out + 1, w + 3);
     wide_scale(w + 1, w + 1, 4);
     reduce_small(out + 2, w + 1);
 }
@@ -282,14 +328,6 @@ static NOINLINE void g1_add(fp *out, const fp *P, const fp *Q) {
     reduce_small(out + 2, w + 1);
 }
 
-/* -P.
- * Cost in Fp: linear leaves 1, copies 2. */
-static NOINLINE void g1_negate(fp *out, const fp *P) {
-    fold(out + 1, P + 1, &p_times_0, -1, 1);
-    copy(out + 0, P + 0);
-    copy(out + 2, P + 2);
-}
-
 /* Zero exactly when P is on the curve.
  * Cost in Fp: products 1, squares 2, reductions 2, linear leaves 2. */
 static NOINLINE void g1_equation(fp *out, const fp *P) {
@@ -300,7 +338,7 @@ static NOINLINE void g1_equation(fp *out, const fp *P) {
     reduce_small(t + 0, w + 1);
     mul(w + 1, P + 0, t + 0);
     wide_sub(w + 1, w + 0, w + 1);
-    wide_lift(w + 1, w + 1, &constant_3, -1);
+    wide_lift(w + 1, w + 1, &constant_4, -1);
     reduce(out + 0, w + 1);
 }
 
@@ -316,109 +354,53 @@ static NOINLINE void field_2(fp *out, const fp *value) {
     copy(out + 0, value + 2);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g1_membership(fp *out0, fp *out1, fp *out2, const fp *P, const fp *finite) {
     fp t0[3];
     fp t1[3];
     fp t2[3];
-    fp t3[3];
-    fp t4[3];
-    fp t5[3];
-    fp t6[3];
-    fp t7[3];
-    fp t8[3];
-    fp t9[3];
-    fp t10[3];
-    fp t11[3];
-    fp t12[3];
-    fp t13[3];
-    fp t14[3];
-    fp t15[1];
-    fp t16[1];
-    fp t17[1];
+    fp t3[1];
+    fp t4[1];
+    fp t5[1];
     g1_from_affine(t0, P, finite);
-    g1_double(t1, t0);
-    g1_add(t2, t0, t1);
-    g1_add(t3, t2, t1);
-    g1_add(t4, t3, t1);
-    g1_add(t5, t4, t1);
-    g1_add(t6, t5, t1);
-    g1_add(t7, t6, t1);
-    g1_add(t1, t7, t1);
-    g1_negate(t8, t1);
-    g1_negate(t9, t7);
-    g1_negate(t6, t6);
-    g1_negate(t10, t5);
-    g1_negate(t11, t3);
-    g1_negate(t12, t2);
-    g1_negate(t13, t0);
-    g1_double(t14, t0);
-    for (int i0 = 0; i0 < 4; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t9);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
+    g1_automorphism(t1, t0);
+    g1_negate(t1, t1);
+    g1_double(t2, t1);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 8; i1++) g1_double(t14, t14);
-        g1_add(t14, t14, t0);
+        g1_add(t2, t2, t1);
+        g1_double(t2, t2);
+        g1_double(t2, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t8);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 10; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t1);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 10; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 17; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 10; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g1_double(t14, t14);
-    g1_add(t14, t14, t0);
-    g1_equation(t15, P);
-    field_1(t16, t14);
-    field_2(t17, t14);
-    memmove(out0, t15, 1 * sizeof *out0);
-    memmove(out1, t16, 1 * sizeof *out1);
-    memmove(out2, t17, 1 * sizeof *out2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g1_double(t2, t2);
+        g1_add(t2, t2, t1);
+        for (int i1 = 0; i1 < 8; i1++) g1_double(t2, t2);
+    }
+    for (int i0 = 0; i0 < 24; i0++) g1_double(t2, t2);
+    g1_add(t2, t2, t1);
+    for (int i0 = 0; i0 < 16; i0++) g1_double(t2, t2);
+    g1_negate(t2, t2);
+    g1_double(t1, t2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g1_add(t1, t1, t2);
+        g1_double(t1, t1);
+        g1_double(t1, t1);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        g1_double(t1, t1);
+        g1_add(t1, t1, t2);
+        for (int i1 = 0; i1 < 8; i1++) g1_double(t1, t1);
+    }
+    for (int i0 = 0; i0 < 24; i0++) g1_double(t1, t1);
+    g1_add(t1, t1, t2);
+    for (int i0 = 0; i0 < 16; i0++) g1_double(t1, t1);
+    g1_add(t1, t1, t0);
+    g1_equation(t3, P);
+    field_1(t4, t1);
+    field_2(t5, t1);
+    memmove(out0, t3, 1 * sizeof *out0);
+    memmove(out1, t4, 1 * sizeof *out1);
+    memmove(out2, t5, 1 * sizeof *out2);
 }
 
 static void entry_g1_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -508,15 +490,6 @@ static void entry_g1_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 2);
 }
 
-/* A constant.
- * Cost in Fp: copies 3. */
-static NOINLINE void constant(fp *out, const fp *anchor) {
-    (void)anchor;
-    copy(out + 0, &p_times_0);
-    copy(out + 1, &constant_2);
-    copy(out + 2, &p_times_0);
-}
-
 /* The multiple of P that the secret digits give. */
 static NOINLINE void g1_affine_multiple(fp *out, const fp *P, const fp *finite, const uint8_t *digits) {
     fp t0[3];
@@ -537,32 +510,62 @@ static NOINLINE void g1_affine_multiple(fp *out, const fp *P, const fp *finite, 
     fp t15[3];
     fp t16[3];
     fp t17[3];
-    fp t18[2];
-    const fp *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    fp t18[3];
+    fp t19[3];
+    fp t20[2];
+    const fp *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const fp *const table1[] = {t17, t16};
+    const fp *const table2[] = {t8, t9, t10, t11, t12, t13, t14, t15};
+    const fp *const table3[] = {t0, t16};
+    const fp *const table4[] = {t1, t0};
     g1_from_affine(t0, P, finite);
     g1_double(t1, t0);
-    g1_add(t2, t1, t0);
-    g1_double(t3, t1);
-    g1_add(t4, t3, t0);
-    g1_double(t5, t2);
-    g1_add(t6, t5, t0);
-    g1_double(t7, t3);
-    g1_add(t8, t7, t0);
-    g1_double(t9, t4);
-    g1_add(t10, t9, t0);
-    g1_double(t11, t5);
-    g1_add(t12, t11, t0);
-    g1_double(t13, t6);
-    g1_add(t14, t13, t0);
-    constant(t15, t0);
-    look_up(t16, table0, 16, 3, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-        look_up(t17, table0, 16, 3, *digits++);
-        g1_add(t16, t16, t17);
+    g1_double(t2, t1);
+    g1_double(t3, t2);
+    g1_add(t1, t0, t1);
+    g1_add(t4, t0, t2);
+    g1_add(t2, t1, t2);
+    g1_add(t5, t0, t3);
+    g1_add(t6, t1, t3);
+    g1_add(t7, t4, t3);
+    g1_add(t3, t2, t3);
+    g1_automorphism(t8, t0);
+    g1_automorphism(t9, t1);
+    g1_automorphism(t10, t4);
+    g1_automorphism(t11, t2);
+    g1_automorphism(t12, t5);
+    g1_automorphism(t13, t6);
+    g1_automorphism(t14, t7);
+    g1_automorphism(t15, t3);
+    look_up(t16, table0, 8, 3, *digits++);
+    g1_negate(t17, t16);
+    look_up(t18, table1, 2, 3, *digits++);
+    for (int i0 = 0; i0 < 30; i0++) {
+        look_up(t16, table2, 8, 3, *digits++);
+        g1_negate(t17, t16);
+        look_up(t19, table1, 2, 3, *digits++);
+        g1_add(t18, t18, t19);
+        for (int i1 = 0; i1 < 4; i1++) g1_double(t18, t18);
+        look_up(t16, table0, 8, 3, *digits++);
+        g1_negate(t17, t16);
+        look_up(t19, table1, 2, 3, *digits++);
+        g1_add(t18, t18, t19);
     }
-    g1_to_affine(t18, t16);
-    memmove(out, t18, 2 * sizeof *out);
+    look_up(t16, table2, 8, 3, *digits++);
+    g1_negate(t17, t16);
+    look_up(t19, table1, 2, 3, *digits++);
+    g1_add(t18, t18, t19);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t18, t18);
+    look_up(t16, table0, 8, 3, *digits++);
+    g1_negate(t0, t16);
+    look_up(t1, table3, 2, 3, *digits++);
+    g1_add(t18, t18, t1);
+    look_up(t0, table2, 8, 3, *digits++);
+    g1_negate(t1, t0);
+    look_up(t10, table4, 2, 3, *digits++);
+    g1_add(t18, t18, t10);
+    g1_to_affine(t20, t18);
+    memmove(out, t20, 2 * sizeof *out);
 }
 
 static void entry_g1_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -574,6 +577,224 @@ static void entry_g1_mul(word *out, const word *P, const word *finite, const uin
     g1_affine_multiple(out_blocks, P_blocks, finite_blocks, digits);
     times_constant_v4(out_blocks, out_blocks);
     store(out, out_blocks, 2);
+}
+
+/* x^3 + a x + b.
+ * Cost in Fp: products 1, squares 1, reductions 2, linear leaves 1. */
+static NOINLINE void g1_ordinate_squared(fp *out, const fp *x) {
+    fp t[1];
+    wide w[1];
+    sqr(w + 0, x + 0);
+    reduce_small(t + 0, w + 0);
+    mul(w + 0, t + 0, x + 0);
+    wide_lift(w + 0, w + 0, &constant_4, 1);
+    reduce(out + 0, w + 0);
+}
+
+/* Cost in Fp: squares 1, reductions 1. */
+static NOINLINE void fp_square(fp *out, const fp *x) {
+    wide w[1];
+    sqr(w + 0, x + 0);
+    reduce_small(out + 0, w + 0);
+}
+
+/* Cost in Fp: products 1, reductions 1. */
+static NOINLINE void fp_mul(fp *out, const fp *x0, const fp *x1) {
+    wide w[1];
+    mul(w + 0, x0 + 0, x1 + 0);
+    reduce_small(out + 0, w + 0);
+}
+
+/* A root of a and the sign 1; or -1, and a root of a over the root of unity of the largest order 2^s. */
+static NOINLINE void tonelli_shanks(fp *out0, fp *out1, const fp *a) {
+    fp t0[1];
+    fp t1[1];
+    fp t2[1];
+    fp t3[1];
+    fp t4[1];
+    fp t5[1];
+    fp t6[1];
+    fp t7[1];
+    fp t8[1];
+    fp t9[1];
+    fp t10[1];
+    fp t11[1];
+    fp t12[1];
+    fp t13[1];
+    fp t14[1];
+    fp t15[1];
+    fp_square(t0, a);
+    fp_mul(t1, a, t0);
+    fp_mul(t2, t1, t0);
+    fp_mul(t3, t2, t0);
+    fp_mul(t4, t3, t0);
+    fp_mul(t5, t4, t0);
+    fp_mul(t6, t5, t0);
+    fp_mul(t7, t6, t0);
+    fp_mul(t8, t7, t0);
+    fp_mul(t9, t8, t0);
+    fp_mul(t10, t9, t0);
+    fp_mul(t11, t10, t0);
+    fp_mul(t12, t11, t0);
+    fp_mul(t13, t12, t0);
+    fp_mul(t14, t13, t0);
+    fp_mul(t0, t14, t0);
+    fp_square(t15, t6);
+    for (int i0 = 0; i0 < 12; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t9);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t9);
+    }
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp_mul(t15, t15, t0);
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+    }
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp_mul(t15, t15, t0);
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+    }
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 6; i0++) {
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t0);
+    }
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    fp_square(t15, t15);
+    fp_mul(t0, a, t15);
+    fp_mul(t15, t0, t15);
+    memmove(out0, t0, 1 * sizeof *out0);
+    memmove(out1, t15, 1 * sizeof *out1);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root(fp *out, const fp *a) {
+    fp t0[1];
+    fp t1[1];
+    tonelli_shanks(t0, t1, a);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g1_ordinate(fp *out, const fp *x) {
+    fp t0[1];
+    g1_ordinate_squared(t0, x);
+    square_root(t0, t0);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+static void entry_g1_ordinate(word *out, const word *x) {
+    fp x_blocks[1], out_blocks[1];
+    load(x_blocks, x, 1);
+    times_constant_v2(x_blocks, x_blocks);
+    g1_ordinate(out_blocks, x_blocks);
+    times_constant_v3(out_blocks, out_blocks);
+    store(out, out_blocks, 1);
 }
 
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
@@ -603,11 +824,31 @@ static NOINLINE void g2_from_affine(fp *out, const fp *P, const fp *finite) {
     copy(out + 5, &p_times_0);
 }
 
+/* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
+ * Cost in Fp: products 4, reductions 4, linear leaves 4, copies 1. */
+static NOINLINE void skew_frobenius_1(fp *out, const fp *Q) {
+    fp t[2];
+    wide w[4];
+    mul(w + 0, Q + 1, &constant_5);
+    mul(w + 1, Q + 0, &constant_5);
+    add(t + 0, Q + 2, Q + 3);
+    sub(t + 1, Q + 2, Q + 3, &p_times_2);
+    mul(w + 2, t + 1, &constant_6);
+    mul(w + 3, t + 0, &constant_6);
+    reduce_small(out + 0, w + 0);
+    reduce_small(out + 1, w + 1);
+    reduce_small(out + 2, w + 2);
+    wide_scale(w + 3, w + 3, -1);
+    reduce(out + 3, w + 3);
+    fold(out + 5, Q + 5, &p_times_0, -1, 1);
+    copy(out + 4, Q + 4);
+}
+
 /* 2 P.
- * Cost in Fp: products 20, reductions 20, linear leaves 51. */
+ * Cost in Fp: products 20, reductions 14, linear leaves 51. */
 static NOINLINE void g2_double(fp *out, const fp *P) {
-    fp t[7];
-    wide w[11];
+    fp t[10];
+    wide w[8];
     add(t + 0, P + 2, P + 2);
     mul(w + 0, t + 0, P + 3);
     add(t + 0, P + 2, P + 3);
@@ -629,76 +870,70 @@ static NOINLINE void g2_double(fp *out, const fp *P) {
     wide_sub2(w + 2, w + 2, w + 0, w + 4);
     wide_add(w + 6, w + 4, w + 5);
     wide_sub(w + 4, w + 5, w + 4);
-    add(t + 2, P + 0, P + 2);
-    add(t + 0, P + 1, P + 3);
-    add(t + 1, t + 2, t + 2);
-    mul(w + 5, t + 1, t + 0);
-    add(t + 1, t + 2, t + 0);
-    sub(t + 0, t + 2, t + 0, &p_times_3);
-    mul(w + 7, t + 1, t + 0);
-    add(t + 0, P + 0, P + 0);
-    mul(w + 8, t + 0, P + 1);
-    add(t + 0, P + 0, P + 1);
-    sub(t + 1, P + 0, P + 1, &p_times_2);
-    mul(w + 9, t + 0, t + 1);
-    wide_sub2(w + 9, w + 7, w + 9, w + 1);
-    wide_sub2(w + 8, w + 5, w + 8, w + 0);
-    wide_scale(w + 5, w + 6, 12);
-    reduce(t + 1, w + 5);
-    wide_axpy(w + 5, w + 1, w + 4, -36);
-    reduce_small(t + 0, w + 0);
-    scale(t + 2, t + 1, 3);
-    sub(t + 3, t + 0, t + 2, &p_times_4);
-    reduce(t + 4, w + 9);
-    reduce(t + 5, w + 5);
-    mul(w + 5, t + 4, t + 5);
-    reduce(t + 6, w + 8);
-    mul(w + 8, t + 6, t + 3);
-    add(t + 6, t + 4, t + 6);
-    add(t + 3, t + 5, t + 3);
-    mul(w + 9, t + 6, t + 3);
-    wide_sub2(w + 9, w + 9, w + 5, w + 8);
-    wide_sub(w + 8, w + 5, w + 8);
-    wide_axpy(w + 5, w + 1, w + 4, 36);
-    add(t + 2, t + 0, t + 2);
-    wide_add(w + 0, w + 5, w + 5);
-    reduce(t + 3, w + 0);
-    mul(w + 0, t + 3, t + 2);
-    wide_lift(w + 7, w + 5, t + 2, 1);
-    wide_lift(w + 5, w + 5, t + 2, -1);
-    reduce(t + 2, w + 7);
-    reduce(t + 3, w + 5);
-    mul(w + 5, t + 2, t + 3);
-    wide_scale(w + 7, w + 4, 24);
-    reduce(t + 3, w + 7);
-    mul(w + 7, t + 3, t + 1);
-    wide_add(w + 10, w + 4, w + 6);
-    wide_sub(w + 6, w + 4, w + 6);
-    wide_scale(w + 10, w + 10, 12);
-    reduce(t + 1, w + 10);
+    wide_scale(w + 4, w + 4, 12);
+    reduce(t + 2, w + 4);
     wide_scale(w + 6, w + 6, 12);
-    reduce(t + 3, w + 6);
-    mul(w + 6, t + 1, t + 3);
-    wide_axpy(w + 6, w + 5, w + 6, -12);
-    wide_axpy(w + 7, w + 0, w + 7, -12);
-    reduce_small(t + 3, w + 1);
-    reduce(t + 1, w + 3);
-    mul(w + 3, t + 3, t + 1);
-    reduce(t + 2, w + 2);
-    mul(w + 2, t + 0, t + 2);
-    add(t + 0, t + 3, t + 0);
-    add(t + 2, t + 1, t + 2);
-    mul(w + 1, t + 0, t + 2);
-    wide_sub2(w + 1, w + 1, w + 3, w + 2);
+    reduce(t + 0, w + 6);
+    add(t + 1, P + 0, P + 2);
+    add(t + 3, P + 1, P + 3);
+    add(t + 4, t + 1, t + 1);
+    mul(w + 6, t + 4, t + 3);
+    add(t + 4, t + 1, t + 3);
+    sub(t + 3, t + 1, t + 3, &p_times_3);
+    mul(w + 4, t + 4, t + 3);
+    add(t + 3, P + 0, P + 0);
+    mul(w + 5, t + 3, P + 1);
+    add(t + 3, P + 0, P + 1);
+    sub(t + 4, P + 0, P + 1, &p_times_2);
+    mul(w + 7, t + 3, t + 4);
+    wide_sub2(w + 7, w + 4, w + 7, w + 1);
+    wide_sub2(w + 5, w + 6, w + 5, w + 0);
+    reduce_small(t + 4, w + 1);
+    scale(t + 3, t + 2, 3);
+    sub(t + 1, t + 4, t + 3, &p_times_4);
+    reduce_small(t + 5, w + 0);
+    scale(t + 6, t + 0, 3);
+    sub(t + 7, t + 5, t + 6, &p_times_4);
+    reduce(t + 8, w + 7);
+    mul(w + 7, t + 8, t + 1);
+    reduce(t + 9, w + 5);
+    mul(w + 5, t + 9, t + 7);
+    add(t + 9, t + 8, t + 9);
+    fold(t + 7, t + 1, t + 7, 1, 1);
+    mul(w + 0, t + 9, t + 7);
+    wide_sub2(w + 0, w + 0, w + 7, w + 5);
+    wide_sub(w + 5, w + 7, w + 5);
+    add(t + 3, t + 4, t + 3);
+    add(t + 6, t + 5, t + 6);
+    add(t + 7, t + 3, t + 3);
+    mul(w + 7, t + 7, t + 6);
+    add(t + 7, t + 3, t + 6);
+    sub(t + 6, t + 3, t + 6, &p_times_5);
+    mul(w + 1, t + 7, t + 6);
+    add(t + 6, t + 2, t + 2);
+    mul(w + 6, t + 6, t + 0);
+    add(t + 6, t + 2, t + 0);
+    sub(t + 0, t + 2, t + 0, &p_times_2);
+    mul(w + 4, t + 6, t + 0);
+    wide_axpy(w + 4, w + 1, w + 4, -12);
+    wide_axpy(w + 6, w + 7, w + 6, -12);
+    reduce(t + 0, w + 3);
+    mul(w + 3, t + 4, t + 0);
+    reduce(t + 6, w + 2);
+    mul(w + 2, t + 5, t + 6);
+    add(t + 5, t + 4, t + 5);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 7, t + 5, t + 6);
+    wide_sub2(w + 7, w + 7, w + 3, w + 2);
     wide_sub(w + 2, w + 3, w + 2);
-    reduce(out + 0, w + 8);
-    reduce(out + 1, w + 9);
-    reduce(out + 2, w + 6);
-    reduce(out + 3, w + 7);
+    reduce(out + 0, w + 5);
+    reduce(out + 1, w + 0);
+    reduce(out + 2, w + 4);
+    reduce(out + 3, w + 6);
     wide_scale(w + 2, w + 2, 4);
     reduce(out + 4, w + 2);
-    wide_scale(w + 1, w + 1, 4);
-    reduce(out + 5, w + 1);
+    wide_scale(w + 7, w + 7, 4);
+    reduce(out + 5, w + 7);
 }
 
 /* P + Q.
@@ -836,17 +1071,6 @@ static NOINLINE void g2_add(fp *out, const fp *P, const fp *Q) {
     reduce(out + 5, w + 1);
 }
 
-/* -P.
- * Cost in Fp: linear leaves 2, copies 4. */
-static NOINLINE void g2_negate(fp *out, const fp *P) {
-    fold(out + 2, P + 2, &p_times_0, -1, 1);
-    fold(out + 3, P + 3, &p_times_0, -1, 1);
-    copy(out + 0, P + 0);
-    copy(out + 1, P + 1);
-    copy(out + 4, P + 4);
-    copy(out + 5, P + 5);
-}
-
 /* Zero exactly when P is on the curve.
  * Cost in Fp: products 7, reductions 4, linear leaves 13. */
 static NOINLINE void g2_equation(fp *out, const fp *P) {
@@ -872,8 +1096,8 @@ static NOINLINE void g2_equation(fp *out, const fp *P) {
     wide_sub(w + 2, w + 3, w + 2);
     wide_sub(w + 2, w + 1, w + 2);
     wide_sub(w + 4, w + 0, w + 4);
-    wide_lift(w + 2, w + 2, &constant_3, -1);
-    wide_lift(w + 4, w + 4, &constant_3, -1);
+    wide_lift(w + 2, w + 2, &constant_4, -1);
+    wide_lift(w + 4, w + 4, &constant_4, -1);
     reduce(out + 0, w + 2);
     reduce(out + 1, w + 4);
 }
@@ -892,109 +1116,37 @@ static NOINLINE void field_2_v2(fp *out, const fp *value) {
     copy(out + 1, value + 5);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g2_membership(fp *out0, fp *out1, fp *out2, const fp *P, const fp *finite) {
     fp t0[6];
     fp t1[6];
     fp t2[6];
-    fp t3[6];
-    fp t4[6];
-    fp t5[6];
-    fp t6[6];
-    fp t7[6];
-    fp t8[6];
-    fp t9[6];
-    fp t10[6];
-    fp t11[6];
-    fp t12[6];
-    fp t13[6];
-    fp t14[6];
-    fp t15[2];
-    fp t16[2];
-    fp t17[2];
+    fp t3[2];
+    fp t4[2];
+    fp t5[2];
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t0, t1);
-    g2_add(t3, t2, t1);
-    g2_add(t4, t3, t1);
-    g2_add(t5, t4, t1);
-    g2_add(t6, t5, t1);
-    g2_add(t7, t6, t1);
-    g2_add(t1, t7, t1);
-    g2_negate(t8, t1);
-    g2_negate(t9, t7);
-    g2_negate(t6, t6);
-    g2_negate(t10, t5);
-    g2_negate(t11, t3);
-    g2_negate(t12, t2);
-    g2_negate(t13, t0);
-    g2_double(t14, t0);
-    for (int i0 = 0; i0 < 4; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t9);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
+    skew_frobenius_1(t1, t0);
+    g2_double(t2, t0);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 8; i1++) g2_double(t14, t14);
-        g2_add(t14, t14, t0);
+        g2_add(t2, t2, t0);
+        g2_double(t2, t2);
+        g2_double(t2, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t8);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 10; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t1);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t5);
-    for (int i0 = 0; i0 < 10; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t2);
-    for (int i0 = 0; i0 < 17; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t10);
-    for (int i0 = 0; i0 < 10; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) g2_double(t14, t14);
-    g2_add(t14, t14, t0);
-    g2_equation(t15, P);
-    field_1_v2(t16, t14);
-    field_2_v2(t17, t14);
-    memmove(out0, t15, 2 * sizeof *out0);
-    memmove(out1, t16, 2 * sizeof *out1);
-    memmove(out2, t17, 2 * sizeof *out2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g2_double(t2, t2);
+        g2_add(t2, t2, t0);
+        for (int i1 = 0; i1 < 8; i1++) g2_double(t2, t2);
+    }
+    for (int i0 = 0; i0 < 24; i0++) g2_double(t2, t2);
+    g2_add(t2, t2, t0);
+    for (int i0 = 0; i0 < 16; i0++) g2_double(t2, t2);
+    g2_add(t2, t2, t1);
+    g2_equation(t3, P);
+    field_1_v2(t4, t2);
+    field_2_v2(t5, t2);
+    memmove(out0, t3, 2 * sizeof *out0);
+    memmove(out1, t4, 2 * sizeof *out1);
+    memmove(out2, t5, 2 * sizeof *out2);
 }
 
 static void entry_g2_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -1028,7 +1180,7 @@ static NOINLINE void times_constant_v6(fp *out, const fp *value) {
 
 /* -P.
  * Cost in Fp: linear leaves 2, copies 2. */
-static NOINLINE void g2_negate_v2(fp *out, const fp *P) {
+static NOINLINE void g2_negate(fp *out, const fp *P) {
     fold(out + 2, P + 2, &p_times_0, -1, 1);
     fold(out + 3, P + 3, &p_times_0, -1, 1);
     copy(out + 0, P + 0);
@@ -1036,9 +1188,9 @@ static NOINLINE void g2_negate_v2(fp *out, const fp *P) {
 }
 
 /* -P. */
-static NOINLINE void g2_negate_v3(fp *out, const fp *P) {
+static NOINLINE void g2_negate_v2(fp *out, const fp *P) {
     fp t0[4];
-    g2_negate_v2(t0, P);
+    g2_negate(t0, P);
     memmove(out, t0, 4 * sizeof *out);
 }
 
@@ -1046,7 +1198,7 @@ static void entry_g2_neg(word *out, const word *P) {
     fp P_blocks[4], out_blocks[4];
     load(P_blocks, P, 4);
     times_constant_v5(P_blocks, P_blocks);
-    g2_negate_v3(out_blocks, P_blocks);
+    g2_negate_v2(out_blocks, P_blocks);
     times_constant_v6(out_blocks, out_blocks);
     store(out, out_blocks, 4);
 }
@@ -1112,16 +1264,15 @@ static void entry_g2_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 4);
 }
 
-/* A constant.
- * Cost in Fp: copies 6. */
-static NOINLINE void constant_v2(fp *out, const fp *anchor) {
-    (void)anchor;
-    copy(out + 0, &p_times_0);
-    copy(out + 1, &p_times_0);
-    copy(out + 2, &constant_2);
-    copy(out + 3, &p_times_0);
-    copy(out + 4, &p_times_0);
-    copy(out + 5, &p_times_0);
+/* -P.
+ * Cost in Fp: linear leaves 2, copies 4. */
+static NOINLINE void g2_negate_v3(fp *out, const fp *P) {
+    fold(out + 2, P + 2, &p_times_0, -1, 1);
+    fold(out + 3, P + 3, &p_times_0, -1, 1);
+    copy(out + 0, P + 0);
+    copy(out + 1, P + 1);
+    copy(out + 4, P + 4);
+    copy(out + 5, P + 5);
 }
 
 /* The multiple of P that the secret digits give. */
@@ -1138,38 +1289,53 @@ static NOINLINE void g2_affine_multiple(fp *out, const fp *P, const fp *finite, 
     fp t9[6];
     fp t10[6];
     fp t11[6];
-    fp t12[6];
-    fp t13[6];
-    fp t14[6];
-    fp t15[6];
-    fp t16[6];
-    fp t17[6];
-    fp t18[4];
-    const fp *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    fp t12[4];
+    const fp *const table0[] = {t1, t0, t4, t2, t5, t6, t7, t3};
+    const fp *const table1[] = {t9, t8};
+    const fp *const table2[] = {t8, t11};
+    const fp *const table3[] = {t0, t11};
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t1, t0);
-    g2_double(t3, t1);
-    g2_add(t4, t3, t0);
-    g2_double(t5, t2);
-    g2_add(t6, t5, t0);
-    g2_double(t7, t3);
-    g2_add(t8, t7, t0);
-    g2_double(t9, t4);
-    g2_add(t10, t9, t0);
-    g2_double(t11, t5);
-    g2_add(t12, t11, t0);
-    g2_double(t13, t6);
-    g2_add(t14, t13, t0);
-    constant_v2(t15, t0);
-    look_up(t16, table0, 16, 6, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
-        look_up(t17, table0, 16, 6, *digits++);
-        g2_add(t16, t16, t17);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t1, t1);
+    skew_frobenius_1(t1, t1);
+    g2_negate_v3(t2, t0);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    g2_add(t1, t1, t2);
+    g2_add(t1, t1, t3);
+    g2_add(t1, t1, t4);
+    g2_double(t0, t0);
+    skew_frobenius_1(t2, t0);
+    skew_frobenius_1(t3, t2);
+    g2_add(t0, t1, t0);
+    g2_add(t4, t1, t2);
+    g2_add(t2, t0, t2);
+    g2_add(t5, t1, t3);
+    g2_add(t6, t0, t3);
+    g2_add(t7, t4, t3);
+    g2_add(t3, t2, t3);
+    look_up(t8, table0, 8, 6, *digits++);
+    g2_negate_v3(t9, t8);
+    look_up(t10, table1, 2, 6, *digits++);
+    g2_double(t10, t10);
+    look_up(t8, table0, 8, 6, *digits++);
+    g2_negate_v3(t9, t8);
+    look_up(t11, table1, 2, 6, *digits++);
+    g2_add(t10, t10, t11);
+    for (int i0 = 0; i0 < 61; i0++) {
+        g2_double(t10, t10);
+        look_up(t11, table0, 8, 6, *digits++);
+        g2_negate_v3(t8, t11);
+        look_up(t9, table2, 2, 6, *digits++);
+        g2_add(t10, t10, t9);
     }
-    g2_to_affine(t18, t16);
-    memmove(out, t18, 4 * sizeof *out);
+    g2_double(t10, t10);
+    look_up(t11, table0, 8, 6, *digits++);
+    g2_negate_v3(t0, t11);
+    look_up(t1, table3, 2, 6, *digits++);
+    g2_add(t10, t10, t1);
+    g2_to_affine(t12, t10);
+    memmove(out, t12, 4 * sizeof *out);
 }
 
 static void entry_g2_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -1181,6 +1347,118 @@ static void entry_g2_mul(word *out, const word *P, const word *finite, const uin
     g2_affine_multiple(out_blocks, P_blocks, finite_blocks, digits);
     times_constant_v6(out_blocks, out_blocks);
     store(out, out_blocks, 4);
+}
+
+/* x^3 + a x + b.
+ * Cost in Fp: products 5, reductions 4, linear leaves 8. */
+static NOINLINE void g2_ordinate_squared(fp *out, const fp *x) {
+    fp t[3];
+    wide w[3];
+    add(t + 0, x + 0, x + 0);
+    mul(w + 0, t + 0, x + 1);
+    add(t + 0, x + 0, x + 1);
+    sub(t + 1, x + 0, x + 1, &p_times_2);
+    mul(w + 1, t + 0, t + 1);
+    reduce_small(t + 1, w + 1);
+    mul(w + 1, t + 1, x + 0);
+    reduce_small(t + 2, w + 0);
+    mul(w + 0, t + 2, x + 1);
+    add(t + 2, t + 1, t + 2);
+    mul(w + 2, t + 2, t + 0);
+    wide_sub2(w + 2, w + 2, w + 1, w + 0);
+    wide_sub(w + 0, w + 1, w + 0);
+    wide_lift(w + 0, w + 0, &constant_4, 1);
+    wide_lift(w + 2, w + 2, &constant_4, 1);
+    reduce(out + 0, w + 0);
+    reduce(out + 1, w + 2);
+}
+
+/* The norm to the level below.
+ * Cost in Fp: squares 2, reductions 1, linear leaves 1. */
+static NOINLINE void norm(fp *out, const fp *a) {
+    wide w[2];
+    sqr(w + 0, a + 0);
+    sqr(w + 1, a + 1);
+    wide_add(w + 1, w + 0, w + 1);
+    reduce_small(out + 0, w + 1);
+}
+
+/* For a = (x + y i)^2 with i of trace 0: one of x^2 and (y i)^2, which is not 0 unless a is.
+ * Cost in Fp: products 3, reductions 3, linear leaves 4, inversions 1. */
+static NOINLINE void half_trace(fp *out, const fp *a, const fp *norm_root) {
+    fp t[2];
+    wide w[2];
+    add(t + 0, a + 0, norm_root + 0);
+    mul(w + 0, t + 0, &constant_7);
+    reduce_small(t + 0, w + 0);
+    invert(t + 1, t + 0);
+    mul(w + 1, t + 0, t + 1);
+    wide_lift(w + 1, w + 1, &constant_2, -1);
+    wide_scale(w + 1, w + 1, -1);
+    reduce(t + 1, w + 1);
+    mul(w + 1, t + 1, a + 0);
+    wide_add(w + 1, w + 0, w + 1);
+    reduce_small(out + 0, w + 1);
+}
+
+/* x if the sign is 1, and x times a constant if it is -1.
+ * Cost in Fp: copies 1. */
+static NOINLINE void times_if(fp *out, const fp *sign, const fp *x) {
+    (void)sign;
+    copy(out + 0, x + 0);
+}
+
+/* The root x + y i of a, from x if the sign is 1, or from y if it is -1.
+ * Cost in Fp: products 4, reductions 5, linear leaves 5, inversions 1. */
+static NOINLINE void root_from_part(fp *out, const fp *a, const fp *part, const fp *sign) {
+    fp t[1];
+    wide w[2];
+    invert(t + 0, part + 0);
+    mul(w + 0, a + 1, t + 0);
+    reduce_small(t + 0, w + 0);
+    mul(w + 0, t + 0, &constant_7);
+    wide_lift(w + 1, w + 0, part + 0, 1);
+    wide_lift(w + 0, w + 0, part + 0, -1);
+    wide_scale(w + 0, w + 0, -1);
+    reduce(t + 0, w + 0);
+    mul(w + 0, sign + 0, t + 0);
+    wide_add(w + 0, w + 1, w + 0);
+    reduce(t + 0, w + 0);
+    mul(w + 0, t + 0, &constant_7);
+    wide_sub(w + 1, w + 1, w + 0);
+    reduce_small(out + 0, w + 0);
+    reduce(out + 1, w + 1);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root_v2(fp *out, const fp *a) {
+    fp t0[1];
+    fp t1[1];
+    fp t2[2];
+    norm(t0, a);
+    tonelli_shanks(t0, t1, t0);
+    half_trace(t0, a, t0);
+    tonelli_shanks(t0, t1, t0);
+    times_if(t0, t1, t0);
+    root_from_part(t2, a, t0, t1);
+    memmove(out, t2, 2 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g2_ordinate(fp *out, const fp *x) {
+    fp t0[2];
+    g2_ordinate_squared(t0, x);
+    square_root_v2(t0, t0);
+    memmove(out, t0, 2 * sizeof *out);
+}
+
+static void entry_g2_ordinate(word *out, const word *x) {
+    fp x_blocks[2], out_blocks[2];
+    load(x_blocks, x, 2);
+    times_constant(x_blocks, x_blocks);
+    g2_ordinate(out_blocks, x_blocks);
+    times_constant_v4(out_blocks, out_blocks);
+    store(out, out_blocks, 2);
 }
 
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
@@ -1246,14 +1524,14 @@ static NOINLINE void times_constant_v8(fp *out, const fp *value) {
 /* Cost in Fp: products 8, reductions 8, copies 4. */
 static NOINLINE void fp12_frobenius4(fp *out, const fp *x) {
     wide w[8];
-    mul(w + 0, &constant_4, x + 2);
-    mul(w + 1, &constant_4, x + 3);
-    mul(w + 2, &constant_5, x + 4);
-    mul(w + 3, &constant_5, x + 5);
-    mul(w + 4, &constant_5, x + 6);
-    mul(w + 5, &constant_5, x + 7);
-    mul(w + 6, &constant_4, x + 10);
-    mul(w + 7, &constant_4, x + 11);
+    mul(w + 0, &constant_3, x + 2);
+    mul(w + 1, &constant_3, x + 3);
+    mul(w + 2, &constant_8, x + 4);
+    mul(w + 3, &constant_8, x + 5);
+    mul(w + 4, &constant_8, x + 6);
+    mul(w + 5, &constant_8, x + 7);
+    mul(w + 6, &constant_3, x + 10);
+    mul(w + 7, &constant_3, x + 11);
     reduce_small(out + 2, w + 0);
     reduce_small(out + 3, w + 1);
     reduce_small(out + 4, w + 2);
@@ -1525,14 +1803,14 @@ static NOINLINE void fp12_mul(fp *out, const fp *x0, const fp *x1) {
 /* Cost in Fp: products 8, reductions 8, linear leaves 2, copies 2. */
 static NOINLINE void fp12_frobenius2(fp *out, const fp *x) {
     wide w[8];
-    mul(w + 0, &constant_5, x + 2);
-    mul(w + 1, &constant_5, x + 3);
-    mul(w + 2, &constant_4, x + 4);
-    mul(w + 3, &constant_4, x + 5);
-    mul(w + 4, &constant_6, x + 6);
-    mul(w + 5, &constant_6, x + 7);
-    mul(w + 6, &constant_7, x + 10);
-    mul(w + 7, &constant_7, x + 11);
+    mul(w + 0, &constant_8, x + 2);
+    mul(w + 1, &constant_8, x + 3);
+    mul(w + 2, &constant_3, x + 4);
+    mul(w + 3, &constant_3, x + 5);
+    mul(w + 4, &constant_9, x + 6);
+    mul(w + 5, &constant_9, x + 7);
+    mul(w + 6, &constant_5, x + 10);
+    mul(w + 7, &constant_5, x + 11);
     reduce_small(out + 2, w + 0);
     reduce_small(out + 3, w + 1);
     reduce_small(out + 4, w + 2);
@@ -1561,6 +1839,39 @@ static NOINLINE void fp12_sub(fp *out, const fp *x0, const fp *x1) {
     fold(out + 9, x0 + 9, x1 + 9, 1, -1);
     fold(out + 10, x0 + 10, x1 + 10, 1, -1);
     fold(out + 11, x0 + 11, x1 + 11, 1, -1);
+}
+
+/* Cost in Fp: products 10, reductions 10, linear leaves 7, copies 1. */
+static NOINLINE void fp12_frobenius1(fp *out, const fp *x) {
+    wide w[11];
+    mul(w + 0, &constant_3, x + 2);
+    mul(w + 1, &constant_3, x + 3);
+    mul(w + 2, &constant_5, x + 4);
+    mul(w + 3, &constant_8, x + 5);
+    mul(w + 4, x + 6, &constant_10);
+    mul(w + 5, x + 7, &constant_11);
+    wide_add(w + 6, w + 4, w + 5);
+    wide_sub(w + 4, w + 5, w + 4);
+    mul(w + 5, x + 8, &constant_12);
+    mul(w + 7, x + 9, &constant_12);
+    wide_add(w + 8, w + 5, w + 7);
+    wide_sub(w + 7, w + 5, w + 7);
+    mul(w + 5, x + 10, &constant_13);
+    mul(w + 9, x + 11, &constant_14);
+    wide_add(w + 10, w + 5, w + 9);
+    wide_sub(w + 5, w + 9, w + 5);
+    fold(out + 1, x + 1, &p_times_0, -1, 1);
+    reduce_small(out + 2, w + 1);
+    reduce_small(out + 3, w + 0);
+    reduce_small(out + 4, w + 2);
+    reduce_small(out + 5, w + 3);
+    reduce_small(out + 6, w + 6);
+    reduce(out + 7, w + 4);
+    reduce_small(out + 8, w + 8);
+    reduce(out + 9, w + 7);
+    reduce_small(out + 10, w + 10);
+    reduce(out + 11, w + 5);
+    copy(out + 0, x + 0);
 }
 
 /* f^2, for f in the cyclotomic subgroup.
@@ -1677,22 +1988,6 @@ static NOINLINE void cyclotomic_square(fp *out, const fp *f) {
     reduce(out + 11, w + 1);
 }
 
-/* Cost in Fp: linear leaves 6, copies 6. */
-static NOINLINE void fp12_frobenius6(fp *out, const fp *x) {
-    fold(out + 6, x + 6, &p_times_0, -1, 1);
-    fold(out + 7, x + 7, &p_times_0, -1, 1);
-    fold(out + 8, x + 8, &p_times_0, -1, 1);
-    fold(out + 9, x + 9, &p_times_0, -1, 1);
-    fold(out + 10, x + 10, &p_times_0, -1, 1);
-    fold(out + 11, x + 11, &p_times_0, -1, 1);
-    copy(out + 0, x + 0);
-    copy(out + 1, x + 1);
-    copy(out + 2, x + 2);
-    copy(out + 3, x + 3);
-    copy(out + 4, x + 4);
-    copy(out + 5, x + 5);
-}
-
 /* Cost in Fp: linear leaves 1, copies 11. */
 static NOINLINE void fp12_sub_v2(fp *out, const fp *x) {
     fold(out + 0, x + 0, &constant_2, 1, -1);
@@ -1714,101 +2009,29 @@ static NOINLINE void gt_membership(fp *out0, fp *out1, const fp *f) {
     fp t0[12];
     fp t1[12];
     fp t2[12];
-    fp t3[12];
-    fp t4[12];
-    fp t5[12];
-    fp t6[12];
-    fp t7[12];
-    fp t8[12];
-    fp t9[12];
-    fp t10[12];
-    fp t11[12];
-    fp t12[12];
-    fp t13[12];
-    fp t14[12];
     fp12_frobenius4(t0, f);
     fp12_mul(t0, f, t0);
     fp12_frobenius2(t1, f);
     fp12_sub(t0, t0, t1);
-    cyclotomic_square(t1, f);
-    fp12_mul(t2, f, t1);
-    fp12_mul(t3, t2, t1);
-    fp12_mul(t4, t3, t1);
-    fp12_mul(t5, t4, t1);
-    fp12_mul(t6, t5, t1);
-    fp12_mul(t7, t6, t1);
-    fp12_mul(t1, t7, t1);
-    fp12_frobenius6(t8, t1);
-    fp12_frobenius6(t9, t7);
-    fp12_frobenius6(t6, t6);
-    fp12_frobenius6(t10, t5);
-    fp12_frobenius6(t11, t3);
-    fp12_frobenius6(t12, t2);
-    fp12_frobenius6(t13, f);
-    cyclotomic_square(t14, f);
-    for (int i0 = 0; i0 < 4; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t9);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t7);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t5);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t2);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
+    fp12_frobenius1(t1, f);
+    cyclotomic_square(t2, f);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 8; i1++) cyclotomic_square(t14, t14);
-        fp12_mul(t14, t14, f);
+        fp12_mul(t2, t2, f);
+        cyclotomic_square(t2, t2);
+        cyclotomic_square(t2, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t8);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 10; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t6);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t1);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t11);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t5);
-    for (int i0 = 0; i0 < 10; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t2);
-    for (int i0 = 0; i0 < 17; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t10);
-    for (int i0 = 0; i0 < 10; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, t13);
-    for (int i0 = 0; i0 < 32; i0++) cyclotomic_square(t14, t14);
-    fp12_mul(t14, t14, f);
-    fp12_sub_v2(t14, t14);
+    for (int i0 = 0; i0 < 2; i0++) {
+        cyclotomic_square(t2, t2);
+        fp12_mul(t2, t2, f);
+        for (int i1 = 0; i1 < 8; i1++) cyclotomic_square(t2, t2);
+    }
+    for (int i0 = 0; i0 < 24; i0++) cyclotomic_square(t2, t2);
+    fp12_mul(t2, t2, f);
+    for (int i0 = 0; i0 < 16; i0++) cyclotomic_square(t2, t2);
+    fp12_mul(t2, t2, t1);
+    fp12_sub_v2(t2, t2);
     memmove(out0, t0, 12 * sizeof *out0);
-    memmove(out1, t14, 12 * sizeof *out1);
+    memmove(out1, t2, 12 * sizeof *out1);
 }
 
 static void entry_gt_membership(word *out0, word *out1, const word *f) {
@@ -1820,6 +2043,22 @@ static void entry_gt_membership(word *out0, word *out1, const word *f) {
     store(out0, out0_blocks, 12);
     times_constant_v8(out1_blocks, out1_blocks);
     store(out1, out1_blocks, 12);
+}
+
+/* Cost in Fp: linear leaves 6, copies 6. */
+static NOINLINE void fp12_frobenius6(fp *out, const fp *x) {
+    fold(out + 6, x + 6, &p_times_0, -1, 1);
+    fold(out + 7, x + 7, &p_times_0, -1, 1);
+    fold(out + 8, x + 8, &p_times_0, -1, 1);
+    fold(out + 9, x + 9, &p_times_0, -1, 1);
+    fold(out + 10, x + 10, &p_times_0, -1, 1);
+    fold(out + 11, x + 11, &p_times_0, -1, 1);
+    copy(out + 0, x + 0);
+    copy(out + 1, x + 1);
+    copy(out + 2, x + 2);
+    copy(out + 3, x + 3);
+    copy(out + 4, x + 4);
+    copy(out + 5, x + 5);
 }
 
 static NOINLINE void fp12_frobenius6_v2(fp *out, const fp *x) {
@@ -1854,24 +2093,6 @@ static void entry_gt_mul(word *out, const word *x0, const word *x1) {
     store(out, out_blocks, 12);
 }
 
-/* A constant.
- * Cost in Fp: copies 12. */
-static NOINLINE void constant_v3(fp *out, const fp *anchor) {
-    (void)anchor;
-    copy(out + 0, &constant_2);
-    copy(out + 1, &p_times_0);
-    copy(out + 2, &p_times_0);
-    copy(out + 3, &p_times_0);
-    copy(out + 4, &p_times_0);
-    copy(out + 5, &p_times_0);
-    copy(out + 6, &p_times_0);
-    copy(out + 7, &p_times_0);
-    copy(out + 8, &p_times_0);
-    copy(out + 9, &p_times_0);
-    copy(out + 10, &p_times_0);
-    copy(out + 11, &p_times_0);
-}
-
 /* The power of f that the secret digits give. */
 static NOINLINE void gt_power(fp *out, const fp *f, const uint8_t *digits) {
     fp t0[12];
@@ -1886,34 +2107,50 @@ static NOINLINE void gt_power(fp *out, const fp *f, const uint8_t *digits) {
     fp t9[12];
     fp t10[12];
     fp t11[12];
-    fp t12[12];
-    fp t13[12];
-    fp t14[12];
-    fp t15[12];
-    fp t16[12];
-    const fp *const table0[] = {t14, f, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13};
-    cyclotomic_square(t0, f);
-    fp12_mul(t1, t0, f);
-    cyclotomic_square(t2, t0);
-    fp12_mul(t3, t2, f);
-    cyclotomic_square(t4, t1);
-    fp12_mul(t5, t4, f);
-    cyclotomic_square(t6, t2);
-    fp12_mul(t7, t6, f);
-    cyclotomic_square(t8, t3);
-    fp12_mul(t9, t8, f);
-    cyclotomic_square(t10, t4);
-    fp12_mul(t11, t10, f);
-    cyclotomic_square(t12, t5);
-    fp12_mul(t13, t12, f);
-    constant_v3(t14, f);
-    look_up(t15, table0, 16, 12, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t15, t15);
-        look_up(t16, table0, 16, 12, *digits++);
-        fp12_mul(t15, t15, t16);
+    const fp *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const fp *const table1[] = {t9, t8};
+    const fp *const table2[] = {t8, t11};
+    const fp *const table3[] = {t0, t11};
+    fp12_frobenius1(t0, f);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius6(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t0, t0, t1);
+    fp12_mul(t0, t0, t2);
+    fp12_mul(t0, t0, t3);
+    cyclotomic_square(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t1, t0, t1);
+    fp12_mul(t4, t0, t2);
+    fp12_mul(t2, t1, t2);
+    fp12_mul(t5, t0, t3);
+    fp12_mul(t6, t1, t3);
+    fp12_mul(t7, t4, t3);
+    fp12_mul(t3, t2, t3);
+    look_up(t8, table0, 8, 12, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t10, table1, 2, 12, *digits++);
+    cyclotomic_square(t10, t10);
+    look_up(t8, table0, 8, 12, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t11, table1, 2, 12, *digits++);
+    fp12_mul(t10, t10, t11);
+    for (int i0 = 0; i0 < 61; i0++) {
+        cyclotomic_square(t10, t10);
+        look_up(t11, table0, 8, 12, *digits++);
+        fp12_frobenius6(t8, t11);
+        look_up(t9, table2, 2, 12, *digits++);
+        fp12_mul(t10, t10, t9);
     }
-    memmove(out, t15, 12 * sizeof *out);
+    cyclotomic_square(t10, t10);
+    look_up(t11, table0, 8, 12, *digits++);
+    fp12_frobenius6(t0, t11);
+    look_up(t1, table3, 2, 12, *digits++);
+    fp12_mul(t10, t10, t1);
+    memmove(out, t10, 12 * sizeof *out);
 }
 
 static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
@@ -1936,9 +2173,9 @@ static NOINLINE void double_with_tangent(fp *out0, fp *out1, const fp *T, const 
     sub(t + 2, T + 2, T + 3, &p_times_2);
     mul(w + 1, t + 1, t + 2);
     reduce_small(t + 2, w + 1);
-    fold(out1 + 4, t + 2, &constant_8, 1, -1);
+    fold(out1 + 4, t + 2, &constant_15, 1, -1);
     reduce_small(t + 1, w + 0);
-    fold(out1 + 5, t + 1, &constant_8, 1, -1);
+    fold(out1 + 5, t + 1, &constant_15, 1, -1);
     mul(w + 2, t + 0, P + 1);
     add(t + 3, T + 3, T + 3);
     mul(w + 3, t + 3, P + 1);
@@ -1962,8 +2199,8 @@ static NOINLINE void double_with_tangent(fp *out0, fp *out1, const fp *T, const 
     mul(w + 9, t + 6, t + 4);
     wide_sub2(w + 1, w + 9, w + 5, w + 1);
     wide_sub2(w + 0, w + 8, w + 4, w + 0);
-    sub(t + 4, t + 2, &constant_9, &p_times_1);
-    sub(t + 6, t + 1, &constant_9, &p_times_1);
+    sub(t + 4, t + 2, &constant_16, &p_times_1);
+    sub(t + 6, t + 1, &constant_16, &p_times_1);
     reduce(t + 5, w + 1);
     mul(w + 1, t + 5, t + 4);
     reduce(t + 7, w + 0);
@@ -1973,14 +2210,14 @@ static NOINLINE void double_with_tangent(fp *out0, fp *out1, const fp *T, const 
     mul(w + 4, t + 7, t + 6);
     wide_sub2(w + 4, w + 4, w + 1, w + 0);
     wide_sub(w + 0, w + 1, w + 0);
-    add(t + 6, t + 2, &constant_9);
-    add(t + 7, t + 1, &constant_9);
+    add(t + 6, t + 2, &constant_16);
+    add(t + 7, t + 1, &constant_16);
     add(t + 4, t + 6, t + 6);
     mul(w + 1, t + 4, t + 7);
     add(t + 4, t + 6, t + 7);
     sub(t + 7, t + 6, t + 7, &p_times_3);
     mul(w + 8, t + 4, t + 7);
-    wide_lift(w + 1, w + 1, &constant_10, -1);
+    wide_lift(w + 1, w + 1, &constant_17, -1);
     mul(w + 5, t + 2, t + 0);
     mul(w + 9, t + 1, t + 3);
     add(t + 1, t + 2, t + 1);
@@ -2004,28 +2241,11 @@ static NOINLINE void double_with_tangent(fp *out0, fp *out1, const fp *T, const 
     reduce(out1 + 3, w + 7);
 }
 
-/* f times a line.
- * Cost in Fp: copies 12. */
-static NOINLINE void sparse_multiply(fp *out, const fp *line) {
-    copy(out + 0, line + 4);
-    copy(out + 1, line + 5);
-    copy(out + 2, line + 2);
-    copy(out + 3, line + 3);
-    copy(out + 8, line + 0);
-    copy(out + 9, line + 1);
-    copy(out + 4, &p_times_0);
-    copy(out + 5, &p_times_0);
-    copy(out + 6, &p_times_0);
-    copy(out + 7, &p_times_0);
-    copy(out + 10, &p_times_0);
-    copy(out + 11, &p_times_0);
-}
-
-/* T + Q, and the line through T and Q evaluated at P.
- * Cost in Fp: products 40, reductions 28, linear leaves 66. */
-static NOINLINE void add_with_chord(fp *out0, fp *out1, const fp *T, const fp *Q, const fp *P) {
-    fp t[15];
-    wide w[19];
+/* T + Q from the slope of the line through T and Q, and that line evaluated at P.
+ * Cost in Fp: products 41, reductions 26, linear leaves 52. */
+static NOINLINE void add_along_chord(fp *out0, fp *out1, const fp *T, const fp *Q, const fp *P) {
+    fp t[14];
+    wide w[16];
     mul(w + 0, Q + 0, T + 4);
     mul(w + 1, Q + 1, T + 5);
     add(t + 0, Q + 0, Q + 1);
@@ -2033,296 +2253,202 @@ static NOINLINE void add_with_chord(fp *out0, fp *out1, const fp *T, const fp *Q
     mul(w + 2, t + 0, t + 1);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
     wide_sub(w + 1, w + 0, w + 1);
-    wide_lift(w + 0, w + 1, T + 0, -1);
-    wide_lift(w + 3, w + 2, T + 1, -1);
-    wide_scale(w + 0, w + 0, -1);
-    reduce(t + 2, w + 0);
-    mul(w + 0, t + 2, P + 1);
-    wide_scale(w + 3, w + 3, -1);
-    reduce(t + 2, w + 3);
-    mul(w + 3, t + 2, P + 1);
-    mul(w + 4, Q + 2, T + 4);
-    mul(w + 5, Q + 3, T + 5);
+    wide_lift(w + 1, w + 1, T + 0, -1);
+    wide_lift(w + 2, w + 2, T + 1, -1);
+    mul(w + 0, Q + 2, T + 4);
+    mul(w + 3, Q + 3, T + 5);
     add(t + 2, Q + 2, Q + 3);
-    mul(w + 6, t + 2, t + 1);
-    wide_sub2(w + 6, w + 6, w + 4, w + 5);
-    wide_sub(w + 5, w + 4, w + 5);
-    wide_lift(w + 4, w + 5, T + 2, -1);
-    wide_lift(w + 7, w + 6, T + 3, -1);
-    reduce(t + 1, w + 4);
-    mul(w + 4, t + 1, P + 0);
-    reduce(t + 1, w + 7);
-    mul(w + 7, t + 1, P + 0);
-    mul(w + 8, T + 2, Q + 0);
-    mul(w + 9, T + 3, Q + 1);
-    add(t + 1, T + 2, T + 3);
-    mul(w + 10, t + 1, t + 0);
-    wide_sub2(w + 10, w + 10, w + 8, w + 9);
-    wide_sub(w + 9, w + 8, w + 9);
-    mul(w + 8, T + 0, Q + 2);
-    mul(w + 11, T + 1, Q + 3);
-    add(t + 3, T + 0, T + 1);
-    mul(w + 12, t + 3, t + 2);
-    wide_sub2(w + 12, w + 12, w + 8, w + 11);
-    wide_sub(w + 11, w + 8, w + 11);
-    wide_sub(w + 8, w + 9, w + 11);
-    wide_sub(w + 13, w + 10, w + 12);
-    mul(w + 14, T + 0, Q + 0);
-    mul(w + 15, T + 1, Q + 1);
-    mul(w + 16, t + 3, t + 0);
-    wide_sub2(w + 16, w + 16, w + 14, w + 15);
-    wide_sub(w + 15, w + 14, w + 15);
-    mul(w + 14, T + 2, Q + 2);
-    mul(w + 17, T + 3, Q + 3);
-    mul(w + 18, t + 1, t + 2);
-    wide_sub2(w + 18, w + 18, w + 14, w + 17);
-    wide_sub(w + 17, w + 14, w + 17);
-    wide_add(w + 9, w + 11, w + 9);
-    wide_add(w + 10, w + 12, w + 10);
-    wide_lift(w + 1, w + 1, T + 0, 1);
-    wide_lift(w + 2, w + 2, T + 1, 1);
-    wide_lift(w + 5, w + 5, T + 2, 1);
-    wide_lift(w + 6, w + 6, T + 3, 1);
-    fold(t + 2, T + 5, T + 4, 12, 12);
-    fold(t + 1, T + 4, T + 5, 12, -12);
-    wide_add(w + 12, w + 2, w + 1);
-    wide_sub(w + 2, w + 1, w + 2);
-    wide_lift(w + 1, w + 17, t + 1, -1);
-    wide_lift(w + 11, w + 18, t + 2, -1);
-    reduce(t + 0, w + 9);
+    mul(w + 4, t + 2, t + 1);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    wide_lift(w + 3, w + 3, T + 2, -1);
+    wide_lift(w + 4, w + 4, T + 3, -1);
+    wide_scale(w + 1, w + 1, -1);
     reduce(t + 3, w + 1);
-    mul(w + 1, t + 0, t + 3);
-    reduce(t + 4, w + 10);
-    reduce(t + 5, w + 11);
-    mul(w + 11, t + 4, t + 5);
-    add(t + 6, t + 0, t + 4);
-    add(t + 7, t + 3, t + 5);
-    mul(w + 10, t + 6, t + 7);
-    wide_sub2(w + 10, w + 10, w + 1, w + 11);
-    reduce(t + 8, w + 5);
-    wide_scale(w + 2, w + 2, 12);
-    reduce(t + 9, w + 2);
-    mul(w + 2, t + 8, t + 9);
-    reduce(t + 10, w + 6);
-    wide_scale(w + 12, w + 12, 12);
-    reduce(t + 11, w + 12);
-    mul(w + 12, t + 10, t + 11);
-    add(t + 12, t + 8, t + 10);
-    add(t + 13, t + 9, t + 11);
-    mul(w + 6, t + 12, t + 13);
-    wide_sub2(w + 6, w + 6, w + 2, w + 12);
-    wide_sub(w + 12, w + 2, w + 12);
-    wide_sub2(w + 12, w + 1, w + 11, w + 12);
-    wide_sub(w + 6, w + 10, w + 6);
-    wide_scale(w + 15, w + 15, 3);
-    reduce(t + 14, w + 15);
-    mul(w + 15, t + 14, t + 9);
-    wide_scale(w + 16, w + 16, 3);
-    reduce(t + 9, w + 16);
-    mul(w + 16, t + 9, t + 11);
-    add(t + 11, t + 14, t + 9);
-    mul(w + 10, t + 11, t + 13);
-    wide_sub2(w + 10, w + 10, w + 15, w + 16);
-    wide_sub(w + 16, w + 15, w + 16);
-    wide_lift(w + 17, w + 17, t + 1, 1);
-    wide_lift(w + 18, w + 18, t + 2, 1);
-    reduce(t + 2, w + 17);
-    mul(w + 17, t + 2, t + 3);
-    reduce(t + 3, w + 18);
-    mul(w + 18, t + 3, t + 5);
-    add(t + 5, t + 2, t + 3);
-    mul(w + 15, t + 5, t + 7);
-    wide_sub2(w + 15, w + 15, w + 17, w + 18);
-    wide_sub(w + 18, w + 17, w + 18);
-    wide_add(w + 18, w + 16, w + 18);
-    wide_add(w + 15, w + 10, w + 15);
-    mul(w + 10, t + 8, t + 2);
-    mul(w + 16, t + 10, t + 3);
-    mul(w + 17, t + 12, t + 5);
-    wide_sub2(w + 17, w + 17, w + 10, w + 16);
-    wide_sub(w + 16, w + 10, w + 16);
-    mul(w + 10, t + 0, t + 14);
-    mul(w + 11, t + 4, t + 9);
-    mul(w + 1, t + 6, t + 11);
-    wide_sub2(w + 1, w + 1, w + 10, w + 11);
-    wide_sub(w + 11, w + 10, w + 11);
-    wide_add(w + 11, w + 16, w + 11);
-    wide_add(w + 1, w + 17, w + 1);
-    reduce(out0 + 0, w + 12);
-    reduce(out0 + 1, w + 6);
-    reduce(out0 + 2, w + 18);
-    reduce(out0 + 3, w + 15);
-    reduce(out0 + 4, w + 11);
-    reduce(out0 + 5, w + 1);
-    reduce_small(out1 + 0, w + 0);
-    reduce_small(out1 + 1, w + 3);
-    reduce_small(out1 + 2, w + 4);
-    reduce_small(out1 + 3, w + 7);
-    reduce(out1 + 4, w + 8);
-    reduce(out1 + 5, w + 13);
+    wide_scale(w + 2, w + 2, -1);
+    reduce(t + 4, w + 2);
+    add(t + 5, t + 3, t + 3);
+    mul(w + 2, t + 5, t + 4);
+    add(t + 5, t + 3, t + 4);
+    sub(t + 6, t + 3, t + 4, &p_times_2);
+    mul(w + 1, t + 5, t + 6);
+    reduce_small(t + 6, w + 1);
+    mul(w + 1, t + 3, t + 6);
+    reduce_small(t + 7, w + 2);
+    mul(w + 2, t + 4, t + 7);
+    add(t + 8, t + 6, t + 7);
+    mul(w + 0, t + 5, t + 8);
+    wide_sub2(w + 0, w + 0, w + 1, w + 2);
+    wide_sub(w + 2, w + 1, w + 2);
+    reduce(t + 9, w + 3);
+    reduce(t + 10, w + 4);
+    add(t + 11, t + 9, t + 9);
+    mul(w + 4, t + 11, t + 10);
+    add(t + 11, t + 9, t + 10);
+    sub(t + 12, t + 9, t + 10, &p_times_2);
+    mul(w + 3, t + 11, t + 12);
+    reduce_small(t + 12, w + 3);
+    mul(w + 3, T + 4, t + 12);
+    reduce_small(t + 13, w + 4);
+    mul(w + 4, T + 5, t + 13);
+    add(t + 13, t + 12, t + 13);
+    mul(w + 1, t + 1, t + 13);
+    wide_sub2(w + 1, w + 1, w + 3, w + 4);
+    wide_sub(w + 4, w + 3, w + 4);
+    mul(w + 3, T + 0, t + 6);
+    mul(w + 5, T + 1, t + 7);
+    add(t + 7, T + 0, T + 1);
+    mul(w + 6, t + 7, t + 8);
+    wide_sub2(w + 6, w + 6, w + 3, w + 5);
+    wide_sub(w + 5, w + 3, w + 5);
+    wide_add(w + 4, w + 2, w + 4);
+    wide_add(w + 1, w + 0, w + 1);
+    wide_axpy(w + 4, w + 4, w + 5, -2);
+    wide_axpy(w + 1, w + 1, w + 6, -2);
+    reduce(t + 8, w + 4);
+    mul(w + 3, t + 3, t + 8);
+    reduce(t + 6, w + 1);
+    mul(w + 7, t + 4, t + 6);
+    add(t + 6, t + 8, t + 6);
+    mul(w + 8, t + 5, t + 6);
+    wide_sub2(w + 8, w + 8, w + 3, w + 7);
+    wide_sub(w + 7, w + 3, w + 7);
+    wide_sub(w + 5, w + 4, w + 5);
+    wide_sub(w + 6, w + 1, w + 6);
+    reduce(t + 6, w + 5);
+    mul(w + 5, t + 9, t + 6);
+    reduce(t + 5, w + 6);
+    mul(w + 6, t + 10, t + 5);
+    add(t + 5, t + 6, t + 5);
+    mul(w + 1, t + 11, t + 5);
+    wide_sub2(w + 1, w + 1, w + 5, w + 6);
+    reduce(t + 5, w + 2);
+    mul(w + 2, T + 2, t + 5);
+    reduce(t + 11, w + 0);
+    mul(w + 0, T + 3, t + 11);
+    add(t + 6, T + 2, T + 3);
+    add(t + 8, t + 5, t + 11);
+    mul(w + 4, t + 6, t + 8);
+    wide_sub2(w + 4, w + 4, w + 2, w + 0);
+    wide_sub(w + 0, w + 2, w + 0);
+    wide_sub2(w + 0, w + 5, w + 6, w + 0);
+    wide_sub(w + 4, w + 1, w + 4);
+    mul(w + 1, T + 4, t + 5);
+    mul(w + 6, T + 5, t + 11);
+    mul(w + 5, t + 1, t + 8);
+    wide_sub2(w + 5, w + 5, w + 1, w + 6);
+    wide_sub(w + 6, w + 1, w + 6);
+    mul(w + 1, t + 3, P + 1);
+    mul(w + 2, t + 4, P + 1);
+    mul(w + 3, t + 9, P + 0);
+    mul(w + 9, t + 10, P + 0);
+    mul(w + 10, T + 2, Q + 0);
+    mul(w + 11, T + 3, Q + 1);
+    mul(w + 12, t + 6, t + 0);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    mul(w + 13, T + 0, Q + 2);
+    mul(w + 14, T + 1, Q + 3);
+    mul(w + 15, t + 7, t + 2);
+    wide_sub2(w + 15, w + 15, w + 13, w + 14);
+    wide_sub(w + 14, w + 13, w + 14);
+    wide_sub2(w + 14, w + 10, w + 11, w + 14);
+    wide_sub(w + 15, w + 12, w + 15);
+    reduce(out0 + 0, w + 7);
+    reduce(out0 + 1, w + 8);
+    reduce(out0 + 2, w + 0);
+    reduce(out0 + 3, w + 4);
+    reduce(out0 + 4, w + 6);
+    reduce(out0 + 5, w + 5);
+    reduce_small(out1 + 0, w + 1);
+    reduce_small(out1 + 1, w + 2);
+    reduce_small(out1 + 2, w + 3);
+    reduce_small(out1 + 3, w + 9);
+    reduce(out1 + 4, w + 14);
+    reduce(out1 + 5, w + 15);
 }
 
-/* f times a line.
- * Cost in Fp: products 39, reductions 12, linear leaves 105. */
-static NOINLINE void sparse_multiply_v2(fp *out, const fp *f, const fp *line) {
-    fp t[14];
-    wide w[23];
-    mul(w + 0, f + 0, line + 4);
-    mul(w + 1, f + 1, line + 5);
-    add(t + 0, f + 0, f + 1);
-    add(t + 1, line + 4, line + 5);
+/* The product of two lines.
+ * Cost in Fp: products 18, reductions 10, linear leaves 47, copies 2. */
+static NOINLINE void line_product(fp *out, const fp *first, const fp *second) {
+    fp t[6];
+    wide w[13];
+    mul(w + 0, first + 4, second + 4);
+    mul(w + 1, first + 5, second + 5);
+    add(t + 0, first + 4, first + 5);
+    add(t + 1, second + 4, second + 5);
     mul(w + 2, t + 0, t + 1);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
     wide_sub(w + 1, w + 0, w + 1);
-    mul(w + 0, f + 2, line + 2);
-    mul(w + 3, f + 3, line + 3);
-    add(t + 0, f + 2, f + 3);
-    add(t + 2, line + 2, line + 3);
-    mul(w + 4, t + 0, t + 2);
+    mul(w + 0, first + 2, second + 2);
+    mul(w + 3, first + 3, second + 3);
+    add(t + 1, first + 2, first + 3);
+    add(t + 0, second + 2, second + 3);
+    mul(w + 4, t + 1, t + 0);
     wide_sub2(w + 4, w + 4, w + 0, w + 3);
     wide_sub(w + 3, w + 0, w + 3);
-    add(t + 0, f + 0, f + 2);
-    add(t + 3, f + 1, f + 3);
-    add(t + 4, line + 4, line + 2);
-    add(t + 5, line + 5, line + 3);
-    mul(w + 0, t + 0, t + 4);
-    mul(w + 5, t + 3, t + 5);
-    add(t + 3, t + 0, t + 3);
-    add(t + 5, t + 4, t + 5);
-    mul(w + 6, t + 3, t + 5);
+    add(t + 0, first + 4, first + 2);
+    add(t + 1, first + 5, first + 3);
+    add(t + 2, second + 4, second + 2);
+    add(t + 3, second + 5, second + 3);
+    mul(w + 0, t + 0, t + 2);
+    mul(w + 5, t + 1, t + 3);
+    add(t + 1, t + 0, t + 1);
+    add(t + 3, t + 2, t + 3);
+    mul(w + 6, t + 1, t + 3);
     wide_sub2(w + 6, w + 6, w + 0, w + 5);
     wide_sub2(w + 5, w + 0, w + 5, w + 1);
     wide_sub(w + 5, w + 5, w + 3);
     wide_sub2(w + 6, w + 6, w + 2, w + 4);
-    add(t + 5, f + 0, f + 4);
-    add(t + 3, f + 1, f + 5);
-    mul(w + 0, t + 5, line + 4);
-    mul(w + 7, t + 3, line + 5);
-    add(t + 3, t + 5, t + 3);
+    mul(w + 0, first + 0, second + 0);
+    mul(w + 7, first + 1, second + 1);
+    add(t + 3, first + 0, first + 1);
+    add(t + 1, second + 0, second + 1);
     mul(w + 8, t + 3, t + 1);
     wide_sub2(w + 8, w + 8, w + 0, w + 7);
-    wide_sub2(w + 7, w + 0, w + 7, w + 1);
-    wide_sub(w + 8, w + 8, w + 2);
-    wide_add(w + 7, w + 3, w + 7);
-    wide_add(w + 8, w + 4, w + 8);
-    add(t + 3, f + 2, f + 4);
-    add(t + 5, f + 3, f + 5);
-    mul(w + 0, t + 3, line + 2);
-    mul(w + 9, t + 5, line + 3);
-    add(t + 5, t + 3, t + 5);
-    mul(w + 10, t + 5, t + 2);
+    wide_sub(w + 7, w + 0, w + 7);
+    add(t + 1, first + 2, first + 0);
+    add(t + 3, first + 3, first + 1);
+    add(t + 2, second + 2, second + 0);
+    add(t + 0, second + 3, second + 1);
+    mul(w + 0, t + 1, t + 2);
+    mul(w + 9, t + 3, t + 0);
+    add(t + 4, t + 1, t + 3);
+    add(t + 5, t + 2, t + 0);
+    mul(w + 10, t + 4, t + 5);
     wide_sub2(w + 10, w + 10, w + 0, w + 9);
-    wide_sub2(w + 3, w + 0, w + 9, w + 3);
-    wide_sub(w + 4, w + 10, w + 4);
-    wide_add(w + 10, w + 4, w + 3);
-    wide_sub(w + 4, w + 3, w + 4);
-    wide_add(w + 4, w + 1, w + 4);
-    wide_add(w + 10, w + 2, w + 10);
-    mul(w + 2, f + 6, line + 0);
-    mul(w + 1, f + 7, line + 1);
-    add(t + 2, f + 6, f + 7);
-    add(t + 5, line + 0, line + 1);
-    mul(w + 3, t + 2, t + 5);
-    wide_sub2(w + 3, w + 3, w + 2, w + 1);
-    wide_sub(w + 1, w + 2, w + 1);
-    mul(w + 2, f + 8, line + 0);
-    mul(w + 9, f + 9, line + 1);
-    add(t + 2, f + 8, f + 9);
-    mul(w + 0, t + 2, t + 5);
-    wide_sub2(w + 0, w + 0, w + 2, w + 9);
-    wide_sub(w + 9, w + 2, w + 9);
-    mul(w + 2, f + 10, line + 0);
-    mul(w + 11, f + 11, line + 1);
-    add(t + 2, f + 10, f + 11);
-    mul(w + 12, t + 2, t + 5);
-    wide_sub2(w + 12, w + 12, w + 2, w + 11);
-    wide_sub(w + 11, w + 2, w + 11);
-    wide_add(w + 2, w + 12, w + 11);
-    wide_sub(w + 12, w + 11, w + 12);
-    add(t + 5, f + 0, f + 6);
-    add(t + 2, f + 1, f + 7);
-    add(t + 3, f + 2, f + 8);
-    add(t + 4, f + 3, f + 9);
-    add(t + 0, f + 4, f + 10);
-    add(t + 6, f + 5, f + 11);
-    add(t + 7, line + 2, line + 0);
-    add(t + 8, line + 3, line + 1);
-    mul(w + 11, t + 5, line + 4);
-    mul(w + 13, t + 2, line + 5);
-    add(t + 9, t + 5, t + 2);
-    mul(w + 14, t + 9, t + 1);
-    wide_sub2(w + 14, w + 14, w + 11, w + 13);
-    wide_sub(w + 13, w + 11, w + 13);
-    mul(w + 11, t + 3, t + 7);
-    mul(w + 15, t + 4, t + 8);
-    add(t + 9, t + 3, t + 4);
-    add(t + 10, t + 7, t + 8);
-    mul(w + 16, t + 9, t + 10);
-    wide_sub2(w + 16, w + 16, w + 11, w + 15);
-    wide_sub(w + 15, w + 11, w + 15);
-    add(t + 9, t + 5, t + 3);
-    add(t + 11, t + 2, t + 4);
-    add(t + 12, line + 4, t + 7);
-    add(t + 13, line + 5, t + 8);
-    mul(w + 11, t + 9, t + 12);
-    mul(w + 17, t + 11, t + 13);
-    add(t + 11, t + 9, t + 11);
-    add(t + 13, t + 12, t + 13);
-    mul(w + 18, t + 11, t + 13);
-    wide_sub2(w + 18, w + 18, w + 11, w + 17);
-    wide_sub2(w + 17, w + 11, w + 17, w + 13);
-    wide_sub2(w + 18, w + 18, w + 14, w + 16);
-    add(t + 5, t + 5, t + 0);
-    add(t + 2, t + 2, t + 6);
-    mul(w + 11, t + 5, line + 4);
-    mul(w + 19, t + 2, line + 5);
-    add(t + 2, t + 5, t + 2);
-    mul(w + 20, t + 2, t + 1);
-    wide_sub2(w + 20, w + 20, w + 11, w + 19);
-    wide_sub2(w + 19, w + 11, w + 19, w + 13);
-    wide_sub(w + 20, w + 20, w + 14);
-    wide_add(w + 19, w + 15, w + 19);
-    wide_add(w + 20, w + 16, w + 20);
-    add(t + 0, t + 3, t + 0);
-    add(t + 6, t + 4, t + 6);
-    mul(w + 11, t + 0, t + 7);
-    mul(w + 21, t + 6, t + 8);
-    add(t + 6, t + 0, t + 6);
-    mul(w + 22, t + 6, t + 10);
-    wide_sub2(w + 22, w + 22, w + 11, w + 21);
-    wide_sub2(w + 21, w + 11, w + 21, w + 15);
-    wide_sub(w + 16, w + 22, w + 16);
-    wide_add(w + 22, w + 16, w + 21);
-    wide_sub(w + 16, w + 21, w + 16);
-    wide_add(w + 16, w + 13, w + 16);
-    wide_add(w + 22, w + 14, w + 22);
-    wide_sub2(w + 15, w + 17, w + 15, w + 5);
-    wide_sub2(w + 16, w + 16, w + 4, w + 12);
-    wide_sub2(w + 22, w + 22, w + 10, w + 2);
-    wide_sub(w + 15, w + 15, w + 1);
-    wide_sub2(w + 18, w + 18, w + 6, w + 3);
-    wide_sub2(w + 19, w + 19, w + 7, w + 9);
-    wide_sub2(w + 20, w + 20, w + 8, w + 0);
-    wide_add(w + 17, w + 0, w + 9);
-    wide_sub(w + 0, w + 9, w + 0);
-    wide_add(w + 0, w + 4, w + 0);
-    wide_add(w + 17, w + 10, w + 17);
-    wide_add(w + 12, w + 5, w + 12);
-    wide_add(w + 2, w + 6, w + 2);
-    wide_add(w + 1, w + 7, w + 1);
-    wide_add(w + 3, w + 8, w + 3);
-    reduce(out + 0, w + 0);
-    reduce(out + 1, w + 17);
-    reduce(out + 2, w + 12);
-    reduce(out + 3, w + 2);
-    reduce(out + 4, w + 1);
-    reduce(out + 5, w + 3);
-    reduce(out + 6, w + 16);
-    reduce(out + 7, w + 22);
-    reduce(out + 8, w + 15);
-    reduce(out + 9, w + 18);
-    reduce(out + 10, w + 19);
-    reduce(out + 11, w + 20);
+    wide_sub(w + 9, w + 0, w + 9);
+    add(t + 1, first + 4, t + 1);
+    add(t + 3, first + 5, t + 3);
+    add(t + 2, second + 4, t + 2);
+    add(t + 0, second + 5, t + 0);
+    mul(w + 0, t + 1, t + 2);
+    mul(w + 11, t + 3, t + 0);
+    add(t + 3, t + 1, t + 3);
+    add(t + 0, t + 2, t + 0);
+    mul(w + 12, t + 3, t + 0);
+    wide_sub2(w + 12, w + 12, w + 0, w + 11);
+    wide_sub2(w + 11, w + 0, w + 11, w + 1);
+    wide_sub2(w + 12, w + 12, w + 2, w + 10);
+    wide_sub2(w + 11, w + 11, w + 9, w + 5);
+    wide_sub(w + 12, w + 12, w + 6);
+    wide_sub2(w + 9, w + 9, w + 3, w + 7);
+    wide_sub2(w + 10, w + 10, w + 4, w + 8);
+    wide_add(w + 0, w + 8, w + 7);
+    wide_sub(w + 8, w + 7, w + 8);
+    wide_add(w + 8, w + 1, w + 8);
+    wide_add(w + 0, w + 2, w + 0);
+    reduce(out + 0, w + 8);
+    reduce(out + 1, w + 0);
+    reduce(out + 2, w + 5);
+    reduce(out + 3, w + 6);
+    reduce(out + 4, w + 3);
+    reduce(out + 5, w + 4);
+    reduce(out + 8, w + 11);
+    reduce(out + 9, w + 12);
+    reduce(out + 10, w + 9);
+    reduce(out + 11, w + 10);
+    copy(out + 6, &p_times_0);
+    copy(out + 7, &p_times_0);
 }
 
 /* Cost in Fp: products 36, reductions 12, linear leaves 131. */
@@ -2511,10 +2637,10 @@ static NOINLINE void fp12_square(fp *out, const fp *x) {
 }
 
 /* 2 T, and the tangent at T evaluated at P.
- * Cost in Fp: products 24, reductions 27, linear leaves 57. */
+ * Cost in Fp: products 24, reductions 20, linear leaves 57. */
 static NOINLINE void double_with_tangent_v2(fp *out0, fp *out1, const fp *T, const fp *P) {
-    fp t[9];
-    wide w[14];
+    fp t[12];
+    wide w[11];
     add(t + 0, T + 2, T + 2);
     mul(w + 0, t + 0, T + 3);
     add(t + 0, T + 2, T + 3);
@@ -2527,102 +2653,244 @@ static NOINLINE void double_with_tangent_v2(fp *out0, fp *out1, const fp *T, con
     mul(w + 3, t + 1, t + 0);
     wide_add(w + 4, w + 2, w + 3);
     wide_sub(w + 5, w + 3, w + 2);
-    wide_axpy(w + 6, w + 1, w + 5, -12);
-    reduce_small(t + 0, w + 0);
-    wide_scale(w + 7, w + 4, 12);
-    reduce(t + 1, w + 7);
-    fold(out1 + 5, t + 0, t + 1, 1, -1);
-    add(t + 2, T + 2, T + 4);
-    add(t + 3, T + 3, T + 5);
-    add(t + 4, t + 2, t + 2);
-    mul(w + 7, t + 4, t + 3);
-    add(t + 4, t + 2, t + 3);
-    sub(t + 3, t + 2, t + 3, &p_times_3);
-    mul(w + 8, t + 4, t + 3);
-    wide_sub2(w + 3, w + 8, w + 1, w + 3);
-    wide_sub2(w + 2, w + 7, w + 0, w + 2);
-    reduce(t + 3, w + 3);
-    mul(w + 3, t + 3, P + 1);
-    reduce(t + 4, w + 2);
-    mul(w + 2, t + 4, P + 1);
-    add(t + 2, T + 0, T + 0);
-    mul(w + 7, t + 2, T + 1);
-    add(t + 2, T + 0, T + 1);
-    sub(t + 5, T + 0, T + 1, &p_times_2);
-    mul(w + 8, t + 2, t + 5);
-    wide_scale(w + 9, w + 8, 3);
-    reduce(t + 5, w + 9);
-    mul(w + 9, t + 5, P + 0);
-    wide_scale(w + 10, w + 7, 3);
-    reduce_small(t + 5, w + 10);
-    mul(w + 10, t + 5, P + 0);
-    add(t + 5, T + 0, T + 2);
-    add(t + 2, T + 1, T + 3);
-    add(t + 6, t + 5, t + 5);
-    mul(w + 11, t + 6, t + 2);
-    add(t + 6, t + 5, t + 2);
-    sub(t + 2, t + 5, t + 2, &p_times_3);
-    mul(w + 12, t + 6, t + 2);
-    wide_sub2(w + 8, w + 12, w + 8, w + 1);
-    wide_sub2(w + 0, w + 11, w + 7, w + 0);
-    wide_axpy(w + 7, w + 1, w + 5, -36);
-    scale(t + 2, t + 1, 3);
-    sub(t + 6, t + 0, t + 2, &p_times_4);
-    reduce(t + 5, w + 8);
-    reduce(t + 7, w + 7);
-    mul(w + 7, t + 5, t + 7);
-    reduce(t + 8, w + 0);
-    mul(w + 0, t + 8, t + 6);
-    add(t + 8, t + 5, t + 8);
-    add(t + 6, t + 7, t + 6);
-    mul(w + 8, t + 8, t + 6);
-    wide_sub2(w + 8, w + 8, w + 7, w + 0);
-    wide_sub(w + 0, w + 7, w + 0);
-    wide_axpy(w + 7, w + 1, w + 5, 36);
-    add(t + 2, t + 0, t + 2);
-    wide_add(w + 11, w + 7, w + 7);
-    reduce(t + 6, w + 11);
-    mul(w + 11, t + 6, t + 2);
-    wide_lift(w + 12, w + 7, t + 2, 1);
-    wide_lift(w + 7, w + 7, t + 2, -1);
-    reduce(t + 2, w + 12);
-    reduce(t + 6, w + 7);
-    mul(w + 7, t + 2, t + 6);
-    wide_scale(w + 12, w + 5, 24);
-    reduce(t + 6, w + 12);
-    mul(w + 12, t + 6, t + 1);
-    wide_add(w + 13, w + 5, w + 4);
-    wide_sub(w + 4, w + 5, w + 4);
-    wide_scale(w + 13, w + 13, 12);
-    reduce(t + 1, w + 13);
+    reduce_small(t + 0, w + 1);
+    wide_scale(w + 5, w + 5, 12);
+    reduce(t + 1, w + 5);
+    fold(out1 + 4, t + 0, t + 1, 1, -1);
+    reduce_small(t + 2, w + 0);
     wide_scale(w + 4, w + 4, 12);
-    reduce(t + 6, w + 4);
-    mul(w + 4, t + 1, t + 6);
-    wide_axpy(w + 4, w + 7, w + 4, -12);
-    wide_axpy(w + 12, w + 11, w + 12, -12);
-    reduce_small(t + 6, w + 1);
-    mul(w + 1, t + 6, t + 3);
-    mul(w + 11, t + 0, t + 4);
-    add(t + 0, t + 6, t + 0);
-    add(t + 4, t + 3, t + 4);
-    mul(w + 7, t + 0, t + 4);
-    wide_sub2(w + 7, w + 7, w + 1, w + 11);
-    wide_sub(w + 11, w + 1, w + 11);
+    reduce(t + 3, w + 4);
+    fold(out1 + 5, t + 2, t + 3, 1, -1);
+    add(t + 4, T + 2, T + 4);
+    add(t + 5, T + 3, T + 5);
+    add(t + 6, t + 4, t + 4);
+    mul(w + 4, t + 6, t + 5);
+    add(t + 6, t + 4, t + 5);
+    sub(t + 5, t + 4, t + 5, &p_times_3);
+    mul(w + 5, t + 6, t + 5);
+    wide_sub2(w + 3, w + 5, w + 1, w + 3);
+    wide_sub2(w + 2, w + 4, w + 0, w + 2);
+    reduce(t + 5, w + 3);
+    mul(w + 3, t + 5, P + 1);
+    reduce(t + 6, w + 2);
+    mul(w + 2, t + 6, P + 1);
+    add(t + 4, T + 0, T + 0);
+    mul(w + 4, t + 4, T + 1);
+    add(t + 4, T + 0, T + 1);
+    sub(t + 7, T + 0, T + 1, &p_times_2);
+    mul(w + 5, t + 4, t + 7);
+    wide_scale(w + 6, w + 5, 3);
+    reduce(t + 7, w + 6);
+    mul(w + 6, t + 7, P + 0);
+    wide_scale(w + 7, w + 4, 3);
+    reduce_small(t + 7, w + 7);
+    mul(w + 7, t + 7, P + 0);
+    add(t + 7, T + 0, T + 2);
+    add(t + 4, T + 1, T + 3);
+    add(t + 8, t + 7, t + 7);
+    mul(w + 8, t + 8, t + 4);
+    add(t + 8, t + 7, t + 4);
+    sub(t + 4, t + 7, t + 4, &p_times_3);
+    mul(w + 9, t + 8, t + 4);
+    wide_sub2(w + 1, w + 9, w + 5, w + 1);
+    wide_sub2(w + 0, w + 8, w + 4, w + 0);
+    scale(t + 4, t + 1, 3);
+    sub(t + 8, t + 0, t + 4, &p_times_4);
+    scale(t + 7, t + 3, 3);
+    sub(t + 9, t + 2, t + 7, &p_times_4);
+    reduce(t + 10, w + 1);
+    mul(w + 1, t + 10, t + 8);
+    reduce(t + 11, w + 0);
+    mul(w + 0, t + 11, t + 9);
+    add(t + 11, t + 10, t + 11);
+    fold(t + 9, t + 8, t + 9, 1, 1);
+    mul(w + 4, t + 11, t + 9);
+    wide_sub2(w + 4, w + 4, w + 1, w + 0);
+    wide_sub(w + 0, w + 1, w + 0);
+    add(t + 4, t + 0, t + 4);
+    add(t + 7, t + 2, t + 7);
+    add(t + 9, t + 4, t + 4);
+    mul(w + 1, t + 9, t + 7);
+    add(t + 9, t + 4, t + 7);
+    sub(t + 7, t + 4, t + 7, &p_times_5);
+    mul(w + 8, t + 9, t + 7);
+    add(t + 7, t + 1, t + 1);
+    mul(w + 5, t + 7, t + 3);
+    add(t + 7, t + 1, t + 3);
+    sub(t + 3, t + 1, t + 3, &p_times_2);
+    mul(w + 9, t + 7, t + 3);
+    wide_axpy(w + 9, w + 8, w + 9, -12);
+    wide_axpy(w + 5, w + 1, w + 5, -12);
+    mul(w + 1, t + 0, t + 5);
+    mul(w + 8, t + 2, t + 6);
+    add(t + 2, t + 0, t + 2);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 10, t + 2, t + 6);
+    wide_sub2(w + 10, w + 10, w + 1, w + 8);
+    wide_sub(w + 8, w + 1, w + 8);
     reduce(out0 + 0, w + 0);
-    reduce(out0 + 1, w + 8);
-    reduce(out0 + 2, w + 4);
-    reduce(out0 + 3, w + 12);
-    wide_scale(w + 11, w + 11, 4);
-    reduce(out0 + 4, w + 11);
-    wide_scale(w + 7, w + 7, 4);
-    reduce(out0 + 5, w + 7);
+    reduce(out0 + 1, w + 4);
+    reduce(out0 + 2, w + 9);
+    reduce(out0 + 3, w + 5);
+    wide_scale(w + 8, w + 8, 4);
+    reduce(out0 + 4, w + 8);
+    wide_scale(w + 10, w + 10, 4);
+    reduce(out0 + 5, w + 10);
     reduce_small(out1 + 0, w + 3);
     reduce_small(out1 + 1, w + 2);
-    wide_scale(w + 9, w + 9, -1);
-    reduce(out1 + 2, w + 9);
-    wide_scale(w + 10, w + 10, -1);
-    reduce(out1 + 3, w + 10);
-    reduce(out1 + 4, w + 6);
+    wide_scale(w + 6, w + 6, -1);
+    reduce(out1 + 2, w + 6);
+    wide_scale(w + 7, w + 7, -1);
+    reduce(out1 + 3, w + 7);
+}
+
+/* f times a line.
+ * Cost in Fp: products 39, reductions 12, linear leaves 91. */
+static NOINLINE void sparse_multiply(fp *out, const fp *f, const fp *line) {
+    fp t[11];
+    wide w[22];
+    mul(w + 0, f + 0, line + 4);
+    mul(w + 1, f + 1, line + 5);
+    add(t + 0, f + 0, f + 1);
+    add(t + 1, line + 4, line + 5);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub2(w + 2, w + 2, w + 0, w + 1);
+    wide_sub(w + 1, w + 0, w + 1);
+    mul(w + 0, f + 2, line + 2);
+    mul(w + 3, f + 3, line + 3);
+    add(t + 0, f + 2, f + 3);
+    add(t + 2, line + 2, line + 3);
+    mul(w + 4, t + 0, t + 2);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    add(t + 0, f + 0, f + 2);
+    add(t + 3, f + 1, f + 3);
+    add(t + 4, line + 4, line + 2);
+    add(t + 5, line + 5, line + 3);
+    mul(w + 0, t + 0, t + 4);
+    mul(w + 5, t + 3, t + 5);
+    add(t + 3, t + 0, t + 3);
+    add(t + 5, t + 4, t + 5);
+    mul(w + 6, t + 3, t + 5);
+    wide_sub2(w + 6, w + 6, w + 0, w + 5);
+    wide_sub2(w + 5, w + 0, w + 5, w + 1);
+    wide_sub(w + 5, w + 5, w + 3);
+    wide_sub2(w + 6, w + 6, w + 2, w + 4);
+    mul(w + 0, f + 4, line + 4);
+    mul(w + 7, f + 5, line + 5);
+    add(t + 5, f + 4, f + 5);
+    mul(w + 8, t + 5, t + 1);
+    wide_sub2(w + 8, w + 8, w + 0, w + 7);
+    wide_sub(w + 7, w + 0, w + 7);
+    wide_add(w + 7, w + 3, w + 7);
+    wide_add(w + 8, w + 4, w + 8);
+    mul(w + 4, f + 4, line + 2);
+    mul(w + 3, f + 5, line + 3);
+    mul(w + 0, t + 5, t + 2);
+    wide_sub2(w + 0, w + 0, w + 4, w + 3);
+    wide_sub(w + 3, w + 4, w + 3);
+    wide_add(w + 4, w + 0, w + 3);
+    wide_sub(w + 0, w + 3, w + 0);
+    wide_add(w + 0, w + 1, w + 0);
+    wide_add(w + 4, w + 2, w + 4);
+    mul(w + 2, f + 8, line + 0);
+    mul(w + 1, f + 9, line + 1);
+    add(t + 2, f + 8, f + 9);
+    add(t + 5, line + 0, line + 1);
+    mul(w + 3, t + 2, t + 5);
+    wide_sub2(w + 3, w + 3, w + 2, w + 1);
+    wide_sub(w + 1, w + 2, w + 1);
+    mul(w + 2, f + 6, line + 0);
+    mul(w + 9, f + 7, line + 1);
+    add(t + 2, f + 6, f + 7);
+    mul(w + 10, t + 2, t + 5);
+    wide_sub2(w + 10, w + 10, w + 2, w + 9);
+    wide_sub(w + 9, w + 2, w + 9);
+    mul(w + 2, f + 10, line + 0);
+    mul(w + 11, f + 11, line + 1);
+    add(t + 2, f + 10, f + 11);
+    mul(w + 12, t + 2, t + 5);
+    wide_sub2(w + 12, w + 12, w + 2, w + 11);
+    wide_sub(w + 11, w + 2, w + 11);
+    wide_add(w + 2, w + 12, w + 11);
+    wide_sub(w + 12, w + 11, w + 12);
+    add(t + 5, f + 0, f + 6);
+    add(t + 2, f + 1, f + 7);
+    add(t + 3, f + 2, f + 8);
+    add(t + 4, f + 3, f + 9);
+    add(t + 0, f + 4, f + 10);
+    add(t + 6, f + 5, f + 11);
+    add(t + 7, line + 2, line + 0);
+    add(t + 8, line + 3, line + 1);
+    mul(w + 11, t + 5, line + 4);
+    mul(w + 13, t + 2, line + 5);
+    add(t + 9, t + 5, t + 2);
+    mul(w + 14, t + 9, t + 1);
+    wide_sub2(w + 14, w + 14, w + 11, w + 13);
+    wide_sub(w + 13, w + 11, w + 13);
+    mul(w + 11, t + 3, t + 7);
+    mul(w + 15, t + 4, t + 8);
+    add(t + 9, t + 3, t + 4);
+    add(t + 10, t + 7, t + 8);
+    mul(w + 16, t + 9, t + 10);
+    wide_sub2(w + 16, w + 16, w + 11, w + 15);
+    wide_sub(w + 15, w + 11, w + 15);
+    add(t + 3, t + 5, t + 3);
+    add(t + 4, t + 2, t + 4);
+    add(t + 2, line + 4, t + 7);
+    add(t + 5, line + 5, t + 8);
+    mul(w + 11, t + 3, t + 2);
+    mul(w + 17, t + 4, t + 5);
+    add(t + 4, t + 3, t + 4);
+    add(t + 5, t + 2, t + 5);
+    mul(w + 18, t + 4, t + 5);
+    wide_sub2(w + 18, w + 18, w + 11, w + 17);
+    wide_sub2(w + 17, w + 11, w + 17, w + 13);
+    wide_sub2(w + 18, w + 18, w + 14, w + 16);
+    mul(w + 11, t + 0, line + 4);
+    mul(w + 19, t + 6, line + 5);
+    add(t + 5, t + 0, t + 6);
+    mul(w + 20, t + 5, t + 1);
+    wide_sub2(w + 20, w + 20, w + 11, w + 19);
+    wide_sub(w + 19, w + 11, w + 19);
+    wide_add(w + 19, w + 15, w + 19);
+    wide_add(w + 20, w + 16, w + 20);
+    mul(w + 16, t + 0, t + 7);
+    mul(w + 11, t + 6, t + 8);
+    mul(w + 21, t + 5, t + 10);
+    wide_sub2(w + 21, w + 21, w + 16, w + 11);
+    wide_sub(w + 11, w + 16, w + 11);
+    wide_add(w + 16, w + 21, w + 11);
+    wide_sub(w + 21, w + 11, w + 21);
+    wide_add(w + 21, w + 13, w + 21);
+    wide_add(w + 16, w + 14, w + 16);
+    wide_sub2(w + 15, w + 17, w + 15, w + 5);
+    wide_sub2(w + 21, w + 21, w + 0, w + 12);
+    wide_sub2(w + 16, w + 16, w + 4, w + 2);
+    wide_sub(w + 15, w + 15, w + 9);
+    wide_sub2(w + 18, w + 18, w + 6, w + 10);
+    wide_sub2(w + 19, w + 19, w + 7, w + 1);
+    wide_sub2(w + 20, w + 20, w + 8, w + 3);
+    wide_add(w + 17, w + 3, w + 1);
+    wide_sub(w + 3, w + 1, w + 3);
+    wide_add(w + 3, w + 0, w + 3);
+    wide_add(w + 17, w + 4, w + 17);
+    wide_add(w + 12, w + 5, w + 12);
+    wide_add(w + 2, w + 6, w + 2);
+    wide_add(w + 9, w + 7, w + 9);
+    wide_add(w + 10, w + 8, w + 10);
+    reduce(out + 0, w + 3);
+    reduce(out + 1, w + 17);
+    reduce(out + 2, w + 12);
+    reduce(out + 3, w + 2);
+    reduce(out + 4, w + 9);
+    reduce(out + 5, w + 10);
+    reduce(out + 6, w + 21);
+    reduce(out + 7, w + 16);
+    reduce(out + 8, w + 15);
+    reduce(out + 9, w + 18);
+    reduce(out + 10, w + 19);
+    reduce(out + 11, w + 20);
 }
 
 /* The pairing before its final exponentiation, by Miller's algorithm. */
@@ -2630,44 +2898,52 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
     fp t0[4];
     fp t1[6];
     fp t2[6];
-    fp t3[12];
-    g2_negate_v2(t0, Q);
+    fp t3[6];
+    fp t4[12];
+    fp t5[12];
+    g2_negate(t0, Q);
     double_with_tangent(t1, t2, t0, P);
-    sparse_multiply(t3, t2);
+    add_along_chord(t1, t3, t1, t0, P);
+    line_product(t4, t2, t3);
     for (int i0 = 0; i0 < 2; i0++) {
-        add_with_chord(t1, t2, t1, t0, P);
-        for (int i1 = 0; i1 < 2; i1++) {
-            sparse_multiply_v2(t3, t3, t2);
-            fp12_square(t3, t3);
-            double_with_tangent_v2(t1, t2, t1, P);
-        }
-        sparse_multiply_v2(t3, t3, t2);
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, P);
+        sparse_multiply(t4, t4, t2);
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, P);
+        add_along_chord(t1, t3, t1, t0, P);
+        line_product(t5, t2, t3);
+        fp12_mul(t4, t4, t5);
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, P);
+        sparse_multiply(t4, t4, t2);
     }
-    fp12_square(t3, t3);
+    for (int i0 = 0; i0 < 7; i0++) {
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, P);
+        sparse_multiply(t4, t4, t2);
+    }
+    fp12_square(t4, t4);
     double_with_tangent_v2(t1, t2, t1, P);
-    sparse_multiply_v2(t3, t3, t2);
-    add_with_chord(t1, t2, t1, t0, P);
-    for (int i0 = 0; i0 < 9; i0++) {
-        sparse_multiply_v2(t3, t3, t2);
-        fp12_square(t3, t3);
+    add_along_chord(t1, t3, t1, t0, P);
+    line_product(t5, t2, t3);
+    fp12_mul(t4, t4, t5);
+    for (int i0 = 0; i0 < 31; i0++) {
+        fp12_square(t4, t4);
         double_with_tangent_v2(t1, t2, t1, P);
+        sparse_multiply(t4, t4, t2);
     }
-    sparse_multiply_v2(t3, t3, t2);
-    add_with_chord(t1, t2, t1, t0, P);
-    for (int i0 = 0; i0 < 32; i0++) {
-        sparse_multiply_v2(t3, t3, t2);
-        fp12_square(t3, t3);
-        double_with_tangent_v2(t1, t2, t1, P);
-    }
-    sparse_multiply_v2(t3, t3, t2);
-    add_with_chord(t1, t2, t1, t0, P);
+    fp12_square(t4, t4);
+    double_with_tangent_v2(t1, t2, t1, P);
+    add_along_chord(t1, t3, t1, t0, P);
+    line_product(t5, t2, t3);
+    fp12_mul(t4, t4, t5);
     for (int i0 = 0; i0 < 16; i0++) {
-        sparse_multiply_v2(t3, t3, t2);
-        fp12_square(t3, t3);
+        fp12_square(t4, t4);
         double_with_tangent_v2(t1, t2, t1, P);
+        sparse_multiply(t4, t4, t2);
     }
-    sparse_multiply_v2(t3, t3, t2);
-    memmove(out, t3, 12 * sizeof *out);
+    memmove(out, t4, 12 * sizeof *out);
 }
 
 /* Cost in Fp: products 95, squares 2, reductions 35, linear leaves 216, inversions 1. */
@@ -3315,42 +3591,6 @@ static NOINLINE void power_by_seed_57(fp *out, const fp *f) {
     memmove(out, t8, 12 * sizeof *out);
 }
 
-/* Cost in Fp: products 13, reductions 10, linear leaves 7, copies 1. */
-static NOINLINE void fp12_frobenius1(fp *out, const fp *x) {
-    wide w[11];
-    mul(w + 0, &constant_4, x + 2);
-    mul(w + 1, &constant_4, x + 3);
-    mul(w + 2, &constant_7, x + 4);
-    mul(w + 3, &constant_5, x + 5);
-    mul(w + 4, &constant_11, x + 6);
-    mul(w + 5, &constant_12, x + 6);
-    mul(w + 6, &constant_12, x + 7);
-    wide_add(w + 4, w + 4, w + 6);
-    wide_add(w + 6, w + 5, w + 6);
-    mul(w + 5, &constant_13, x + 8);
-    mul(w + 7, &constant_13, x + 9);
-    mul(w + 8, &constant_14, x + 9);
-    wide_add(w + 7, w + 5, w + 7);
-    wide_add(w + 8, w + 5, w + 8);
-    mul(w + 5, &constant_15, x + 10);
-    mul(w + 9, &constant_16, x + 10);
-    mul(w + 10, &constant_16, x + 11);
-    wide_add(w + 5, w + 5, w + 10);
-    wide_add(w + 10, w + 9, w + 10);
-    fold(out + 1, x + 1, &p_times_0, -1, 1);
-    reduce_small(out + 2, w + 1);
-    reduce_small(out + 3, w + 0);
-    reduce_small(out + 4, w + 2);
-    reduce_small(out + 5, w + 3);
-    reduce_small(out + 6, w + 4);
-    reduce_small(out + 7, w + 6);
-    reduce_small(out + 8, w + 7);
-    reduce_small(out + 9, w + 8);
-    reduce_small(out + 10, w + 5);
-    reduce_small(out + 11, w + 10);
-    copy(out + 0, x + 0);
-}
-
 /* f to the c_power (p^k - 1) / r. */
 static NOINLINE void final_exponentiation_57(fp *out, const fp *f) {
     fp t0[12];
@@ -3402,342 +3642,741 @@ static void entry_pairing(word *out, const word *P, const word *Q) {
     store(out, out_blocks, 12);
 }
 
-/* The constants of the net, and its block centred at 1.
- * Cost in Fp: products 44, squares 4, reductions 32, linear leaves 106, copies 38. */
-static NOINLINE void net_start(fp *out0, fp *out1, fp *out2, fp *out3, fp *out4, const fp *Q, const fp *P) {
-    fp t[8];
-    wide w[16];
+/* Cost in Fp: linear leaves 2. */
+static NOINLINE void fp2_mul_v2(fp *out, const fp *x) {
+    fold(out + 0, x + 0, &p_times_0, 2, 1);
+    fold(out + 1, x + 1, &p_times_0, 2, 1);
+}
+
+/* One field of a bundle.
+ * Cost in Fp: copies 2. */
+static NOINLINE void field_0(fp *out, const fp *value) {
+    copy(out + 0, value + 0);
+    copy(out + 1, value + 1);
+}
+
+/* The constants of the net, from the inverse of W(2) times the unit.
+ * Cost in Fp: products 48, reductions 36, linear leaves 56. */
+static NOINLINE void weighted_constants(fp *out, const fp *inverse, const fp *Q, const fp *P) {
+    fp t[11];
+    wide w[13];
+    mul(w + 0, inverse + 0, Q + 0);
+    mul(w + 1, inverse + 1, Q + 1);
+    add(t + 0, inverse + 0, inverse + 1);
+    add(t + 1, Q + 0, Q + 1);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub2(w + 2, w + 2, w + 0, w + 1);
+    wide_sub(w + 1, w + 0, w + 1);
+    add(t + 2, Q + 2, Q + 2);
+    mul(w + 0, inverse + 0, t + 2);
+    add(t + 3, Q + 3, Q + 3);
+    mul(w + 3, inverse + 1, t + 3);
+    add(t + 4, t + 2, t + 3);
+    mul(w + 4, t + 0, t + 4);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    reduce(out + 2, w + 1);
+    reduce(out + 3, w + 2);
+    add(t + 0, out + 2, out + 2);
+    mul(w + 2, t + 0, out + 3);
+    add(t + 0, out + 2, out + 3);
+    sub(t + 5, out + 2, out + 3, &p_times_2);
+    mul(w + 1, t + 0, t + 5);
+    reduce_small(t + 5, w + 1);
+    reduce_small(t + 6, w + 2);
+    scale(t + 7, t + 5, 4);
+    mul(w + 2, t + 7, Q + 0);
+    scale(t + 8, t + 6, 4);
+    mul(w + 1, t + 8, Q + 1);
+    add(t + 8, t + 7, t + 8);
+    mul(w + 0, t + 8, t + 1);
+    wide_sub2(w + 0, w + 0, w + 2, w + 1);
+    wide_sub(w + 1, w + 2, w + 1);
+    reduce(t + 8, w + 3);
+    mul(w + 3, Q + 2, t + 8);
+    reduce(t + 7, w + 4);
+    mul(w + 4, Q + 3, t + 7);
+    add(t + 9, Q + 2, Q + 3);
+    add(t + 10, t + 8, t + 7);
+    mul(w + 2, t + 9, t + 10);
+    wide_sub2(w + 2, w + 2, w + 3, w + 4);
+    wide_sub(w + 4, w + 3, w + 4);
+    reduce(t + 9, w + 4);
+    mul(w + 4, t + 9, &constant_7);
+    reduce(t + 9, w + 2);
+    mul(w + 2, t + 9, &constant_7);
+    reduce(out + 20, w + 1);
+    mul(w + 1, t + 2, out + 20);
+    reduce(out + 21, w + 0);
+    mul(w + 0, t + 3, out + 21);
+    add(t + 9, out + 20, out + 21);
+    mul(w + 3, t + 4, t + 9);
+    wide_sub2(w + 3, w + 3, w + 1, w + 0);
+    wide_sub(w + 0, w + 1, w + 0);
+    mul(w + 1, t + 5, out + 2);
+    mul(w + 5, t + 6, out + 3);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 6, t + 6, t + 0);
+    wide_sub2(w + 6, w + 6, w + 1, w + 5);
+    wide_sub(w + 5, w + 1, w + 5);
+    reduce_small(out + 0, w + 4);
+    reduce(t + 0, w + 5);
+    mul(w + 5, out + 0, t + 0);
+    reduce_small(out + 1, w + 2);
+    reduce(t + 6, w + 6);
+    mul(w + 6, out + 1, t + 6);
+    add(t + 5, out + 0, out + 1);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 2, t + 5, t + 6);
+    wide_sub2(w + 2, w + 2, w + 5, w + 6);
+    wide_sub(w + 6, w + 5, w + 6);
+    scale(t + 6, Q + 2, 4);
+    mul(w + 5, t + 6, t + 3);
+    sub(t + 6, t + 2, t + 3, &p_times_3);
+    mul(w + 4, t + 4, t + 6);
+    reduce(t + 6, w + 4);
+    mul(w + 4, t + 6, t + 2);
+    reduce_small(t + 5, w + 5);
+    mul(w + 5, t + 5, t + 3);
+    add(t + 5, t + 6, t + 5);
+    mul(w + 1, t + 5, t + 4);
+    wide_sub2(w + 1, w + 1, w + 4, w + 5);
+    wide_sub(w + 5, w + 4, w + 5);
+    reduce(out + 6, w + 0);
+    reduce(t + 5, w + 5);
+    mul(w + 5, out + 6, t + 5);
+    reduce(out + 7, w + 3);
+    reduce(t + 6, w + 1);
+    mul(w + 1, out + 7, t + 6);
+    add(t + 0, out + 6, out + 7);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 3, t + 0, t + 6);
+    wide_sub2(w + 3, w + 3, w + 5, w + 1);
+    wide_sub(w + 1, w + 5, w + 1);
+    add(t + 6, Q + 0, Q + 0);
+    mul(w + 5, t + 6, Q + 1);
+    sub(t + 6, Q + 0, Q + 1, &p_times_2);
+    mul(w + 0, t + 1, t + 6);
+    mul(w + 4, Q + 0, t + 8);
+    mul(w + 7, Q + 1, t + 7);
+    mul(w + 8, t + 1, t + 10);
+    wide_sub2(w + 8, w + 8, w + 4, w + 7);
+    wide_sub(w + 7, w + 4, w + 7);
+    mul(w + 4, t + 8, P + 0);
+    mul(w + 9, t + 7, P + 0);
+    add(t + 7, out + 6, out + 6);
+    mul(w + 10, t + 7, out + 7);
+    sub(t + 7, out + 6, out + 7, &p_times_2);
+    mul(w + 11, t + 0, t + 7);
+    reduce_small(t + 7, w + 11);
+    mul(w + 11, t + 7, out + 6);
+    reduce_small(t + 8, w + 10);
+    mul(w + 10, t + 8, out + 7);
+    add(t + 8, t + 7, t + 8);
+    mul(w + 12, t + 8, t + 0);
+    wide_sub2(w + 12, w + 12, w + 11, w + 10);
+    wide_sub(w + 10, w + 11, w + 10);
+    reduce(t + 0, w + 10);
+    mul(w + 10, t + 2, t + 0);
+    reduce(t + 2, w + 12);
+    mul(w + 12, t + 3, t + 2);
+    add(t + 2, t + 0, t + 2);
+    mul(w + 11, t + 4, t + 2);
+    wide_sub2(w + 11, w + 11, w + 10, w + 12);
+    wide_sub(w + 12, w + 10, w + 12);
+    reduce(out + 4, w + 6);
+    reduce(out + 5, w + 2);
+    fold(out + 8, Q + 2, &p_times_0, 2, 1);
+    fold(out + 9, Q + 3, &p_times_0, 2, 1);
+    reduce(out + 10, w + 1);
+    reduce(out + 11, w + 3);
+    reduce(out + 12, w + 12);
+    reduce(out + 13, w + 11);
+    wide_scale(w + 0, w + 0, 6);
+    reduce(out + 14, w + 0);
+    wide_scale(w + 5, w + 5, 6);
+    reduce(out + 15, w + 5);
+    reduce(out + 16, w + 7);
+    reduce(out + 17, w + 8);
+    reduce_small(out + 18, w + 4);
+    reduce_small(out + 19, w + 9);
+}
+
+/* The block centred at 2 + digit. That at 1 has the weight W(0), which is 0.
+ * Cost in Fp: products 134, squares 4, reductions 83, linear leaves 185, copies 8. */
+static NOINLINE void weighted_start_1(fp *out0, fp *out1, fp *out2, const fp *Q, const fp *P) {
+    fp t[30];
+    wide w[27];
     add(t + 0, Q + 0, Q + 0);
     mul(w + 0, t + 0, Q + 1);
     add(t + 1, Q + 0, Q + 1);
     sub(t + 2, Q + 0, Q + 1, &p_times_2);
     mul(w + 1, t + 1, t + 2);
     scale(t + 2, Q + 1, 4);
-    scale(t + 1, Q + 0, 4);
-    add(t + 3, t + 2, t + 1);
-    sub(t + 2, t + 1, t + 2, &p_times_5);
-    reduce_small(t + 1, w + 1);
-    reduce_small(t + 4, w + 0);
-    add(t + 5, t + 1, t + 1);
-    mul(w + 2, t + 5, t + 4);
-    add(t + 5, t + 1, t + 4);
-    sub(t + 6, t + 1, t + 4, &p_times_2);
-    mul(w + 3, t + 5, t + 6);
+    scale(t + 3, Q + 0, 4);
+    add(t + 4, t + 2, t + 3);
+    sub(t + 2, t + 3, t + 2, &p_times_5);
+    reduce_small(t + 3, w + 1);
+    reduce_small(t + 5, w + 0);
+    add(t + 6, t + 3, t + 3);
+    mul(w + 2, t + 6, t + 5);
+    add(t + 6, t + 3, t + 5);
+    sub(t + 7, t + 3, t + 5, &p_times_2);
+    mul(w + 3, t + 6, t + 7);
     wide_lift(w + 4, w + 3, t + 2, 4);
-    wide_lift(w + 5, w + 2, t + 3, 4);
+    wide_lift(w + 5, w + 2, t + 4, 4);
     wide_lift(w + 3, w + 3, t + 2, 20);
-    wide_lift(w + 2, w + 2, t + 3, 20);
-    reduce(t + 3, w + 3);
-    mul(w + 3, t + 1, t + 3);
+    wide_lift(w + 2, w + 2, t + 4, 20);
+    reduce(t + 4, w + 3);
+    mul(w + 3, t + 3, t + 4);
     reduce(t + 2, w + 2);
-    mul(w + 2, t + 4, t + 2);
-    add(t + 2, t + 3, t + 2);
-    mul(w + 6, t + 5, t + 2);
+    mul(w + 2, t + 5, t + 2);
+    add(t + 2, t + 4, t + 2);
+    mul(w + 6, t + 6, t + 2);
     wide_sub2(w + 6, w + 6, w + 3, w + 2);
     wide_sub(w + 2, w + 3, w + 2);
-    wide_lift(w + 6, w + 6, &constant_17, -1);
+    wide_lift(w + 6, w + 6, &constant_18, -1);
     reduce(t + 2, w + 2);
-    scale(t + 3, Q + 2, 4);
-    mul(w + 2, t + 3, t + 2);
-    reduce(t + 6, w + 6);
-    scale(t + 7, Q + 3, 4);
-    mul(w + 6, t + 7, t + 6);
-    add(t + 7, t + 3, t + 7);
-    add(t + 6, t + 2, t + 6);
-    mul(w + 3, t + 7, t + 6);
+    scale(t + 4, Q + 2, 4);
+    mul(w + 2, t + 4, t + 2);
+    reduce(t + 7, w + 6);
+    scale(t + 8, Q + 3, 4);
+    mul(w + 6, t + 8, t + 7);
+    add(t + 8, t + 4, t + 8);
+    add(t + 7, t + 2, t + 7);
+    mul(w + 3, t + 8, t + 7);
     wide_sub2(w + 3, w + 3, w + 2, w + 6);
     wide_sub(w + 6, w + 2, w + 6);
-    add(t + 6, Q + 3, Q + 3);
-    mul(w + 2, t + 3, t + 6);
-    add(t + 3, Q + 2, Q + 2);
-    add(t + 7, t + 3, t + 6);
-    sub(t + 2, t + 3, t + 6, &p_times_3);
-    mul(w + 7, t + 7, t + 2);
-    reduce(t + 2, w + 7);
-    mul(w + 7, t + 2, t + 3);
-    reduce_small(t + 3, w + 2);
-    mul(w + 2, t + 3, t + 6);
-    add(t + 3, t + 2, t + 3);
-    mul(w + 8, t + 3, t + 7);
+    add(t + 7, Q + 3, Q + 3);
+    mul(w + 2, t + 4, t + 7);
+    add(t + 4, Q + 2, Q + 2);
+    add(t + 8, t + 4, t + 7);
+    sub(t + 2, t + 4, t + 7, &p_times_3);
+    mul(w + 7, t + 8, t + 2);
+    reduce(out0 + 4, w + 7);
+    mul(w + 7, out0 + 4, t + 4);
+    reduce_small(out0 + 5, w + 2);
+    mul(w + 2, out0 + 5, t + 7);
+    add(t + 2, out0 + 4, out0 + 5);
+    mul(w + 8, t + 2, t + 8);
     wide_sub2(w + 8, w + 8, w + 7, w + 2);
     wide_sub(w + 2, w + 7, w + 2);
-    reduce(out1 + 12, w + 6);
-    reduce(t + 7, w + 2);
-    mul(w + 2, out1 + 12, t + 7);
-    reduce(out1 + 13, w + 3);
-    reduce(t + 3, w + 8);
-    mul(w + 8, out1 + 13, t + 3);
-    add(t + 2, out1 + 12, out1 + 13);
-    add(t + 3, t + 7, t + 3);
-    mul(w + 3, t + 2, t + 3);
+    reduce(t + 9, w + 6);
+    reduce(t + 10, w + 2);
+    mul(w + 2, t + 9, t + 10);
+    reduce(t + 11, w + 3);
+    reduce(t + 12, w + 8);
+    mul(w + 8, t + 11, t + 12);
+    add(t + 13, t + 9, t + 11);
+    add(t + 12, t + 10, t + 12);
+    mul(w + 3, t + 13, t + 12);
     wide_sub2(w + 3, w + 3, w + 2, w + 8);
     wide_scale(w + 4, w + 4, 3);
-    reduce(out1 + 10, w + 4);
+    reduce(t + 12, w + 4);
     wide_scale(w + 5, w + 5, 3);
-    reduce(out1 + 11, w + 5);
-    add(t + 3, out1 + 10, out1 + 10);
-    mul(w + 5, t + 3, out1 + 11);
-    add(t + 3, out1 + 10, out1 + 11);
-    sub(t + 2, out1 + 10, out1 + 11, &p_times_2);
-    mul(w + 4, t + 3, t + 2);
-    reduce_small(t + 2, w + 4);
-    mul(w + 4, t + 2, out1 + 10);
-    reduce_small(t + 7, w + 5);
-    mul(w + 5, t + 7, out1 + 11);
-    add(t + 7, t + 2, t + 7);
-    mul(w + 6, t + 7, t + 3);
+    reduce(t + 10, w + 5);
+    add(t + 14, t + 12, t + 12);
+    mul(w + 5, t + 14, t + 10);
+    add(t + 14, t + 12, t + 10);
+    sub(t + 15, t + 12, t + 10, &p_times_2);
+    mul(w + 4, t + 14, t + 15);
+    reduce_small(t + 15, w + 4);
+    mul(w + 4, t + 15, t + 12);
+    reduce_small(t + 16, w + 5);
+    mul(w + 5, t + 16, t + 10);
+    add(t + 16, t + 15, t + 16);
+    mul(w + 6, t + 16, t + 14);
     wide_sub2(w + 6, w + 6, w + 4, w + 5);
     wide_sub(w + 5, w + 4, w + 5);
-    wide_sub2(w + 5, w + 2, w + 8, w + 5);
-    wide_sub(w + 6, w + 3, w + 6);
-    mul(w + 3, t + 0, P + 0);
-    add(t + 3, Q + 1, Q + 1);
-    mul(w + 8, t + 3, P + 0);
-    add(t + 7, Q + 0, P + 0);
-    add(t + 2, t + 7, t + 7);
-    mul(w + 2, t + 2, Q + 1);
-    add(t + 2, t + 7, Q + 1);
-    sub(t + 7, t + 7, Q + 1, &p_times_2);
-    mul(w + 4, t + 2, t + 7);
-    wide_sub2(w + 4, w + 4, w + 1, w + 3);
-    wide_sub2(w + 2, w + 2, w + 0, w + 8);
-    mul(w + 7, t + 0, t + 1);
-    mul(w + 9, t + 3, t + 4);
-    add(t + 7, t + 0, t + 3);
-    mul(w + 10, t + 7, t + 5);
+    wide_sub2(w + 8, w + 2, w + 8, w + 5);
+    wide_sub(w + 3, w + 3, w + 6);
+    mul(w + 2, t + 0, P + 0);
+    add(t + 16, Q + 1, Q + 1);
+    mul(w + 4, t + 16, P + 0);
+    add(t + 15, Q + 0, P + 0);
+    add(t + 17, t + 15, t + 15);
+    mul(w + 7, t + 17, Q + 1);
+    add(t + 17, t + 15, Q + 1);
+    sub(t + 15, t + 15, Q + 1, &p_times_2);
+    mul(w + 9, t + 17, t + 15);
+    wide_sub2(w + 1, w + 9, w + 1, w + 2);
+    wide_sub2(w + 0, w + 7, w + 0, w + 4);
+    mul(w + 7, t + 0, t + 3);
+    mul(w + 9, t + 16, t + 5);
+    add(t + 15, t + 0, t + 16);
+    mul(w + 10, t + 15, t + 6);
     wide_sub2(w + 10, w + 10, w + 7, w + 9);
     wide_sub(w + 9, w + 7, w + 9);
-    wide_scale(w + 7, w + 3, -1);
-    reduce(t + 5, w + 7);
-    mul(w + 7, P + 0, t + 5);
-    wide_scale(w + 11, w + 8, -1);
-    reduce(t + 2, w + 11);
-    mul(w + 11, P + 0, t + 2);
-    add(t + 6, t + 0, P + 0);
-    add(t + 5, t + 1, t + 5);
-    add(t + 2, t + 4, t + 2);
-    mul(w + 12, t + 6, t + 5);
-    mul(w + 13, t + 3, t + 2);
-    add(t + 6, t + 6, t + 3);
-    add(t + 2, t + 5, t + 2);
-    mul(w + 14, t + 6, t + 2);
-    wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    wide_sub2(w + 13, w + 12, w + 13, w + 9);
-    wide_sub2(w + 14, w + 14, w + 10, w + 11);
-    wide_add(w + 1, w + 1, w + 4);
-    wide_add(w + 0, w + 0, w + 2);
-    reduce(t + 2, w + 1);
-    mul(w + 1, t + 0, t + 2);
+    wide_scale(w + 2, w + 2, -1);
+    reduce(t + 17, w + 2);
+    mul(w + 2, P + 0, t + 17);
+    wide_scale(w + 4, w + 4, -1);
+    reduce(t + 18, w + 4);
+    mul(w + 4, P + 0, t + 18);
+    add(t + 19, t + 0, P + 0);
+    add(t + 20, t + 3, t + 17);
+    add(t + 21, t + 5, t + 18);
+    mul(w + 7, t + 19, t + 20);
+    mul(w + 11, t + 16, t + 21);
+    add(t + 19, t + 19, t + 16);
+    add(t + 21, t + 20, t + 21);
+    mul(w + 12, t + 19, t + 21);
+    wide_sub2(w + 12, w + 12, w + 7, w + 11);
+    wide_sub2(w + 11, w + 7, w + 11, w + 9);
+    wide_sub(w + 11, w + 11, w + 2);
+    wide_sub2(w + 12, w + 12, w + 10, w + 4);
+    reduce(t + 21, w + 1);
+    mul(w + 1, t + 0, t + 21);
     reduce(t + 0, w + 0);
-    mul(w + 0, t + 3, t + 0);
-    add(t + 0, t + 2, t + 0);
-    mul(w + 12, t + 7, t + 0);
-    wide_sub2(w + 12, w + 12, w + 1, w + 0);
-    wide_sub2(w + 0, w + 1, w + 0, w + 9);
-    wide_sub(w + 12, w + 12, w + 10);
-    wide_add(w + 0, w + 7, w + 0);
-    wide_add(w + 12, w + 11, w + 12);
-    wide_sub(w + 3, w + 4, w + 3);
-    wide_sub(w + 8, w + 2, w + 8);
-    reduce(t + 0, w + 3);
-    mul(w + 3, P + 0, t + 0);
-    reduce(t + 0, w + 8);
-    mul(w + 8, P + 0, t + 0);
-    wide_sub(w + 3, w + 3, w + 7);
-    wide_sub(w + 11, w + 8, w + 11);
-    wide_add(w + 8, w + 11, w + 3);
-    wide_sub(w + 11, w + 3, w + 11);
-    wide_add(w + 11, w + 9, w + 11);
-    wide_add(w + 8, w + 10, w + 8);
+    mul(w + 0, t + 16, t + 0);
+    add(t + 16, t + 21, t + 0);
+    mul(w + 7, t + 15, t + 16);
+    wide_sub2(w + 7, w + 7, w + 1, w + 0);
+    wide_sub(w + 0, w + 1, w + 0);
+    wide_add(w + 0, w + 2, w + 0);
+    wide_add(w + 7, w + 4, w + 7);
+    mul(w + 4, P + 0, t + 21);
+    mul(w + 2, P + 0, t + 0);
+    wide_add(w + 1, w + 2, w + 4);
+    wide_sub(w + 2, w + 4, w + 2);
+    wide_add(w + 2, w + 9, w + 2);
+    wide_add(w + 1, w + 10, w + 1);
     mul(w + 10, Q + 2, P + 1);
     mul(w + 9, Q + 3, P + 1);
-    sqr(w + 3, Q + 2);
-    sqr(w + 2, Q + 3);
-    add(t + 0, Q + 2, Q + 3);
-    sqr(w + 4, t + 0);
-    wide_sub2(w + 4, w + 4, w + 3, w + 2);
-    wide_sub(w + 3, w + 3, w + 2);
-    sub(t + 7, P + 1, Q + 2, &p_times_2);
-    mul(w + 1, t + 7, Q + 2);
-    sub(t + 7, t + 7, Q + 3, &p_times_2);
-    mul(w + 15, t + 7, t + 0);
-    wide_sub2(w + 15, w + 1, w + 15, w + 2);
-    wide_add(w + 2, w + 1, w + 2);
-    wide_add(w + 2, w + 2, w + 3);
-    wide_sub(w + 15, w + 15, w + 4);
-    sqr(w + 1, P + 1);
-    wide_add(w + 3, w + 3, w + 1);
-    wide_add(w + 1, w + 4, w + 1);
-    wide_sub(w + 2, w + 10, w + 2);
-    wide_add(w + 15, w + 15, w + 9);
-    wide_sub(w + 3, w + 11, w + 3);
-    wide_sub(w + 1, w + 8, w + 1);
-    wide_sub2(w + 7, w + 13, w + 7, w + 2);
-    wide_sub(w + 14, w + 14, w + 15);
-    wide_sub(w + 2, w + 0, w + 2);
-    wide_sub(w + 15, w + 12, w + 15);
-    fold(out0 + 0, Q + 2, &p_times_0, 2, 1);
-    fold(out0 + 1, Q + 3, &p_times_0, 2, 1);
-    fold(out1 + 0, Q + 2, &p_times_0, -2, 1);
-    fold(out1 + 1, Q + 3, &p_times_0, -2, 1);
-    reduce(out1 + 14, w + 5);
-    reduce(out1 + 15, w + 6);
-    fold(out2 + 2, P + 0, &p_times_0, -1, 1);
-    reduce(out4 + 0, w + 3);
-    reduce(out4 + 1, w + 1);
-    reduce(out4 + 2, w + 7);
-    reduce(out4 + 3, w + 14);
-    reduce(out4 + 4, w + 2);
-    reduce(out4 + 5, w + 15);
-    wide_add(w + 10, w + 10, w + 10);
-    reduce_small(out4 + 8, w + 10);
+    sqr(w + 4, Q + 2);
+    sqr(w + 13, Q + 3);
+    add(t + 15, Q + 2, Q + 3);
+    sqr(w + 14, t + 15);
+    wide_sub2(w + 14, w + 14, w + 4, w + 13);
+    wide_sub(w + 13, w + 4, w + 13);
+    sqr(w + 4, P + 1);
+    wide_add(w + 13, w + 13, w + 4);
+    wide_add(w + 4, w + 14, w + 4);
+    wide_sub(w + 13, w + 2, w + 13);
+    wide_sub(w + 4, w + 1, w + 4);
+    reduce(t + 15, w + 13);
+    mul(w + 13, t + 15, out0 + 4);
+    reduce(t + 19, w + 4);
+    mul(w + 4, t + 19, out0 + 5);
+    add(t + 20, t + 15, t + 19);
+    mul(w + 1, t + 20, t + 2);
+    wide_sub2(w + 1, w + 1, w + 13, w + 4);
+    reduce(t + 22, w + 11);
+    mul(w + 11, t + 22, out0 + 4);
+    reduce(t + 23, w + 12);
+    mul(w + 12, t + 23, out0 + 5);
+    add(t + 24, t + 22, t + 23);
+    mul(w + 2, t + 24, t + 2);
+    wide_sub2(w + 2, w + 2, w + 11, w + 12);
+    reduce(t + 24, w + 0);
+    mul(w + 0, t + 24, out0 + 4);
+    reduce(t + 25, w + 7);
+    mul(w + 7, t + 25, out0 + 5);
+    add(t + 26, t + 24, t + 25);
+    mul(w + 14, t + 26, t + 2);
+    wide_sub2(w + 14, w + 14, w + 0, w + 7);
+    wide_add(w + 15, w + 10, w + 10);
+    reduce_small(t + 27, w + 15);
+    mul(w + 15, t + 27, out0 + 4);
+    wide_add(w + 16, w + 9, w + 9);
+    reduce_small(t + 28, w + 16);
+    mul(w + 16, t + 28, out0 + 5);
+    wide_add(w + 9, w + 10, w + 9);
     wide_add(w + 9, w + 9, w + 9);
-    reduce_small(out4 + 9, w + 9);
-    copy(out0 + 2, Q + 0);
-    copy(out0 + 3, Q + 1);
-    copy(out0 + 4, P + 0);
-    copy(out2 + 0, Q + 0);
-    copy(out2 + 1, Q + 1);
-    copy(out3 + 0, Q + 0);
-    copy(out3 + 1, Q + 1);
-    copy(out1 + 2, &constant_18);
-    copy(out1 + 3, &p_times_0);
-    copy(out1 + 4, &p_times_0);
-    copy(out1 + 5, &p_times_0);
-    copy(out1 + 6, &constant_2);
+    reduce_small(t + 29, w + 9);
+    mul(w + 9, t + 29, t + 2);
+    wide_sub2(w + 9, w + 9, w + 15, w + 16);
+    wide_sub(w + 16, w + 15, w + 16);
+    mul(w + 15, t + 3, t + 12);
+    mul(w + 10, t + 5, t + 10);
+    mul(w + 17, t + 6, t + 14);
+    wide_sub2(w + 17, w + 17, w + 15, w + 10);
+    wide_sub(w + 10, w + 15, w + 10);
+    mul(w + 15, t + 17, t + 12);
+    mul(w + 18, t + 18, t + 10);
+    add(t + 18, t + 17, t + 18);
+    mul(w + 19, t + 18, t + 14);
+    wide_sub2(w + 19, w + 19, w + 15, w + 18);
+    wide_sub(w + 18, w + 15, w + 18);
+    mul(w + 15, t + 21, t + 12);
+    mul(w + 20, t + 0, t + 10);
+    mul(w + 21, t + 16, t + 14);
+    wide_sub2(w + 21, w + 21, w + 15, w + 20);
+    wide_sub(w + 20, w + 15, w + 20);
+    wide_sub2(w + 10, w + 13, w + 4, w + 10);
+    wide_sub(w + 17, w + 1, w + 17);
+    wide_sub2(w + 18, w + 11, w + 12, w + 18);
+    wide_sub(w + 19, w + 2, w + 19);
+    wide_sub2(w + 20, w + 0, w + 7, w + 20);
+    wide_sub(w + 21, w + 14, w + 21);
+    mul(w + 14, Q + 0, t + 15);
+    mul(w + 7, Q + 1, t + 19);
+    mul(w + 0, t + 1, t + 20);
+    wide_sub2(w + 0, w + 0, w + 14, w + 7);
+    wide_sub(w + 7, w + 14, w + 7);
+    mul(w + 14, P + 0, t + 22);
+    mul(w + 2, P + 0, t + 23);
+    sub(t + 20, Q + 0, P + 0, &p_times_2);
+    add(t + 22, t + 15, t + 22);
+    add(t + 23, t + 19, t + 23);
+    mul(w + 12, t + 20, t + 22);
+    mul(w + 11, Q + 1, t + 23);
+    add(t + 20, t + 20, Q + 1);
+    add(t + 23, t + 22, t + 23);
+    mul(w + 1, t + 20, t + 23);
+    wide_sub2(w + 1, w + 1, w + 12, w + 11);
+    wide_sub2(w + 11, w + 12, w + 11, w + 7);
+    wide_sub(w + 1, w + 1, w + 0);
+    wide_add(w + 11, w + 11, w + 14);
+    wide_add(w + 1, w + 1, w + 2);
+    mul(w + 12, Q + 0, t + 24);
+    mul(w + 4, Q + 1, t + 25);
+    mul(w + 13, t + 1, t + 26);
+    wide_sub2(w + 13, w + 13, w + 12, w + 4);
+    wide_sub2(w + 14, w + 12, w + 4, w + 14);
+    wide_sub(w + 2, w + 13, w + 2);
+    mul(w + 13, P + 0, t + 24);
+    mul(w + 4, P + 0, t + 25);
+    wide_add(w + 12, w + 4, w + 13);
+    wide_sub(w + 13, w + 4, w + 13);
+    wide_add(w + 13, w + 7, w + 13);
+    wide_sub(w + 12, w + 0, w + 12);
+    mul(w + 0, P + 0, t + 27);
+    mul(w + 7, P + 0, t + 28);
+    mul(w + 4, Q + 0, t + 27);
+    mul(w + 15, Q + 1, t + 28);
+    mul(w + 22, t + 1, t + 29);
+    wide_sub2(w + 22, w + 22, w + 4, w + 15);
+    wide_sub(w + 15, w + 4, w + 15);
+    add(t + 29, t + 9, t + 9);
+    mul(w + 4, t + 29, t + 11);
+    sub(t + 29, t + 9, t + 11, &p_times_2);
+    mul(w + 23, t + 13, t + 29);
+    mul(w + 24, t + 4, t + 9);
+    mul(w + 25, t + 7, t + 11);
+    mul(w + 26, t + 8, t + 13);
+    wide_sub2(w + 26, w + 26, w + 24, w + 25);
+    wide_sub(w + 25, w + 24, w + 25);
+    reduce(t + 13, w + 8);
+    mul(w + 8, t + 12, t + 13);
+    reduce(t + 11, w + 3);
+    mul(w + 3, t + 10, t + 11);
+    add(t + 11, t + 13, t + 11);
+    mul(w + 24, t + 14, t + 11);
+    wide_sub2(w + 24, w + 24, w + 8, w + 3);
+    wide_sub(w + 3, w + 8, w + 3);
+    reduce(out0 + 8, w + 25);
+    mul(w + 25, out0 + 4, out0 + 8);
+    reduce(out0 + 9, w + 26);
+    mul(w + 26, out0 + 5, out0 + 9);
+    add(t + 11, out0 + 8, out0 + 9);
+    mul(w + 8, t + 2, t + 11);
+    wide_sub2(w + 8, w + 8, w + 25, w + 26);
+    wide_sub2(w + 5, w + 25, w + 26, w + 5);
+    wide_sub(w + 6, w + 8, w + 6);
+    reduce(t + 13, w + 3);
+    mul(w + 3, out0 + 4, t + 13);
+    reduce(t + 9, w + 24);
+    mul(w + 24, out0 + 5, t + 9);
+    add(t + 9, t + 13, t + 9);
+    mul(w + 8, t + 2, t + 9);
+    wide_sub2(w + 8, w + 8, w + 3, w + 24);
+    reduce_small(t + 9, w + 23);
+    mul(w + 23, t + 9, t + 12);
+    reduce_small(t + 2, w + 4);
+    mul(w + 4, t + 2, t + 10);
+    add(t + 2, t + 9, t + 2);
+    mul(w + 26, t + 2, t + 14);
+    wide_sub2(w + 26, w + 26, w + 23, w + 4);
+    wide_sub(w + 4, w + 23, w + 4);
+    wide_sub2(w + 4, w + 3, w + 24, w + 4);
+    wide_sub(w + 26, w + 8, w + 26);
+    mul(w + 8, t + 12, t + 4);
+    mul(w + 24, t + 10, t + 7);
+    mul(w + 3, t + 14, t + 8);
+    wide_sub2(w + 3, w + 3, w + 8, w + 24);
+    wide_sub(w + 24, w + 8, w + 24);
+    reduce(t + 14, w + 5);
+    mul(w + 5, t + 14, t + 4);
+    reduce(t + 10, w + 6);
+    mul(w + 6, t + 10, t + 7);
+    add(t + 10, t + 14, t + 10);
+    mul(w + 8, t + 10, t + 8);
+    wide_sub2(w + 8, w + 8, w + 5, w + 6);
+    wide_sub(w + 6, w + 5, w + 6);
+    reduce(t + 10, w + 13);
+    mul(w + 13, t + 10, out0 + 8);
+    reduce(t + 14, w + 12);
+    mul(w + 12, t + 14, out0 + 9);
+    add(t + 14, t + 10, t + 14);
+    mul(w + 5, t + 14, t + 11);
+    wide_sub2(w + 5, w + 5, w + 13, w + 12);
+    wide_sub(w + 12, w + 13, w + 12);
+    reduce(t + 14, w + 11);
+    mul(w + 11, t + 14, out0 + 8);
+    reduce(t + 10, w + 1);
+    mul(w + 1, t + 10, out0 + 9);
+    add(t + 10, t + 14, t + 10);
+    mul(w + 13, t + 10, t + 11);
+    wide_sub2(w + 13, w + 13, w + 11, w + 1);
+    wide_sub(w + 1, w + 11, w + 1);
+    reduce(t + 10, w + 14);
+    mul(w + 14, t + 10, out0 + 8);
+    reduce(t + 14, w + 2);
+    mul(w + 2, t + 14, out0 + 9);
+    add(t + 14, t + 10, t + 14);
+    mul(w + 11, t + 14, t + 11);
+    wide_sub2(w + 11, w + 11, w + 14, w + 2);
+    wide_sub(w + 2, w + 14, w + 2);
+    reduce(t + 14, w + 15);
+    mul(w + 15, t + 14, out0 + 8);
+    reduce(t + 10, w + 22);
+    mul(w + 22, t + 10, out0 + 9);
+    add(t + 10, t + 14, t + 10);
+    mul(w + 14, t + 10, t + 11);
+    wide_sub2(w + 14, w + 14, w + 15, w + 22);
+    wide_sub(w + 22, w + 15, w + 22);
+    wide_scale(w + 0, w + 0, -1);
+    reduce(t + 10, w + 0);
+    mul(w + 0, t + 10, out0 + 8);
+    wide_scale(w + 7, w + 7, -1);
+    reduce(t + 14, w + 7);
+    mul(w + 7, t + 14, out0 + 9);
+    add(t + 14, t + 10, t + 14);
+    mul(w + 15, t + 14, t + 11);
+    wide_sub2(w + 15, w + 15, w + 0, w + 7);
+    wide_sub(w + 7, w + 0, w + 7);
+    reduce(out0 + 6, w + 24);
+    mul(w + 24, t + 4, out0 + 6);
+    reduce(out0 + 7, w + 3);
+    mul(w + 3, t + 7, out0 + 7);
+    add(t + 7, out0 + 6, out0 + 7);
+    mul(w + 0, t + 8, t + 7);
+    wide_sub2(w + 0, w + 0, w + 24, w + 3);
+    wide_sub(w + 3, w + 24, w + 3);
+    reduce(t + 7, w + 10);
+    reduce(t + 8, w + 3);
+    mul(w + 3, t + 7, t + 8);
+    reduce(t + 4, w + 17);
+    reduce(t + 11, w + 0);
+    mul(w + 0, t + 4, t + 11);
+    add(t + 4, t + 7, t + 4);
+    add(t + 7, t + 8, t + 11);
+    mul(w + 17, t + 4, t + 7);
+    wide_sub2(w + 17, w + 17, w + 3, w + 0);
+    wide_sub(w + 0, w + 3, w + 0);
+    reduce(t + 4, w + 18);
+    mul(w + 18, t + 4, t + 8);
+    reduce(t + 14, w + 19);
+    mul(w + 19, t + 14, t + 11);
+    add(t + 14, t + 4, t + 14);
+    mul(w + 3, t + 14, t + 7);
+    wide_sub2(w + 3, w + 3, w + 18, w + 19);
+    wide_sub(w + 19, w + 18, w + 19);
+    reduce(t + 14, w + 20);
+    mul(w + 20, t + 14, t + 8);
+    reduce(t + 4, w + 21);
+    mul(w + 21, t + 4, t + 11);
+    add(t + 4, t + 14, t + 4);
+    mul(w + 18, t + 4, t + 7);
+    wide_sub2(w + 18, w + 18, w + 20, w + 21);
+    wide_sub(w + 21, w + 20, w + 21);
+    reduce(t + 4, w + 16);
+    mul(w + 16, t + 4, t + 8);
+    reduce(t + 8, w + 9);
+    mul(w + 9, t + 8, t + 11);
+    add(t + 8, t + 4, t + 8);
+    mul(w + 20, t + 8, t + 7);
+    wide_sub2(w + 20, w + 20, w + 16, w + 9);
+    wide_sub(w + 9, w + 16, w + 9);
+    fold(out0 + 2, Q + 2, &p_times_0, 2, 1);
+    fold(out0 + 3, Q + 3, &p_times_0, 2, 1);
+    reduce(out0 + 10, w + 6);
+    reduce(out0 + 11, w + 8);
+    reduce(out0 + 12, w + 4);
+    reduce(out0 + 13, w + 26);
+    reduce(out1 + 0, w + 12);
+    reduce(out1 + 1, w + 5);
+    reduce(out1 + 2, w + 1);
+    reduce(out1 + 3, w + 13);
+    reduce(out1 + 4, w + 2);
+    reduce(out1 + 5, w + 11);
+    reduce(out1 + 8, w + 22);
+    reduce(out1 + 9, w + 14);
+    reduce(out1 + 10, w + 7);
+    reduce(out1 + 11, w + 15);
+    reduce(out2 + 0, w + 0);
+    reduce(out2 + 1, w + 17);
+    reduce(out2 + 2, w + 19);
+    reduce(out2 + 3, w + 3);
+    reduce(out2 + 4, w + 21);
+    reduce(out2 + 5, w + 18);
+    reduce(out2 + 8, w + 9);
+    reduce(out2 + 9, w + 20);
+    copy(out0 + 0, &p_times_0);
+    copy(out0 + 1, &p_times_0);
+    copy(out1 + 6, &p_times_0);
     copy(out1 + 7, &p_times_0);
-    copy(out1 + 8, out0 + 0);
-    copy(out1 + 9, out0 + 1);
-    copy(out2 + 3, &p_times_0);
-    copy(out2 + 4, &p_times_0);
-    copy(out2 + 5, &p_times_0);
     copy(out2 + 6, &p_times_0);
     copy(out2 + 7, &p_times_0);
-    copy(out2 + 8, &p_times_0);
-    copy(out2 + 9, &p_times_0);
     copy(out2 + 10, &p_times_0);
     copy(out2 + 11, &p_times_0);
-    copy(out3 + 2, out2 + 2);
-    copy(out3 + 3, &p_times_0);
-    copy(out3 + 4, &p_times_0);
-    copy(out3 + 5, &p_times_0);
-    copy(out3 + 6, &p_times_0);
-    copy(out3 + 7, &p_times_0);
-    copy(out3 + 8, &p_times_0);
-    copy(out3 + 9, &p_times_0);
-    copy(out3 + 10, &p_times_0);
-    copy(out3 + 11, &p_times_0);
-    copy(out4 + 6, &p_times_0);
-    copy(out4 + 7, &p_times_0);
-    copy(out4 + 10, &p_times_0);
-    copy(out4 + 11, &p_times_0);
 }
 
-/* d f.
- * Cost in Fp: products 26, reductions 12, linear leaves 55. */
-static NOINLINE void net_times_difference(fp *out, const fp *f, const fp *constants) {
-    fp t[5];
-    wide w[16];
-    mul(w + 0, constants + 2, f + 0);
-    mul(w + 1, constants + 3, f + 1);
-    add(t + 0, constants + 2, constants + 3);
-    add(t + 1, f + 0, f + 1);
+/* The first vector stretched, or with its stretch undone.
+ * Cost in Fp: products 15, reductions 10, linear leaves 18, copies 4. */
+static NOINLINE void weighted_stretch(fp *out, const fp *first, const fp *constants) {
+    fp t[4];
+    wide w[11];
+    mul(w + 0, first + 0, constants + 4);
+    mul(w + 1, first + 1, constants + 5);
+    add(t + 0, first + 0, first + 1);
+    add(t + 1, constants + 4, constants + 5);
     mul(w + 2, t + 0, t + 1);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
     wide_sub(w + 1, w + 0, w + 1);
-    mul(w + 0, constants + 4, f + 2);
-    mul(w + 3, constants + 4, f + 3);
-    sub(t + 1, constants + 2, constants + 4, &p_times_2);
-    add(t + 2, f + 0, f + 2);
-    add(t + 3, f + 1, f + 3);
-    mul(w + 4, t + 1, t + 2);
-    mul(w + 5, constants + 3, t + 3);
-    add(t + 4, t + 1, constants + 3);
-    add(t + 3, t + 2, t + 3);
-    mul(w + 6, t + 4, t + 3);
-    wide_sub2(w + 6, w + 6, w + 4, w + 5);
-    wide_sub2(w + 5, w + 4, w + 5, w + 1);
-    wide_sub(w + 6, w + 6, w + 2);
-    wide_add(w + 5, w + 5, w + 0);
-    wide_add(w + 6, w + 6, w + 3);
-    add(t + 3, f + 0, f + 4);
-    add(t + 2, f + 1, f + 5);
-    mul(w + 4, constants + 2, t + 3);
-    mul(w + 7, constants + 3, t + 2);
-    add(t + 2, t + 3, t + 2);
-    mul(w + 8, t + 0, t + 2);
-    wide_sub2(w + 8, w + 8, w + 4, w + 7);
-    wide_sub2(w + 7, w + 4, w + 7, w + 1);
-    wide_sub(w + 7, w + 7, w + 0);
-    wide_sub2(w + 8, w + 8, w + 2, w + 3);
-    add(t + 2, f + 2, f + 4);
-    add(t + 3, f + 3, f + 5);
-    mul(w + 4, constants + 4, t + 2);
-    mul(w + 9, constants + 4, t + 3);
-    wide_sub(w + 4, w + 0, w + 4);
-    wide_sub(w + 9, w + 3, w + 9);
-    wide_add(w + 3, w + 9, w + 4);
-    wide_sub(w + 9, w + 4, w + 9);
-    wide_add(w + 9, w + 1, w + 9);
-    wide_add(w + 3, w + 2, w + 3);
-    mul(w + 2, constants + 2, f + 6);
-    mul(w + 1, constants + 3, f + 7);
-    add(t + 3, f + 6, f + 7);
-    mul(w + 4, t + 0, t + 3);
-    wide_sub2(w + 4, w + 4, w + 2, w + 1);
-    wide_sub(w + 1, w + 2, w + 1);
-    mul(w + 2, constants + 4, f + 8);
-    mul(w + 0, constants + 4, f + 9);
-    add(t + 3, f + 6, f + 8);
-    add(t + 2, f + 7, f + 9);
-    mul(w + 10, t + 1, t + 3);
-    mul(w + 11, constants + 3, t + 2);
-    add(t + 2, t + 3, t + 2);
-    mul(w + 12, t + 4, t + 2);
-    wide_sub2(w + 12, w + 12, w + 10, w + 11);
-    wide_sub2(w + 11, w + 10, w + 11, w + 1);
-    wide_sub(w + 12, w + 12, w + 4);
-    wide_add(w + 11, w + 11, w + 2);
-    wide_add(w + 12, w + 12, w + 0);
-    add(t + 2, f + 6, f + 10);
-    add(t + 4, f + 7, f + 11);
-    mul(w + 10, constants + 2, t + 2);
-    mul(w + 13, constants + 3, t + 4);
-    add(t + 4, t + 2, t + 4);
-    mul(w + 14, t + 0, t + 4);
-    wide_sub2(w + 14, w + 14, w + 10, w + 13);
-    wide_sub2(w + 13, w + 10, w + 13, w + 1);
-    wide_sub(w + 13, w + 13, w + 2);
-    wide_sub2(w + 14, w + 14, w + 4, w + 0);
-    add(t + 4, f + 8, f + 10);
-    add(t + 0, f + 9, f + 11);
-    mul(w + 10, constants + 4, t + 4);
-    mul(w + 15, constants + 4, t + 0);
-    wide_sub(w + 10, w + 2, w + 10);
-    wide_sub(w + 15, w + 0, w + 15);
-    wide_add(w + 0, w + 15, w + 10);
-    wide_sub(w + 15, w + 10, w + 15);
-    wide_add(w + 15, w + 1, w + 15);
-    wide_add(w + 0, w + 4, w + 0);
-    reduce(out + 0, w + 9);
-    reduce(out + 1, w + 3);
-    reduce(out + 2, w + 5);
-    reduce(out + 3, w + 6);
-    reduce(out + 4, w + 7);
-    reduce(out + 5, w + 8);
-    reduce(out + 6, w + 15);
-    reduce(out + 7, w + 0);
-    reduce(out + 8, w + 11);
-    reduce(out + 9, w + 12);
-    reduce(out + 10, w + 13);
-    reduce(out + 11, w + 14);
+    mul(w + 0, first + 2, constants + 2);
+    mul(w + 3, first + 3, constants + 3);
+    add(t + 0, first + 2, first + 3);
+    add(t + 2, constants + 2, constants + 3);
+    mul(w + 4, t + 0, t + 2);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    mul(w + 0, first + 6, constants + 0);
+    mul(w + 5, first + 7, constants + 1);
+    add(t + 0, first + 6, first + 7);
+    add(t + 3, constants + 0, constants + 1);
+    mul(w + 6, t + 0, t + 3);
+    wide_sub2(w + 6, w + 6, w + 0, w + 5);
+    wide_sub(w + 5, w + 0, w + 5);
+    mul(w + 0, first + 10, constants + 2);
+    mul(w + 7, first + 11, constants + 3);
+    add(t + 3, first + 10, first + 11);
+    mul(w + 8, t + 3, t + 2);
+    wide_sub2(w + 8, w + 8, w + 0, w + 7);
+    wide_sub(w + 7, w + 0, w + 7);
+    mul(w + 0, first + 12, constants + 4);
+    mul(w + 9, first + 13, constants + 5);
+    add(t + 2, first + 12, first + 13);
+    mul(w + 10, t + 2, t + 1);
+    wide_sub2(w + 10, w + 10, w + 0, w + 9);
+    wide_sub(w + 9, w + 0, w + 9);
+    reduce(out + 0, w + 1);
+    reduce(out + 1, w + 2);
+    reduce(out + 2, w + 3);
+    reduce(out + 3, w + 4);
+    reduce(out + 6, w + 5);
+    reduce(out + 7, w + 6);
+    reduce(out + 10, w + 7);
+    reduce(out + 11, w + 8);
+    reduce(out + 12, w + 9);
+    reduce(out + 13, w + 10);
+    copy(out + 4, first + 4);
+    copy(out + 5, first + 5);
+    copy(out + 8, first + 8);
+    copy(out + 9, first + 9);
 }
 
-/* The first vector centred at 2 n + digit, and the weights for the second.
- * Cost in Fp: products 90, reductions 48, linear leaves 97. */
-static NOINLINE void net_first_vector_1(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants) {
-    fp t[13];
-    wide w[25];
+/* The difference of the two outer terms.
+ * Cost in Fp: linear leaves 12. */
+static NOINLINE void weighted_gap(fp *out, const fp *side, const fp *centre) {
+    fold(out + 0, centre + 0, side + 0, 1, -2);
+    fold(out + 1, centre + 1, side + 1, 1, -2);
+    fold(out + 2, centre + 2, side + 2, 1, -2);
+    fold(out + 3, centre + 3, side + 3, 1, -2);
+    fold(out + 4, centre + 4, side + 4, 1, -2);
+    fold(out + 5, centre + 5, side + 5, 1, -2);
+    fold(out + 6, centre + 6, side + 6, 1, -2);
+    fold(out + 7, centre + 7, side + 7, 1, -2);
+    fold(out + 8, centre + 8, side + 8, 1, -2);
+    fold(out + 9, centre + 9, side + 9, 1, -2);
+    fold(out + 10, centre + 10, side + 10, 1, -2);
+    fold(out + 11, centre + 11, side + 11, 1, -2);
+}
+
+/* d f, over the unit.
+ * Cost in Fp: products 18, reductions 12, linear leaves 41. */
+static NOINLINE void weighted_times_difference(fp *out, const fp *f, const fp *constants) {
+    fp t[2];
+    wide w[13];
+    mul(w + 0, constants + 18, f + 2);
+    mul(w + 1, constants + 19, f + 3);
+    add(t + 0, constants + 18, constants + 19);
+    add(t + 1, f + 2, f + 3);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub(w + 2, w + 0, w + 2);
+    wide_add(w + 2, w + 2, w + 1);
+    wide_sub(w + 0, w + 1, w + 0);
+    mul(w + 1, constants + 18, f + 0);
+    mul(w + 3, constants + 19, f + 1);
+    add(t + 1, f + 0, f + 1);
+    mul(w + 4, t + 0, t + 1);
+    wide_sub(w + 4, w + 1, w + 4);
+    wide_add(w + 4, w + 4, w + 3);
+    wide_sub(w + 1, w + 3, w + 1);
+    wide_lift(w + 1, w + 1, f + 2, 1);
+    wide_lift(w + 4, w + 4, f + 3, 1);
+    wide_lift(w + 0, w + 0, f + 4, 1);
+    wide_lift(w + 2, w + 2, f + 5, 1);
+    mul(w + 3, constants + 18, f + 4);
+    mul(w + 5, constants + 19, f + 5);
+    add(t + 1, f + 4, f + 5);
+    mul(w + 6, t + 0, t + 1);
+    wide_sub(w + 6, w + 3, w + 6);
+    wide_add(w + 6, w + 6, w + 5);
+    wide_sub(w + 3, w + 5, w + 3);
+    wide_add(w + 5, w + 6, w + 3);
+    wide_sub(w + 6, w + 3, w + 6);
+    wide_lift(w + 6, w + 6, f + 0, 1);
+    wide_lift(w + 5, w + 5, f + 1, 1);
+    mul(w + 3, constants + 18, f + 8);
+    mul(w + 7, constants + 19, f + 9);
+    add(t + 1, f + 8, f + 9);
+    mul(w + 8, t + 0, t + 1);
+    wide_sub(w + 8, w + 3, w + 8);
+    wide_add(w + 8, w + 8, w + 7);
+    wide_sub(w + 3, w + 7, w + 3);
+    mul(w + 7, constants + 18, f + 6);
+    mul(w + 9, constants + 19, f + 7);
+    add(t + 1, f + 6, f + 7);
+    mul(w + 10, t + 0, t + 1);
+    wide_sub(w + 10, w + 7, w + 10);
+    wide_add(w + 10, w + 10, w + 9);
+    wide_sub(w + 7, w + 9, w + 7);
+    wide_lift(w + 7, w + 7, f + 8, 1);
+    wide_lift(w + 10, w + 10, f + 9, 1);
+    wide_lift(w + 3, w + 3, f + 10, 1);
+    wide_lift(w + 8, w + 8, f + 11, 1);
+    mul(w + 9, constants + 18, f + 10);
+    mul(w + 11, constants + 19, f + 11);
+    add(t + 1, f + 10, f + 11);
+    mul(w + 12, t + 0, t + 1);
+    wide_sub(w + 12, w + 9, w + 12);
+    wide_add(w + 12, w + 12, w + 11);
+    wide_sub(w + 9, w + 11, w + 9);
+    wide_add(w + 11, w + 12, w + 9);
+    wide_sub(w + 12, w + 9, w + 12);
+    wide_lift(w + 12, w + 12, f + 6, 1);
+    wide_lift(w + 11, w + 11, f + 7, 1);
+    reduce(out + 0, w + 6);
+    reduce(out + 1, w + 5);
+    reduce(out + 2, w + 1);
+    reduce(out + 3, w + 4);
+    reduce(out + 4, w + 0);
+    reduce(out + 5, w + 2);
+    reduce(out + 6, w + 12);
+    reduce(out + 7, w + 11);
+    reduce(out + 8, w + 7);
+    reduce(out + 9, w + 10);
+    reduce(out + 10, w + 3);
+    reduce(out + 11, w + 8);
+}
+
+/* The stretched first vector centred at 2 n, and the weights for W(2 n, 1) and W(2 n - 1, 1).
+ * Cost in Fp: products 87, reductions 52, linear leaves 150. */
+static NOINLINE void weighted_double(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants) {
+    fp t[31];
+    wide w[21];
     add(t + 0, first + 2, first + 2);
     mul(w + 0, t + 0, first + 3);
     add(t + 0, first + 2, first + 3);
@@ -3763,289 +4402,355 @@ static NOINLINE void net_first_vector_1(fp *out0, fp *out1, fp *out2, const fp *
     add(t + 4, first + 10, first + 11);
     sub(t + 5, first + 10, first + 11, &p_times_2);
     mul(w + 9, t + 4, t + 5);
-    add(t + 5, first + 12, first + 12);
-    mul(w + 10, t + 5, first + 13);
-    add(t + 5, first + 12, first + 13);
-    sub(t + 6, first + 12, first + 13, &p_times_2);
-    mul(w + 11, t + 5, t + 6);
-    mul(w + 12, first + 0, first + 4);
-    mul(w + 13, first + 1, first + 5);
-    add(t + 6, first + 0, first + 1);
-    mul(w + 14, t + 6, t + 1);
-    wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    wide_sub(w + 13, w + 12, w + 13);
-    mul(w + 12, first + 2, first + 6);
-    mul(w + 15, first + 3, first + 7);
-    mul(w + 16, t + 0, t + 2);
-    wide_sub2(w + 16, w + 16, w + 12, w + 15);
-    wide_sub(w + 15, w + 12, w + 15);
-    mul(w + 12, first + 4, first + 8);
-    mul(w + 17, first + 5, first + 9);
-    mul(w + 18, t + 1, t + 3);
-    wide_sub2(w + 18, w + 18, w + 12, w + 17);
-    wide_sub(w + 17, w + 12, w + 17);
-    mul(w + 12, first + 6, first + 10);
-    mul(w + 19, first + 7, first + 11);
-    mul(w + 20, t + 2, t + 4);
-    wide_sub2(w + 20, w + 20, w + 12, w + 19);
-    wide_sub(w + 19, w + 12, w + 19);
-    mul(w + 12, first + 8, first + 12);
-    mul(w + 21, first + 9, first + 13);
-    mul(w + 22, t + 3, t + 5);
-    wide_sub2(w + 22, w + 22, w + 12, w + 21);
-    wide_sub(w + 21, w + 12, w + 21);
-    mul(w + 12, first + 10, first + 14);
-    mul(w + 23, first + 11, first + 15);
-    add(t + 5, first + 14, first + 15);
-    mul(w + 24, t + 4, t + 5);
-    wide_sub2(w + 24, w + 24, w + 12, w + 23);
-    wide_sub(w + 23, w + 12, w + 23);
-    reduce_small(t + 5, w + 1);
-    reduce(out1 + 2, w + 17);
-    mul(w + 17, t + 5, out1 + 2);
-    reduce_small(t + 4, w + 0);
-    reduce(out1 + 3, w + 18);
-    mul(w + 18, t + 4, out1 + 3);
-    add(t + 4, t + 5, t + 4);
-    add(t + 5, out1 + 2, out1 + 3);
-    mul(w + 0, t + 4, t + 5);
-    wide_sub2(w + 0, w + 0, w + 17, w + 18);
-    reduce_small(out1 + 0, w + 5);
-    reduce(t + 4, w + 13);
-    mul(w + 13, out1 + 0, t + 4);
-    reduce_small(out1 + 1, w + 4);
-    reduce(t + 3, w + 14);
-    mul(w + 14, out1 + 1, t + 3);
-    add(t + 2, out1 + 0, out1 + 1);
-    add(t + 3, t + 4, t + 3);
-    mul(w + 4, t + 2, t + 3);
-    wide_sub2(w + 4, w + 4, w + 13, w + 14);
+    mul(w + 10, first + 0, first + 4);
+    mul(w + 11, first + 1, first + 5);
+    add(t + 5, first + 0, first + 1);
+    mul(w + 12, t + 5, t + 1);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    wide_sub(w + 11, w + 10, w + 11);
+    mul(w + 10, first + 2, first + 6);
+    mul(w + 13, first + 3, first + 7);
+    mul(w + 14, t + 0, t + 2);
+    wide_sub2(w + 14, w + 14, w + 10, w + 13);
+    wide_sub(w + 13, w + 10, w + 13);
+    mul(w + 10, first + 4, first + 8);
+    mul(w + 15, first + 5, first + 9);
+    mul(w + 16, t + 1, t + 3);
+    wide_sub2(w + 16, w + 16, w + 10, w + 15);
+    wide_sub(w + 15, w + 10, w + 15);
+    mul(w + 10, first + 6, first + 10);
+    mul(w + 17, first + 7, first + 11);
+    mul(w + 18, t + 2, t + 4);
+    wide_sub2(w + 18, w + 18, w + 10, w + 17);
+    wide_sub(w + 17, w + 10, w + 17);
+    mul(w + 10, first + 8, first + 12);
+    mul(w + 19, first + 9, first + 13);
+    add(t + 4, first + 12, first + 13);
+    mul(w + 20, t + 3, t + 4);
+    wide_sub2(w + 20, w + 20, w + 10, w + 19);
+    wide_sub(w + 19, w + 10, w + 19);
+    reduce_small(t + 4, w + 5);
+    mul(w + 5, t + 4, constants + 12);
+    reduce_small(t + 3, w + 4);
+    mul(w + 4, t + 3, constants + 13);
+    add(t + 2, t + 4, t + 3);
+    add(t + 1, constants + 12, constants + 13);
+    mul(w + 10, t + 2, t + 1);
+    wide_sub2(w + 10, w + 10, w + 5, w + 4);
+    wide_sub(w + 4, w + 5, w + 4);
+    reduce_small(t + 1, w + 1);
+    reduce(t + 0, w + 11);
+    mul(w + 11, t + 1, t + 0);
+    reduce_small(t + 5, w + 0);
+    reduce(t + 6, w + 12);
+    mul(w + 12, t + 5, t + 6);
+    add(t + 7, t + 1, t + 5);
+    add(t + 8, t + 0, t + 6);
+    mul(w + 0, t + 7, t + 8);
+    wide_sub2(w + 0, w + 0, w + 11, w + 12);
+    wide_sub(w + 12, w + 11, w + 12);
+    reduce_small(t + 8, w + 3);
+    reduce(t + 7, w + 13);
+    mul(w + 13, t + 8, t + 7);
+    reduce_small(t + 9, w + 2);
+    reduce(t + 10, w + 14);
+    mul(w + 14, t + 9, t + 10);
+    add(t + 11, t + 8, t + 9);
+    add(t + 12, t + 7, t + 10);
+    mul(w + 2, t + 11, t + 12);
+    wide_sub2(w + 2, w + 2, w + 13, w + 14);
     wide_sub(w + 14, w + 13, w + 14);
-    wide_sub2(w + 14, w + 17, w + 18, w + 14);
-    wide_sub(w + 4, w + 0, w + 4);
-    reduce_small(t + 3, w + 3);
-    mul(w + 3, t + 3, out1 + 2);
-    reduce_small(t + 4, w + 2);
-    mul(w + 2, t + 4, out1 + 3);
-    add(t + 1, t + 3, t + 4);
-    mul(w + 0, t + 1, t + 5);
-    wide_sub2(w + 0, w + 0, w + 3, w + 2);
-    reduce(t + 0, w + 15);
-    mul(w + 15, out1 + 0, t + 0);
-    reduce(t + 6, w + 16);
-    mul(w + 16, out1 + 1, t + 6);
-    add(t + 7, t + 0, t + 6);
-    mul(w + 18, t + 2, t + 7);
-    wide_sub2(w + 18, w + 18, w + 15, w + 16);
+    reduce(t + 13, w + 4);
+    reduce(t + 14, w + 15);
+    mul(w + 15, t + 13, t + 14);
+    reduce(t + 15, w + 10);
+    reduce(t + 16, w + 16);
+    mul(w + 16, t + 15, t + 16);
+    add(t + 17, t + 13, t + 15);
+    add(t + 18, t + 14, t + 16);
+    mul(w + 10, t + 17, t + 18);
+    wide_sub2(w + 10, w + 10, w + 15, w + 16);
     wide_sub(w + 16, w + 15, w + 16);
-    wide_sub2(w + 16, w + 3, w + 2, w + 16);
-    wide_sub(w + 18, w + 0, w + 18);
-    reduce(out2 + 2, w + 19);
-    mul(w + 19, t + 3, out2 + 2);
-    reduce(out2 + 3, w + 20);
-    mul(w + 20, t + 4, out2 + 3);
-    add(t + 4, out2 + 2, out2 + 3);
-    mul(w + 0, t + 1, t + 4);
-    wide_sub2(w + 0, w + 0, w + 19, w + 20);
-    reduce_small(out2 + 0, w + 7);
-    mul(w + 7, out2 + 0, t + 0);
-    reduce_small(out2 + 1, w + 6);
-    mul(w + 6, out2 + 1, t + 6);
-    add(t + 6, out2 + 0, out2 + 1);
-    mul(w + 2, t + 6, t + 7);
-    wide_sub2(w + 2, w + 2, w + 7, w + 6);
-    wide_sub(w + 6, w + 7, w + 6);
-    wide_sub2(w + 6, w + 19, w + 20, w + 6);
-    wide_sub(w + 2, w + 0, w + 2);
-    mul(w + 0, out1 + 0, out2 + 2);
-    mul(w + 20, out1 + 1, out2 + 3);
-    mul(w + 19, t + 2, t + 4);
-    wide_sub2(w + 19, w + 19, w + 0, w + 20);
-    mul(w + 7, out2 + 0, out1 + 2);
-    mul(w + 3, out2 + 1, out1 + 3);
-    mul(w + 15, t + 6, t + 5);
-    wide_sub2(w + 15, w + 15, w + 7, w + 3);
-    wide_sub(w + 3, w + 7, w + 3);
-    wide_sub2(w + 3, w + 0, w + 20, w + 3);
-    wide_sub(w + 15, w + 19, w + 15);
-    reduce(t + 7, w + 21);
-    mul(w + 21, out1 + 0, t + 7);
-    reduce(t + 0, w + 22);
-    mul(w + 22, out1 + 1, t + 0);
-    add(t + 1, t + 7, t + 0);
-    mul(w + 19, t + 2, t + 1);
-    wide_sub2(w + 19, w + 19, w + 21, w + 22);
-    reduce_small(t + 2, w + 9);
-    mul(w + 9, t + 2, out1 + 2);
-    reduce_small(t + 3, w + 8);
-    mul(w + 8, t + 3, out1 + 3);
-    add(t + 8, t + 2, t + 3);
-    mul(w + 20, t + 8, t + 5);
-    wide_sub2(w + 20, w + 20, w + 9, w + 8);
-    wide_sub(w + 8, w + 9, w + 8);
-    wide_sub2(w + 8, w + 21, w + 22, w + 8);
+    reduce_small(t + 19, w + 7);
+    reduce(t + 20, w + 17);
+    mul(w + 17, t + 19, t + 20);
+    reduce_small(t + 21, w + 6);
+    reduce(t + 22, w + 18);
+    mul(w + 18, t + 21, t + 22);
+    add(t + 23, t + 19, t + 21);
+    add(t + 24, t + 20, t + 22);
+    mul(w + 6, t + 23, t + 24);
+    wide_sub2(w + 6, w + 6, w + 17, w + 18);
+    wide_sub(w + 18, w + 17, w + 18);
+    reduce_small(t + 24, w + 9);
+    reduce(t + 23, w + 19);
+    mul(w + 19, t + 24, t + 23);
+    reduce_small(t + 25, w + 8);
+    reduce(t + 26, w + 20);
+    mul(w + 20, t + 25, t + 26);
+    add(t + 27, t + 24, t + 25);
+    add(t + 28, t + 23, t + 26);
+    mul(w + 8, t + 27, t + 28);
+    wide_sub2(w + 8, w + 8, w + 19, w + 20);
     wide_sub(w + 20, w + 19, w + 20);
-    mul(w + 19, out2 + 0, t + 7);
-    mul(w + 22, out2 + 1, t + 0);
-    mul(w + 21, t + 6, t + 1);
-    wide_sub2(w + 21, w + 21, w + 19, w + 22);
-    mul(w + 9, t + 2, out2 + 2);
-    mul(w + 0, t + 3, out2 + 3);
-    mul(w + 7, t + 8, t + 4);
-    wide_sub2(w + 7, w + 7, w + 9, w + 0);
-    wide_sub(w + 0, w + 9, w + 0);
-    wide_sub2(w + 0, w + 19, w + 22, w + 0);
-    wide_sub(w + 7, w + 21, w + 7);
-    reduce(t + 5, w + 23);
-    mul(w + 23, out2 + 0, t + 5);
-    reduce(t + 9, w + 24);
-    mul(w + 24, out2 + 1, t + 9);
-    add(t + 10, t + 5, t + 9);
-    mul(w + 21, t + 6, t + 10);
-    wide_sub2(w + 21, w + 21, w + 23, w + 24);
-    reduce_small(t + 6, w + 11);
-    mul(w + 11, t + 6, out2 + 2);
-    reduce_small(t + 11, w + 10);
-    mul(w + 10, t + 11, out2 + 3);
-    add(t + 12, t + 6, t + 11);
-    mul(w + 22, t + 12, t + 4);
-    wide_sub2(w + 22, w + 22, w + 11, w + 10);
+    sub(t + 28, t + 1, t + 8, &p_times_2);
+    sub(t + 27, t + 5, t + 9, &p_times_2);
+    add(t + 29, t + 0, t + 7);
+    add(t + 30, t + 6, t + 10);
+    mul(w + 19, t + 28, t + 29);
+    mul(w + 9, t + 27, t + 30);
+    add(t + 27, t + 28, t + 27);
+    add(t + 30, t + 29, t + 30);
+    mul(w + 17, t + 27, t + 30);
+    wide_sub2(w + 17, w + 17, w + 19, w + 9);
+    wide_sub2(w + 9, w + 19, w + 9, w + 12);
+    wide_sub(w + 17, w + 17, w + 0);
+    wide_add(w + 9, w + 9, w + 14);
+    wide_add(w + 17, w + 17, w + 2);
+    sub(t + 1, t + 1, t + 13, &p_times_2);
+    sub(t + 5, t + 5, t + 15, &p_times_2);
+    add(t + 0, t + 0, t + 14);
+    add(t + 6, t + 6, t + 16);
+    mul(w + 19, t + 1, t + 0);
+    mul(w + 7, t + 5, t + 6);
+    add(t + 5, t + 1, t + 5);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 15, t + 5, t + 6);
+    wide_sub2(w + 15, w + 15, w + 19, w + 7);
+    wide_sub2(w + 12, w + 19, w + 7, w + 12);
+    wide_sub(w + 0, w + 15, w + 0);
+    wide_add(w + 12, w + 12, w + 16);
+    wide_add(w + 0, w + 0, w + 10);
+    sub(t + 6, t + 8, t + 13, &p_times_2);
+    sub(t + 5, t + 9, t + 15, &p_times_2);
+    add(t + 0, t + 7, t + 14);
+    add(t + 1, t + 10, t + 16);
+    mul(w + 15, t + 6, t + 0);
+    mul(w + 7, t + 5, t + 1);
+    add(t + 5, t + 6, t + 5);
+    add(t + 1, t + 0, t + 1);
+    mul(w + 19, t + 5, t + 1);
+    wide_sub2(w + 19, w + 19, w + 15, w + 7);
+    wide_sub2(w + 7, w + 15, w + 7, w + 14);
+    wide_sub(w + 19, w + 19, w + 2);
+    wide_add(w + 7, w + 7, w + 16);
+    wide_add(w + 19, w + 19, w + 10);
+    sub(t + 1, t + 8, t + 19, &p_times_2);
+    sub(t + 5, t + 9, t + 21, &p_times_2);
+    add(t + 0, t + 7, t + 20);
+    add(t + 6, t + 10, t + 22);
+    mul(w + 15, t + 1, t + 0);
+    mul(w + 4, t + 5, t + 6);
+    add(t + 5, t + 1, t + 5);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 13, t + 5, t + 6);
+    wide_sub2(w + 13, w + 13, w + 15, w + 4);
+    wide_sub2(w + 14, w + 15, w + 4, w + 14);
+    wide_sub(w + 2, w + 13, w + 2);
+    wide_add(w + 14, w + 14, w + 18);
+    wide_add(w + 2, w + 2, w + 6);
+    sub(t + 6, t + 13, t + 19, &p_times_2);
+    sub(t + 5, t + 15, t + 21, &p_times_2);
+    add(t + 0, t + 14, t + 20);
+    add(t + 1, t + 16, t + 22);
+    mul(w + 13, t + 6, t + 0);
+    mul(w + 4, t + 5, t + 1);
+    add(t + 5, t + 6, t + 5);
+    add(t + 1, t + 0, t + 1);
+    mul(w + 15, t + 5, t + 1);
+    wide_sub2(w + 15, w + 15, w + 13, w + 4);
+    wide_sub2(w + 4, w + 13, w + 4, w + 16);
+    wide_sub(w + 15, w + 15, w + 10);
+    wide_add(w + 4, w + 4, w + 18);
+    wide_add(w + 15, w + 15, w + 6);
+    sub(t + 1, t + 13, t + 24, &p_times_2);
+    sub(t + 5, t + 15, t + 25, &p_times_2);
+    add(t + 0, t + 14, t + 23);
+    add(t + 6, t + 16, t + 26);
+    mul(w + 13, t + 1, t + 0);
+    mul(w + 3, t + 5, t + 6);
+    add(t + 5, t + 1, t + 5);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 11, t + 5, t + 6);
+    wide_sub2(w + 11, w + 11, w + 13, w + 3);
+    wide_sub2(w + 16, w + 13, w + 3, w + 16);
     wide_sub(w + 10, w + 11, w + 10);
-    wide_sub2(w + 10, w + 23, w + 24, w + 10);
-    wide_sub(w + 22, w + 21, w + 22);
-    mul(w + 21, t + 2, t + 5);
-    mul(w + 24, t + 3, t + 9);
-    mul(w + 23, t + 8, t + 10);
-    wide_sub2(w + 23, w + 23, w + 21, w + 24);
-    mul(w + 11, t + 6, t + 7);
-    mul(w + 19, t + 11, t + 0);
-    mul(w + 9, t + 12, t + 1);
-    wide_sub2(w + 9, w + 9, w + 11, w + 19);
-    wide_sub(w + 19, w + 11, w + 19);
-    wide_sub2(w + 19, w + 21, w + 24, w + 19);
-    wide_sub(w + 9, w + 23, w + 9);
-    reduce(t + 1, w + 16);
-    mul(w + 16, t + 1, constants + 0);
-    reduce(t + 12, w + 18);
-    mul(w + 18, t + 12, constants + 1);
-    add(t + 12, t + 1, t + 12);
-    add(t + 1, constants + 0, constants + 1);
-    mul(w + 23, t + 12, t + 1);
-    wide_sub2(w + 23, w + 23, w + 16, w + 18);
-    wide_sub(w + 18, w + 16, w + 18);
-    reduce(t + 12, w + 3);
-    mul(w + 3, t + 12, constants + 0);
-    reduce(t + 0, w + 15);
-    mul(w + 15, t + 0, constants + 1);
-    add(t + 0, t + 12, t + 0);
-    mul(w + 16, t + 0, t + 1);
-    wide_sub2(w + 16, w + 16, w + 3, w + 15);
-    wide_sub(w + 15, w + 3, w + 15);
-    reduce(t + 0, w + 0);
-    mul(w + 0, t + 0, constants + 0);
-    reduce(t + 12, w + 7);
-    mul(w + 7, t + 12, constants + 1);
-    add(t + 12, t + 0, t + 12);
-    mul(w + 3, t + 12, t + 1);
-    wide_sub2(w + 3, w + 3, w + 0, w + 7);
-    wide_sub(w + 7, w + 0, w + 7);
-    reduce(t + 12, w + 19);
-    mul(w + 19, t + 12, constants + 0);
-    reduce(t + 0, w + 9);
-    mul(w + 9, t + 0, constants + 1);
-    add(t + 0, t + 12, t + 0);
-    mul(w + 0, t + 0, t + 1);
-    wide_sub2(w + 0, w + 0, w + 19, w + 9);
-    wide_sub(w + 9, w + 19, w + 9);
-    reduce(out0 + 0, w + 14);
-    reduce(out0 + 1, w + 4);
-    reduce(out0 + 2, w + 18);
-    reduce(out0 + 3, w + 23);
-    reduce(out0 + 4, w + 6);
-    reduce(out0 + 5, w + 2);
-    reduce(out0 + 6, w + 15);
-    reduce(out0 + 7, w + 16);
-    reduce(out0 + 8, w + 8);
-    reduce(out0 + 9, w + 20);
-    reduce(out0 + 10, w + 7);
-    reduce(out0 + 11, w + 3);
-    reduce(out0 + 12, w + 10);
-    reduce(out0 + 13, w + 22);
-    reduce(out0 + 14, w + 9);
-    reduce(out0 + 15, w + 0);
+    wide_add(w + 16, w + 16, w + 20);
+    wide_add(w + 10, w + 10, w + 8);
+    sub(t + 24, t + 19, t + 24, &p_times_2);
+    sub(t + 25, t + 21, t + 25, &p_times_2);
+    add(t + 23, t + 20, t + 23);
+    add(t + 26, t + 22, t + 26);
+    mul(w + 11, t + 24, t + 23);
+    mul(w + 3, t + 25, t + 26);
+    add(t + 25, t + 24, t + 25);
+    add(t + 26, t + 23, t + 26);
+    mul(w + 13, t + 25, t + 26);
+    wide_sub2(w + 13, w + 13, w + 11, w + 3);
+    wide_sub2(w + 18, w + 11, w + 3, w + 18);
+    wide_sub(w + 6, w + 13, w + 6);
+    wide_add(w + 20, w + 18, w + 20);
+    wide_add(w + 8, w + 6, w + 8);
+    mul(w + 6, t + 13, t + 4);
+    mul(w + 18, t + 15, t + 3);
+    mul(w + 13, t + 17, t + 2);
+    wide_sub2(w + 13, w + 13, w + 6, w + 18);
+    wide_sub(w + 18, w + 6, w + 18);
+    reduce(out0 + 6, w + 14);
+    reduce(t + 17, w + 18);
+    mul(w + 18, out0 + 6, t + 17);
+    reduce(out0 + 7, w + 2);
+    reduce(t + 15, w + 13);
+    mul(w + 13, out0 + 7, t + 15);
+    add(t + 13, out0 + 6, out0 + 7);
+    add(t + 15, t + 17, t + 15);
+    mul(w + 2, t + 13, t + 15);
+    wide_sub2(w + 2, w + 2, w + 18, w + 13);
+    wide_sub(w + 13, w + 18, w + 13);
+    add(t + 15, t + 14, t + 14);
+    mul(w + 18, t + 15, t + 16);
+    sub(t + 15, t + 14, t + 16, &p_times_2);
+    mul(w + 14, t + 18, t + 15);
+    reduce_small(t + 15, w + 14);
+    mul(w + 14, out0 + 6, t + 15);
+    reduce_small(t + 17, w + 18);
+    mul(w + 18, out0 + 7, t + 17);
+    add(t + 17, t + 15, t + 17);
+    mul(w + 6, t + 13, t + 17);
+    wide_sub2(w + 6, w + 6, w + 14, w + 18);
+    wide_sub(w + 18, w + 14, w + 18);
+    mul(w + 14, t + 8, t + 4);
+    mul(w + 3, t + 9, t + 3);
+    mul(w + 11, t + 11, t + 2);
+    wide_sub2(w + 11, w + 11, w + 14, w + 3);
+    wide_sub(w + 3, w + 14, w + 3);
+    reduce(out0 + 8, w + 4);
+    reduce(t + 2, w + 3);
+    mul(w + 3, out0 + 8, t + 2);
+    reduce(out0 + 9, w + 15);
+    reduce(t + 11, w + 11);
+    mul(w + 11, out0 + 9, t + 11);
+    add(t + 3, out0 + 8, out0 + 9);
+    add(t + 11, t + 2, t + 11);
+    mul(w + 15, t + 3, t + 11);
+    wide_sub2(w + 15, w + 15, w + 3, w + 11);
+    wide_sub(w + 11, w + 3, w + 11);
+    mul(w + 3, t + 7, t + 14);
+    mul(w + 4, t + 10, t + 16);
+    mul(w + 14, t + 12, t + 18);
+    wide_sub2(w + 14, w + 14, w + 3, w + 4);
+    wide_sub(w + 4, w + 3, w + 4);
+    reduce(t + 18, w + 4);
+    mul(w + 4, out0 + 8, t + 18);
+    reduce(t + 12, w + 14);
+    mul(w + 14, out0 + 9, t + 12);
+    add(t + 12, t + 18, t + 12);
+    mul(w + 3, t + 3, t + 12);
+    wide_sub2(w + 3, w + 3, w + 4, w + 14);
+    wide_sub(w + 14, w + 4, w + 14);
+    reduce(out0 + 0, w + 9);
+    reduce(out0 + 1, w + 17);
+    reduce(out0 + 2, w + 12);
+    reduce(out0 + 3, w + 0);
+    reduce(out0 + 4, w + 7);
+    reduce(out0 + 5, w + 19);
+    reduce(out0 + 10, w + 16);
+    reduce(out0 + 11, w + 10);
+    reduce(out0 + 12, w + 20);
+    reduce(out0 + 13, w + 8);
+    reduce(out1 + 0, w + 13);
+    reduce(out1 + 1, w + 2);
+    reduce(out1 + 2, w + 18);
+    reduce(out1 + 3, w + 6);
+    reduce(out2 + 0, w + 11);
+    reduce(out2 + 1, w + 15);
+    reduce(out2 + 2, w + 14);
+    reduce(out2 + 3, w + 3);
 }
 
-/* One term of the second vector.
- * Cost in Fp: products 36, reductions 12, linear leaves 44. */
-static NOINLINE void net_second_term(fp *out, const fp *weights, const fp *square, const fp *product_) {
-    fp t[2];
-    wide w[31];
-    mul(w + 0, product_ + 0, weights + 0);
-    mul(w + 1, product_ + 1, weights + 1);
-    add(t + 0, product_ + 0, product_ + 1);
-    add(t + 1, weights + 0, weights + 1);
-    mul(w + 2, t + 0, t + 1);
+/* W(2 n, 1) and its neighbour, weighted.
+ * Cost in Fp: products 72, reductions 24, linear leaves 88. */
+static NOINLINE void weighted_second_vector(fp *out0, fp *out1, const fp *even, const fp *odd, const fp *squares0, const fp *squares1, const fp *squares2) {
+    fp t[25];
+    wide w[43];
+    sub(t + 0, squares0 + 0, squares1 + 0, &p_times_2);
+    sub(t + 1, squares0 + 1, squares1 + 1, &p_times_2);
+    sub(t + 2, squares0 + 2, squares1 + 2, &p_times_2);
+    sub(t + 3, squares0 + 3, squares1 + 3, &p_times_2);
+    sub(t + 4, squares0 + 4, squares1 + 4, &p_times_2);
+    sub(t + 5, squares0 + 5, squares1 + 5, &p_times_2);
+    sub(t + 6, squares0 + 6, squares1 + 6, &p_times_2);
+    sub(t + 7, squares0 + 7, squares1 + 7, &p_times_2);
+    sub(t + 8, squares0 + 8, squares1 + 8, &p_times_2);
+    sub(t + 9, squares0 + 9, squares1 + 9, &p_times_2);
+    sub(t + 10, squares0 + 10, squares1 + 10, &p_times_2);
+    sub(t + 11, squares0 + 11, squares1 + 11, &p_times_2);
+    mul(w + 0, t + 0, even + 0);
+    mul(w + 1, t + 1, even + 1);
+    add(t + 12, t + 0, t + 1);
+    add(t + 13, even + 0, even + 1);
+    mul(w + 2, t + 12, t + 13);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
-    mul(w + 3, product_ + 2, weights + 0);
-    mul(w + 4, product_ + 3, weights + 1);
-    add(t + 0, product_ + 2, product_ + 3);
-    mul(w + 5, t + 0, t + 1);
+    mul(w + 3, t + 2, even + 0);
+    mul(w + 4, t + 3, even + 1);
+    add(t + 14, t + 2, t + 3);
+    mul(w + 5, t + 14, t + 13);
     wide_sub2(w + 5, w + 5, w + 3, w + 4);
-    mul(w + 6, product_ + 4, weights + 0);
-    mul(w + 7, product_ + 5, weights + 1);
-    add(t + 0, product_ + 4, product_ + 5);
-    mul(w + 8, t + 0, t + 1);
+    mul(w + 6, t + 4, even + 0);
+    mul(w + 7, t + 5, even + 1);
+    add(t + 15, t + 4, t + 5);
+    mul(w + 8, t + 15, t + 13);
     wide_sub2(w + 8, w + 8, w + 6, w + 7);
-    mul(w + 9, product_ + 6, weights + 0);
-    mul(w + 10, product_ + 7, weights + 1);
-    add(t + 0, product_ + 6, product_ + 7);
-    mul(w + 11, t + 0, t + 1);
+    mul(w + 9, t + 6, even + 0);
+    mul(w + 10, t + 7, even + 1);
+    add(t + 16, t + 6, t + 7);
+    mul(w + 11, t + 16, t + 13);
     wide_sub2(w + 11, w + 11, w + 9, w + 10);
-    mul(w + 12, product_ + 8, weights + 0);
-    mul(w + 13, product_ + 9, weights + 1);
-    add(t + 0, product_ + 8, product_ + 9);
-    mul(w + 14, t + 0, t + 1);
+    mul(w + 12, t + 8, even + 0);
+    mul(w + 13, t + 9, even + 1);
+    add(t + 17, t + 8, t + 9);
+    mul(w + 14, t + 17, t + 13);
     wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    mul(w + 15, product_ + 10, weights + 0);
-    mul(w + 16, product_ + 11, weights + 1);
-    add(t + 0, product_ + 10, product_ + 11);
-    mul(w + 17, t + 0, t + 1);
+    mul(w + 15, t + 10, even + 0);
+    mul(w + 16, t + 11, even + 1);
+    add(t + 18, t + 10, t + 11);
+    mul(w + 17, t + 18, t + 13);
     wide_sub2(w + 17, w + 17, w + 15, w + 16);
-    mul(w + 18, square + 0, weights + 2);
-    mul(w + 19, square + 1, weights + 3);
-    add(t + 1, square + 0, square + 1);
-    add(t + 0, weights + 2, weights + 3);
-    mul(w + 20, t + 1, t + 0);
+    mul(w + 18, squares2 + 0, even + 2);
+    mul(w + 19, squares2 + 1, even + 3);
+    add(t + 13, squares2 + 0, squares2 + 1);
+    add(t + 19, even + 2, even + 3);
+    mul(w + 20, t + 13, t + 19);
     wide_sub2(w + 20, w + 20, w + 18, w + 19);
     wide_sub(w + 19, w + 18, w + 19);
-    mul(w + 18, square + 2, weights + 2);
-    mul(w + 21, square + 3, weights + 3);
-    add(t + 1, square + 2, square + 3);
-    mul(w + 22, t + 1, t + 0);
+    mul(w + 18, squares2 + 2, even + 2);
+    mul(w + 21, squares2 + 3, even + 3);
+    add(t + 20, squares2 + 2, squares2 + 3);
+    mul(w + 22, t + 20, t + 19);
     wide_sub2(w + 22, w + 22, w + 18, w + 21);
     wide_sub(w + 21, w + 18, w + 21);
-    mul(w + 18, square + 4, weights + 2);
-    mul(w + 23, square + 5, weights + 3);
-    add(t + 1, square + 4, square + 5);
-    mul(w + 24, t + 1, t + 0);
+    mul(w + 18, squares2 + 4, even + 2);
+    mul(w + 23, squares2 + 5, even + 3);
+    add(t + 21, squares2 + 4, squares2 + 5);
+    mul(w + 24, t + 21, t + 19);
     wide_sub2(w + 24, w + 24, w + 18, w + 23);
     wide_sub(w + 23, w + 18, w + 23);
-    mul(w + 18, square + 6, weights + 2);
-    mul(w + 25, square + 7, weights + 3);
-    add(t + 1, square + 6, square + 7);
-    mul(w + 26, t + 1, t + 0);
+    mul(w + 18, squares2 + 6, even + 2);
+    mul(w + 25, squares2 + 7, even + 3);
+    add(t + 22, squares2 + 6, squares2 + 7);
+    mul(w + 26, t + 22, t + 19);
     wide_sub2(w + 26, w + 26, w + 18, w + 25);
     wide_sub(w + 25, w + 18, w + 25);
-    mul(w + 18, square + 8, weights + 2);
-    mul(w + 27, square + 9, weights + 3);
-    add(t + 1, square + 8, square + 9);
-    mul(w + 28, t + 1, t + 0);
+    mul(w + 18, squares2 + 8, even + 2);
+    mul(w + 27, squares2 + 9, even + 3);
+    add(t + 23, squares2 + 8, squares2 + 9);
+    mul(w + 28, t + 23, t + 19);
     wide_sub2(w + 28, w + 28, w + 18, w + 27);
     wide_sub(w + 27, w + 18, w + 27);
-    mul(w + 18, square + 10, weights + 2);
-    mul(w + 29, square + 11, weights + 3);
-    add(t + 1, square + 10, square + 11);
-    mul(w + 30, t + 1, t + 0);
+    mul(w + 18, squares2 + 10, even + 2);
+    mul(w + 29, squares2 + 11, even + 3);
+    add(t + 24, squares2 + 10, squares2 + 11);
+    mul(w + 30, t + 24, t + 19);
     wide_sub2(w + 30, w + 30, w + 18, w + 29);
     wide_sub(w + 29, w + 18, w + 29);
     wide_sub2(w + 19, w + 0, w + 1, w + 19);
@@ -4060,218 +4765,159 @@ static NOINLINE void net_second_term(fp *out, const fp *weights, const fp *squar
     wide_sub(w + 28, w + 14, w + 28);
     wide_sub2(w + 29, w + 15, w + 16, w + 29);
     wide_sub(w + 30, w + 17, w + 30);
-    reduce(out + 0, w + 19);
-    reduce(out + 1, w + 20);
-    reduce(out + 2, w + 21);
-    reduce(out + 3, w + 22);
-    reduce(out + 4, w + 23);
-    reduce(out + 5, w + 24);
-    reduce(out + 6, w + 25);
-    reduce(out + 7, w + 26);
-    reduce(out + 8, w + 27);
-    reduce(out + 9, w + 28);
-    reduce(out + 10, w + 29);
-    reduce(out + 11, w + 30);
+    mul(w + 17, t + 0, odd + 0);
+    mul(w + 16, t + 1, odd + 1);
+    add(t + 1, odd + 0, odd + 1);
+    mul(w + 15, t + 12, t + 1);
+    wide_sub2(w + 15, w + 15, w + 17, w + 16);
+    mul(w + 14, t + 2, odd + 0);
+    mul(w + 13, t + 3, odd + 1);
+    mul(w + 12, t + 14, t + 1);
+    wide_sub2(w + 12, w + 12, w + 14, w + 13);
+    mul(w + 11, t + 4, odd + 0);
+    mul(w + 10, t + 5, odd + 1);
+    mul(w + 9, t + 15, t + 1);
+    wide_sub2(w + 9, w + 9, w + 11, w + 10);
+    mul(w + 8, t + 6, odd + 0);
+    mul(w + 7, t + 7, odd + 1);
+    mul(w + 6, t + 16, t + 1);
+    wide_sub2(w + 6, w + 6, w + 8, w + 7);
+    mul(w + 5, t + 8, odd + 0);
+    mul(w + 4, t + 9, odd + 1);
+    mul(w + 3, t + 17, t + 1);
+    wide_sub2(w + 3, w + 3, w + 5, w + 4);
+    mul(w + 2, t + 10, odd + 0);
+    mul(w + 1, t + 11, odd + 1);
+    mul(w + 0, t + 18, t + 1);
+    wide_sub2(w + 0, w + 0, w + 2, w + 1);
+    mul(w + 18, squares2 + 0, odd + 2);
+    mul(w + 31, squares2 + 1, odd + 3);
+    add(t + 1, odd + 2, odd + 3);
+    mul(w + 32, t + 13, t + 1);
+    wide_sub2(w + 32, w + 32, w + 18, w + 31);
+    wide_sub(w + 31, w + 18, w + 31);
+    mul(w + 18, squares2 + 2, odd + 2);
+    mul(w + 33, squares2 + 3, odd + 3);
+    mul(w + 34, t + 20, t + 1);
+    wide_sub2(w + 34, w + 34, w + 18, w + 33);
+    wide_sub(w + 33, w + 18, w + 33);
+    mul(w + 18, squares2 + 4, odd + 2);
+    mul(w + 35, squares2 + 5, odd + 3);
+    mul(w + 36, t + 21, t + 1);
+    wide_sub2(w + 36, w + 36, w + 18, w + 35);
+    wide_sub(w + 35, w + 18, w + 35);
+    mul(w + 18, squares2 + 6, odd + 2);
+    mul(w + 37, squares2 + 7, odd + 3);
+    mul(w + 38, t + 22, t + 1);
+    wide_sub2(w + 38, w + 38, w + 18, w + 37);
+    wide_sub(w + 37, w + 18, w + 37);
+    mul(w + 18, squares2 + 8, odd + 2);
+    mul(w + 39, squares2 + 9, odd + 3);
+    mul(w + 40, t + 23, t + 1);
+    wide_sub2(w + 40, w + 40, w + 18, w + 39);
+    wide_sub(w + 39, w + 18, w + 39);
+    mul(w + 18, squares2 + 10, odd + 2);
+    mul(w + 41, squares2 + 11, odd + 3);
+    mul(w + 42, t + 24, t + 1);
+    wide_sub2(w + 42, w + 42, w + 18, w + 41);
+    wide_sub(w + 41, w + 18, w + 41);
+    wide_sub2(w + 31, w + 17, w + 16, w + 31);
+    wide_sub(w + 32, w + 15, w + 32);
+    wide_sub2(w + 33, w + 14, w + 13, w + 33);
+    wide_sub(w + 34, w + 12, w + 34);
+    wide_sub2(w + 35, w + 11, w + 10, w + 35);
+    wide_sub(w + 36, w + 9, w + 36);
+    wide_sub2(w + 37, w + 8, w + 7, w + 37);
+    wide_sub(w + 38, w + 6, w + 38);
+    wide_sub2(w + 39, w + 5, w + 4, w + 39);
+    wide_sub(w + 40, w + 3, w + 40);
+    wide_sub2(w + 41, w + 2, w + 1, w + 41);
+    wide_sub(w + 42, w + 0, w + 42);
+    reduce(out0 + 0, w + 19);
+    reduce(out0 + 1, w + 20);
+    reduce(out0 + 2, w + 21);
+    reduce(out0 + 3, w + 22);
+    reduce(out0 + 4, w + 23);
+    reduce(out0 + 5, w + 24);
+    reduce(out0 + 6, w + 25);
+    reduce(out0 + 7, w + 26);
+    reduce(out0 + 8, w + 27);
+    reduce(out0 + 9, w + 28);
+    reduce(out0 + 10, w + 29);
+    reduce(out0 + 11, w + 30);
+    reduce(out1 + 0, w + 31);
+    reduce(out1 + 1, w + 32);
+    reduce(out1 + 2, w + 33);
+    reduce(out1 + 3, w + 34);
+    reduce(out1 + 4, w + 35);
+    reduce(out1 + 5, w + 36);
+    reduce(out1 + 6, w + 37);
+    reduce(out1 + 7, w + 38);
+    reduce(out1 + 8, w + 39);
+    reduce(out1 + 9, w + 40);
+    reduce(out1 + 10, w + 41);
+    reduce(out1 + 11, w + 42);
 }
 
-/* The second vector centred at m, from d W(m - 1, 1) and d W(m, 1), but for the clearing factor.
- * Cost in Fp: products 75, reductions 38, linear leaves 73. */
-static NOINLINE void net_shift(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants, const fp *below, const fp *centre) {
-    fp t[15];
-    wide w[55];
-    mul(w + 0, below + 0, first + 4);
-    mul(w + 1, below + 1, first + 5);
-    add(t + 0, below + 0, below + 1);
-    add(t + 1, first + 4, first + 5);
+/* The first vector stretched, or with its stretch undone.
+ * Cost in Fp: products 15, reductions 10, linear leaves 18, copies 4. */
+static NOINLINE void weighted_stretch_v2(fp *out, const fp *first, const fp *constants) {
+    fp t[4];
+    wide w[11];
+    mul(w + 0, first + 0, constants + 10);
+    mul(w + 1, first + 1, constants + 11);
+    add(t + 0, first + 0, first + 1);
+    add(t + 1, constants + 10, constants + 11);
     mul(w + 2, t + 0, t + 1);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
     wide_sub(w + 1, w + 0, w + 1);
-    mul(w + 0, below + 2, first + 4);
-    mul(w + 3, below + 3, first + 5);
-    add(t + 2, below + 2, below + 3);
-    mul(w + 4, t + 2, t + 1);
+    mul(w + 0, first + 2, constants + 8);
+    mul(w + 3, first + 3, constants + 9);
+    add(t + 0, first + 2, first + 3);
+    add(t + 2, constants + 8, constants + 9);
+    mul(w + 4, t + 0, t + 2);
     wide_sub2(w + 4, w + 4, w + 0, w + 3);
     wide_sub(w + 3, w + 0, w + 3);
-    mul(w + 0, below + 4, first + 4);
-    mul(w + 5, below + 5, first + 5);
-    add(t + 3, below + 4, below + 5);
-    mul(w + 6, t + 3, t + 1);
+    mul(w + 0, first + 6, constants + 6);
+    mul(w + 5, first + 7, constants + 7);
+    add(t + 0, first + 6, first + 7);
+    add(t + 3, constants + 6, constants + 7);
+    mul(w + 6, t + 0, t + 3);
     wide_sub2(w + 6, w + 6, w + 0, w + 5);
     wide_sub(w + 5, w + 0, w + 5);
-    mul(w + 0, below + 6, first + 4);
-    mul(w + 7, below + 7, first + 5);
-    add(t + 4, below + 6, below + 7);
-    mul(w + 8, t + 4, t + 1);
+    mul(w + 0, first + 10, constants + 8);
+    mul(w + 7, first + 11, constants + 9);
+    add(t + 3, first + 10, first + 11);
+    mul(w + 8, t + 3, t + 2);
     wide_sub2(w + 8, w + 8, w + 0, w + 7);
     wide_sub(w + 7, w + 0, w + 7);
-    mul(w + 0, below + 8, first + 4);
-    mul(w + 9, below + 9, first + 5);
-    add(t + 5, below + 8, below + 9);
-    mul(w + 10, t + 5, t + 1);
+    mul(w + 0, first + 12, constants + 10);
+    mul(w + 9, first + 13, constants + 11);
+    add(t + 2, first + 12, first + 13);
+    mul(w + 10, t + 2, t + 1);
     wide_sub2(w + 10, w + 10, w + 0, w + 9);
     wide_sub(w + 9, w + 0, w + 9);
-    mul(w + 0, below + 10, first + 4);
-    mul(w + 11, below + 11, first + 5);
-    add(t + 6, below + 10, below + 11);
-    mul(w + 12, t + 6, t + 1);
-    wide_sub2(w + 12, w + 12, w + 0, w + 11);
-    wide_sub(w + 11, w + 0, w + 11);
-    mul(w + 0, centre + 0, first + 4);
-    mul(w + 13, centre + 1, first + 5);
-    add(t + 7, centre + 0, centre + 1);
-    mul(w + 14, t + 7, t + 1);
-    wide_sub2(w + 14, w + 14, w + 0, w + 13);
-    wide_sub(w + 13, w + 0, w + 13);
-    mul(w + 0, centre + 2, first + 4);
-    mul(w + 15, centre + 3, first + 5);
-    add(t + 8, centre + 2, centre + 3);
-    mul(w + 16, t + 8, t + 1);
-    wide_sub2(w + 16, w + 16, w + 0, w + 15);
-    wide_sub(w + 15, w + 0, w + 15);
-    mul(w + 0, centre + 4, first + 4);
-    mul(w + 17, centre + 5, first + 5);
-    add(t + 9, centre + 4, centre + 5);
-    mul(w + 18, t + 9, t + 1);
-    wide_sub2(w + 18, w + 18, w + 0, w + 17);
-    wide_sub(w + 17, w + 0, w + 17);
-    mul(w + 0, centre + 6, first + 4);
-    mul(w + 19, centre + 7, first + 5);
-    add(t + 10, centre + 6, centre + 7);
-    mul(w + 20, t + 10, t + 1);
-    wide_sub2(w + 20, w + 20, w + 0, w + 19);
-    wide_sub(w + 19, w + 0, w + 19);
-    mul(w + 0, centre + 8, first + 4);
-    mul(w + 21, centre + 9, first + 5);
-    add(t + 11, centre + 8, centre + 9);
-    mul(w + 22, t + 11, t + 1);
-    wide_sub2(w + 22, w + 22, w + 0, w + 21);
-    wide_sub(w + 21, w + 0, w + 21);
-    mul(w + 0, centre + 10, first + 4);
-    mul(w + 23, centre + 11, first + 5);
-    add(t + 12, centre + 10, centre + 11);
-    mul(w + 24, t + 12, t + 1);
-    wide_sub2(w + 24, w + 24, w + 0, w + 23);
-    wide_sub(w + 23, w + 0, w + 23);
-    mul(w + 0, constants + 0, first + 6);
-    mul(w + 25, constants + 1, first + 7);
-    add(t + 1, constants + 0, constants + 1);
-    add(t + 13, first + 6, first + 7);
-    mul(w + 26, t + 1, t + 13);
-    wide_sub2(w + 26, w + 26, w + 0, w + 25);
-    wide_sub(w + 25, w + 0, w + 25);
-    reduce(t + 13, w + 25);
-    mul(w + 25, centre + 0, t + 13);
-    reduce(t + 1, w + 26);
-    mul(w + 26, centre + 1, t + 1);
-    add(t + 14, t + 13, t + 1);
-    mul(w + 0, t + 7, t + 14);
-    wide_sub2(w + 0, w + 0, w + 25, w + 26);
-    mul(w + 27, centre + 2, t + 13);
-    mul(w + 28, centre + 3, t + 1);
-    mul(w + 29, t + 8, t + 14);
-    wide_sub2(w + 29, w + 29, w + 27, w + 28);
-    mul(w + 30, centre + 4, t + 13);
-    mul(w + 31, centre + 5, t + 1);
-    mul(w + 32, t + 9, t + 14);
-    wide_sub2(w + 32, w + 32, w + 30, w + 31);
-    mul(w + 33, centre + 6, t + 13);
-    mul(w + 34, centre + 7, t + 1);
-    mul(w + 35, t + 10, t + 14);
-    wide_sub2(w + 35, w + 35, w + 33, w + 34);
-    mul(w + 36, centre + 8, t + 13);
-    mul(w + 37, centre + 9, t + 1);
-    mul(w + 38, t + 11, t + 14);
-    wide_sub2(w + 38, w + 38, w + 36, w + 37);
-    mul(w + 39, centre + 10, t + 13);
-    mul(w + 40, centre + 11, t + 1);
-    mul(w + 41, t + 12, t + 14);
-    wide_sub2(w + 41, w + 41, w + 39, w + 40);
-    mul(w + 42, below + 0, first + 8);
-    mul(w + 43, below + 1, first + 9);
-    add(t + 14, first + 8, first + 9);
-    mul(w + 44, t + 0, t + 14);
-    wide_sub2(w + 44, w + 44, w + 42, w + 43);
-    wide_sub(w + 43, w + 42, w + 43);
-    mul(w + 42, below + 2, first + 8);
-    mul(w + 45, below + 3, first + 9);
-    mul(w + 46, t + 2, t + 14);
-    wide_sub2(w + 46, w + 46, w + 42, w + 45);
-    wide_sub(w + 45, w + 42, w + 45);
-    mul(w + 42, below + 4, first + 8);
-    mul(w + 47, below + 5, first + 9);
-    mul(w + 48, t + 3, t + 14);
-    wide_sub2(w + 48, w + 48, w + 42, w + 47);
-    wide_sub(w + 47, w + 42, w + 47);
-    mul(w + 42, below + 6, first + 8);
-    mul(w + 49, below + 7, first + 9);
-    mul(w + 50, t + 4, t + 14);
-    wide_sub2(w + 50, w + 50, w + 42, w + 49);
-    wide_sub(w + 49, w + 42, w + 49);
-    mul(w + 42, below + 8, first + 8);
-    mul(w + 51, below + 9, first + 9);
-    mul(w + 52, t + 5, t + 14);
-    wide_sub2(w + 52, w + 52, w + 42, w + 51);
-    wide_sub(w + 51, w + 42, w + 51);
-    mul(w + 42, below + 10, first + 8);
-    mul(w + 53, below + 11, first + 9);
-    mul(w + 54, t + 6, t + 14);
-    wide_sub2(w + 54, w + 54, w + 42, w + 53);
-    wide_sub(w + 53, w + 42, w + 53);
-    wide_sub2(w + 43, w + 25, w + 26, w + 43);
-    wide_sub(w + 44, w + 0, w + 44);
-    wide_sub2(w + 45, w + 27, w + 28, w + 45);
-    wide_sub(w + 46, w + 29, w + 46);
-    wide_sub2(w + 47, w + 30, w + 31, w + 47);
-    wide_sub(w + 48, w + 32, w + 48);
-    wide_sub2(w + 49, w + 33, w + 34, w + 49);
-    wide_sub(w + 50, w + 35, w + 50);
-    wide_sub2(w + 51, w + 36, w + 37, w + 51);
-    wide_sub(w + 52, w + 38, w + 52);
-    wide_sub2(w + 53, w + 39, w + 40, w + 53);
-    wide_sub(w + 54, w + 41, w + 54);
-    reduce(out0 + 0, w + 1);
-    reduce(out0 + 1, w + 2);
-    reduce(out0 + 2, w + 3);
-    reduce(out0 + 3, w + 4);
-    reduce(out0 + 4, w + 5);
-    reduce(out0 + 5, w + 6);
-    reduce(out0 + 6, w + 7);
-    reduce(out0 + 7, w + 8);
-    reduce(out0 + 8, w + 9);
-    reduce(out0 + 9, w + 10);
-    reduce(out0 + 10, w + 11);
-    reduce(out0 + 11, w + 12);
-    reduce(out1 + 0, w + 13);
-    reduce(out1 + 1, w + 14);
-    reduce(out1 + 2, w + 15);
-    reduce(out1 + 3, w + 16);
-    reduce(out1 + 4, w + 17);
-    reduce(out1 + 5, w + 18);
-    reduce(out1 + 6, w + 19);
-    reduce(out1 + 7, w + 20);
-    reduce(out1 + 8, w + 21);
-    reduce(out1 + 9, w + 22);
-    reduce(out1 + 10, w + 23);
-    reduce(out1 + 11, w + 24);
-    reduce(out2 + 0, w + 43);
-    reduce(out2 + 1, w + 44);
-    reduce(out2 + 2, w + 45);
-    reduce(out2 + 3, w + 46);
-    reduce(out2 + 4, w + 47);
-    reduce(out2 + 5, w + 48);
-    reduce(out2 + 6, w + 49);
-    reduce(out2 + 7, w + 50);
-    reduce(out2 + 8, w + 51);
-    reduce(out2 + 9, w + 52);
-    reduce(out2 + 10, w + 53);
-    reduce(out2 + 11, w + 54);
+    reduce(out + 0, w + 1);
+    reduce(out + 1, w + 2);
+    reduce(out + 2, w + 3);
+    reduce(out + 3, w + 4);
+    reduce(out + 6, w + 5);
+    reduce(out + 7, w + 6);
+    reduce(out + 10, w + 7);
+    reduce(out + 11, w + 8);
+    reduce(out + 12, w + 9);
+    reduce(out + 13, w + 10);
+    copy(out + 4, first + 4);
+    copy(out + 5, first + 5);
+    copy(out + 8, first + 8);
+    copy(out + 9, first + 9);
 }
 
-/* The first vector centred at 2 n + digit, and the weights for the second.
- * Cost in Fp: products 90, reductions 48, linear leaves 97. */
-static NOINLINE void net_first_vector_0(fp *out0, fp *out1, fp *out2, fp *out3, const fp *first, const fp *constants) {
-    fp t[9];
-    wide w[25];
+/* The first vector centred at 2 n + digit, unstretched, and the weights for W(2 n, 1) and W(2 n + digit, 1).
+ * Cost in Fp: products 118, reductions 70, linear leaves 181. */
+static NOINLINE void weighted_add_1(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants) {
+    fp t[27];
+    wide w[21];
     add(t + 0, first + 2, first + 2);
     mul(w + 0, t + 0, first + 3);
     add(t + 0, first + 2, first + 3);
@@ -4297,367 +4943,482 @@ static NOINLINE void net_first_vector_0(fp *out0, fp *out1, fp *out2, fp *out3, 
     add(t + 4, first + 10, first + 11);
     sub(t + 5, first + 10, first + 11, &p_times_2);
     mul(w + 9, t + 4, t + 5);
-    add(t + 5, first + 12, first + 12);
-    mul(w + 10, t + 5, first + 13);
-    add(t + 5, first + 12, first + 13);
-    sub(t + 6, first + 12, first + 13, &p_times_2);
-    mul(w + 11, t + 5, t + 6);
-    mul(w + 12, first + 0, first + 4);
-    mul(w + 13, first + 1, first + 5);
-    add(t + 6, first + 0, first + 1);
-    mul(w + 14, t + 6, t + 1);
-    wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    wide_sub(w + 13, w + 12, w + 13);
-    mul(w + 12, first + 2, first + 6);
-    mul(w + 15, first + 3, first + 7);
-    mul(w + 16, t + 0, t + 2);
-    wide_sub2(w + 16, w + 16, w + 12, w + 15);
-    wide_sub(w + 15, w + 12, w + 15);
-    mul(w + 12, first + 4, first + 8);
-    mul(w + 17, first + 5, first + 9);
-    mul(w + 18, t + 1, t + 3);
-    wide_sub2(w + 18, w + 18, w + 12, w + 17);
-    wide_sub(w + 17, w + 12, w + 17);
-    mul(w + 12, first + 6, first + 10);
-    mul(w + 19, first + 7, first + 11);
-    mul(w + 20, t + 2, t + 4);
-    wide_sub2(w + 20, w + 20, w + 12, w + 19);
-    wide_sub(w + 19, w + 12, w + 19);
-    mul(w + 12, first + 8, first + 12);
-    mul(w + 21, first + 9, first + 13);
-    mul(w + 22, t + 3, t + 5);
-    wide_sub2(w + 22, w + 22, w + 12, w + 21);
-    wide_sub(w + 21, w + 12, w + 21);
-    mul(w + 12, first + 10, first + 14);
-    mul(w + 23, first + 11, first + 15);
-    add(t + 5, first + 14, first + 15);
-    mul(w + 24, t + 4, t + 5);
-    wide_sub2(w + 24, w + 24, w + 12, w + 23);
-    wide_sub(w + 23, w + 12, w + 23);
-    reduce_small(t + 5, w + 1);
-    reduce(out1 + 2, w + 15);
-    mul(w + 15, t + 5, out1 + 2);
-    reduce_small(t + 4, w + 0);
-    reduce(out1 + 3, w + 16);
-    mul(w + 16, t + 4, out1 + 3);
-    add(t + 3, t + 5, t + 4);
-    add(t + 2, out1 + 2, out1 + 3);
-    mul(w + 0, t + 3, t + 2);
-    wide_sub2(w + 0, w + 0, w + 15, w + 16);
-    reduce_small(out1 + 0, w + 3);
-    reduce(t + 1, w + 13);
-    mul(w + 13, out1 + 0, t + 1);
-    reduce_small(out1 + 1, w + 2);
-    reduce(t + 0, w + 14);
-    mul(w + 14, out1 + 1, t + 0);
-    add(t + 6, out1 + 0, out1 + 1);
-    add(t + 7, t + 1, t + 0);
-    mul(w + 2, t + 6, t + 7);
+    mul(w + 10, first + 0, first + 4);
+    mul(w + 11, first + 1, first + 5);
+    add(t + 5, first + 0, first + 1);
+    mul(w + 12, t + 5, t + 1);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    wide_sub(w + 11, w + 10, w + 11);
+    mul(w + 10, first + 2, first + 6);
+    mul(w + 13, first + 3, first + 7);
+    mul(w + 14, t + 0, t + 2);
+    wide_sub2(w + 14, w + 14, w + 10, w + 13);
+    wide_sub(w + 13, w + 10, w + 13);
+    mul(w + 10, first + 4, first + 8);
+    mul(w + 15, first + 5, first + 9);
+    mul(w + 16, t + 1, t + 3);
+    wide_sub2(w + 16, w + 16, w + 10, w + 15);
+    wide_sub(w + 15, w + 10, w + 15);
+    mul(w + 10, first + 6, first + 10);
+    mul(w + 17, first + 7, first + 11);
+    mul(w + 18, t + 2, t + 4);
+    wide_sub2(w + 18, w + 18, w + 10, w + 17);
+    wide_sub(w + 17, w + 10, w + 17);
+    mul(w + 10, first + 8, first + 12);
+    mul(w + 19, first + 9, first + 13);
+    add(t + 4, first + 12, first + 13);
+    mul(w + 20, t + 3, t + 4);
+    wide_sub2(w + 20, w + 20, w + 10, w + 19);
+    wide_sub(w + 19, w + 10, w + 19);
+    reduce_small(t + 3, w + 1);
+    reduce(t + 2, w + 11);
+    mul(w + 11, t + 3, t + 2);
+    reduce_small(t + 1, w + 0);
+    reduce(t + 0, w + 12);
+    mul(w + 12, t + 1, t + 0);
+    add(t + 5, t + 3, t + 1);
+    add(t + 6, t + 2, t + 0);
+    mul(w + 0, t + 5, t + 6);
+    wide_sub2(w + 0, w + 0, w + 11, w + 12);
+    wide_sub(w + 12, w + 11, w + 12);
+    reduce_small(t + 6, w + 3);
+    reduce(t + 5, w + 13);
+    mul(w + 13, t + 6, t + 5);
+    reduce_small(t + 7, w + 2);
+    reduce(t + 8, w + 14);
+    mul(w + 14, t + 7, t + 8);
+    add(t + 9, t + 6, t + 7);
+    add(t + 10, t + 5, t + 8);
+    mul(w + 2, t + 9, t + 10);
     wide_sub2(w + 2, w + 2, w + 13, w + 14);
     wide_sub(w + 14, w + 13, w + 14);
-    wide_sub2(w + 14, w + 15, w + 16, w + 14);
-    wide_sub(w + 2, w + 0, w + 2);
-    reduce(out2 + 2, w + 17);
-    mul(w + 17, t + 5, out2 + 2);
-    reduce(out2 + 3, w + 18);
-    mul(w + 18, t + 4, out2 + 3);
-    add(t + 4, out2 + 2, out2 + 3);
-    mul(w + 0, t + 3, t + 4);
-    wide_sub2(w + 0, w + 0, w + 17, w + 18);
-    reduce_small(out2 + 0, w + 5);
-    mul(w + 5, out2 + 0, t + 1);
-    reduce_small(out2 + 1, w + 4);
-    mul(w + 4, out2 + 1, t + 0);
-    add(t + 0, out2 + 0, out2 + 1);
-    mul(w + 16, t + 0, t + 7);
-    wide_sub2(w + 16, w + 16, w + 5, w + 4);
-    wide_sub(w + 4, w + 5, w + 4);
-    wide_sub2(w + 4, w + 17, w + 18, w + 4);
-    wide_sub(w + 16, w + 0, w + 16);
-    mul(w + 0, out1 + 0, out2 + 2);
-    mul(w + 18, out1 + 1, out2 + 3);
-    mul(w + 17, t + 6, t + 4);
-    wide_sub2(w + 17, w + 17, w + 0, w + 18);
-    mul(w + 5, out2 + 0, out1 + 2);
-    mul(w + 15, out2 + 1, out1 + 3);
-    mul(w + 13, t + 0, t + 2);
-    wide_sub2(w + 13, w + 13, w + 5, w + 15);
-    wide_sub(w + 15, w + 5, w + 15);
-    wide_sub2(w + 15, w + 0, w + 18, w + 15);
-    wide_sub(w + 13, w + 17, w + 13);
-    reduce(out3 + 2, w + 19);
-    mul(w + 19, out1 + 0, out3 + 2);
-    reduce(out3 + 3, w + 20);
-    mul(w + 20, out1 + 1, out3 + 3);
-    add(t + 7, out3 + 2, out3 + 3);
-    mul(w + 17, t + 6, t + 7);
-    wide_sub2(w + 17, w + 17, w + 19, w + 20);
-    reduce_small(out3 + 0, w + 7);
-    mul(w + 7, out3 + 0, out1 + 2);
-    reduce_small(out3 + 1, w + 6);
-    mul(w + 6, out3 + 1, out1 + 3);
-    add(t + 6, out3 + 0, out3 + 1);
-    mul(w + 18, t + 6, t + 2);
-    wide_sub2(w + 18, w + 18, w + 7, w + 6);
-    wide_sub(w + 6, w + 7, w + 6);
-    wide_sub2(w + 6, w + 19, w + 20, w + 6);
+    reduce_small(t + 10, w + 5);
+    reduce(t + 9, w + 15);
+    mul(w + 15, t + 10, t + 9);
+    reduce_small(t + 11, w + 4);
+    reduce(t + 12, w + 16);
+    mul(w + 16, t + 11, t + 12);
+    add(t + 13, t + 10, t + 11);
+    add(t + 14, t + 9, t + 12);
+    mul(w + 4, t + 13, t + 14);
+    wide_sub2(w + 4, w + 4, w + 15, w + 16);
+    wide_sub(w + 16, w + 15, w + 16);
+    reduce_small(t + 15, w + 7);
+    reduce(t + 16, w + 17);
+    mul(w + 17, t + 15, t + 16);
+    reduce_small(t + 17, w + 6);
+    reduce(t + 18, w + 18);
+    mul(w + 18, t + 17, t + 18);
+    add(t + 19, t + 15, t + 17);
+    add(t + 20, t + 16, t + 18);
+    mul(w + 6, t + 19, t + 20);
+    wide_sub2(w + 6, w + 6, w + 17, w + 18);
     wide_sub(w + 18, w + 17, w + 18);
-    mul(w + 17, out2 + 0, out3 + 2);
-    mul(w + 20, out2 + 1, out3 + 3);
-    mul(w + 19, t + 0, t + 7);
-    wide_sub2(w + 19, w + 19, w + 17, w + 20);
-    mul(w + 7, out3 + 0, out2 + 2);
-    mul(w + 0, out3 + 1, out2 + 3);
-    mul(w + 5, t + 6, t + 4);
-    wide_sub2(w + 5, w + 5, w + 7, w + 0);
-    wide_sub(w + 0, w + 7, w + 0);
-    wide_sub2(w + 0, w + 17, w + 20, w + 0);
-    wide_sub(w + 5, w + 19, w + 5);
-    reduce(t + 2, w + 21);
-    mul(w + 21, out2 + 0, t + 2);
-    reduce(t + 1, w + 22);
-    mul(w + 22, out2 + 1, t + 1);
-    add(t + 3, t + 2, t + 1);
-    mul(w + 19, t + 0, t + 3);
-    wide_sub2(w + 19, w + 19, w + 21, w + 22);
-    reduce_small(t + 0, w + 9);
-    mul(w + 9, t + 0, out2 + 2);
-    reduce_small(t + 5, w + 8);
-    mul(w + 8, t + 5, out2 + 3);
-    add(t + 8, t + 0, t + 5);
-    mul(w + 20, t + 8, t + 4);
-    wide_sub2(w + 20, w + 20, w + 9, w + 8);
-    wide_sub(w + 8, w + 9, w + 8);
-    wide_sub2(w + 8, w + 21, w + 22, w + 8);
+    reduce_small(t + 21, w + 9);
+    reduce(t + 22, w + 19);
+    mul(w + 19, t + 21, t + 22);
+    reduce_small(t + 23, w + 8);
+    reduce(t + 24, w + 20);
+    mul(w + 20, t + 23, t + 24);
+    add(t + 25, t + 21, t + 23);
+    add(t + 26, t + 22, t + 24);
+    mul(w + 8, t + 25, t + 26);
+    wide_sub2(w + 8, w + 8, w + 19, w + 20);
     wide_sub(w + 20, w + 19, w + 20);
-    mul(w + 19, out3 + 0, t + 2);
-    mul(w + 22, out3 + 1, t + 1);
-    mul(w + 21, t + 6, t + 3);
-    wide_sub2(w + 21, w + 21, w + 19, w + 22);
-    mul(w + 9, t + 0, out3 + 2);
-    mul(w + 17, t + 5, out3 + 3);
-    mul(w + 7, t + 8, t + 7);
-    wide_sub2(w + 7, w + 7, w + 9, w + 17);
-    wide_sub(w + 17, w + 9, w + 17);
-    wide_sub2(w + 17, w + 19, w + 22, w + 17);
-    wide_sub(w + 7, w + 21, w + 7);
-    reduce(t + 8, w + 23);
-    mul(w + 23, out3 + 0, t + 8);
-    reduce(t + 5, w + 24);
-    mul(w + 24, out3 + 1, t + 5);
-    add(t + 5, t + 8, t + 5);
-    mul(w + 21, t + 6, t + 5);
-    wide_sub2(w + 21, w + 21, w + 23, w + 24);
-    reduce_small(t + 5, w + 11);
-    mul(w + 11, t + 5, out3 + 2);
-    reduce_small(t + 6, w + 10);
-    mul(w + 10, t + 6, out3 + 3);
+    sub(t + 3, t + 3, t + 10, &p_times_2);
+    sub(t + 1, t + 1, t + 11, &p_times_2);
+    add(t + 2, t + 2, t + 9);
+    add(t + 0, t + 0, t + 12);
+    mul(w + 19, t + 3, t + 2);
+    mul(w + 9, t + 1, t + 0);
+    add(t + 1, t + 3, t + 1);
+    add(t + 0, t + 2, t + 0);
+    mul(w + 17, t + 1, t + 0);
+    wide_sub2(w + 17, w + 17, w + 19, w + 9);
+    wide_sub2(w + 12, w + 19, w + 9, w + 12);
+    wide_sub(w + 0, w + 17, w + 0);
+    wide_add(w + 12, w + 12, w + 16);
+    wide_add(w + 0, w + 0, w + 4);
+    sub(t + 0, t + 6, t + 10, &p_times_2);
+    sub(t + 1, t + 7, t + 11, &p_times_2);
+    add(t + 2, t + 5, t + 9);
+    add(t + 3, t + 8, t + 12);
+    mul(w + 17, t + 0, t + 2);
+    mul(w + 9, t + 1, t + 3);
+    add(t + 1, t + 0, t + 1);
+    add(t + 3, t + 2, t + 3);
+    mul(w + 19, t + 1, t + 3);
+    wide_sub2(w + 19, w + 19, w + 17, w + 9);
+    wide_sub2(w + 9, w + 17, w + 9, w + 14);
+    wide_sub(w + 19, w + 19, w + 2);
+    wide_add(w + 9, w + 9, w + 16);
+    wide_add(w + 19, w + 19, w + 4);
+    sub(t + 6, t + 6, t + 15, &p_times_2);
+    sub(t + 7, t + 7, t + 17, &p_times_2);
+    add(t + 5, t + 5, t + 16);
+    add(t + 8, t + 8, t + 18);
+    mul(w + 17, t + 6, t + 5);
+    mul(w + 7, t + 7, t + 8);
+    add(t + 7, t + 6, t + 7);
+    add(t + 8, t + 5, t + 8);
+    mul(w + 15, t + 7, t + 8);
+    wide_sub2(w + 15, w + 15, w + 17, w + 7);
+    wide_sub2(w + 14, w + 17, w + 7, w + 14);
+    wide_sub(w + 2, w + 15, w + 2);
+    wide_add(w + 14, w + 14, w + 18);
+    wide_add(w + 2, w + 2, w + 6);
+    sub(t + 8, t + 10, t + 15, &p_times_2);
+    sub(t + 7, t + 11, t + 17, &p_times_2);
+    add(t + 5, t + 9, t + 16);
+    add(t + 6, t + 12, t + 18);
+    mul(w + 15, t + 8, t + 5);
+    mul(w + 7, t + 7, t + 6);
+    add(t + 7, t + 8, t + 7);
     add(t + 6, t + 5, t + 6);
-    mul(w + 22, t + 6, t + 7);
-    wide_sub2(w + 22, w + 22, w + 11, w + 10);
-    wide_sub(w + 10, w + 11, w + 10);
-    wide_sub2(w + 10, w + 23, w + 24, w + 10);
-    wide_sub(w + 22, w + 21, w + 22);
-    reduce(t + 7, w + 14);
-    mul(w + 14, t + 7, constants + 0);
-    reduce(t + 6, w + 2);
-    mul(w + 2, t + 6, constants + 1);
-    add(t + 6, t + 7, t + 6);
-    add(t + 7, constants + 0, constants + 1);
-    mul(w + 21, t + 6, t + 7);
-    wide_sub2(w + 21, w + 21, w + 14, w + 2);
+    mul(w + 17, t + 7, t + 6);
+    wide_sub2(w + 17, w + 17, w + 15, w + 7);
+    wide_sub2(w + 7, w + 15, w + 7, w + 16);
+    wide_sub(w + 17, w + 17, w + 4);
+    wide_add(w + 7, w + 7, w + 18);
+    wide_add(w + 17, w + 17, w + 6);
+    sub(t + 6, t + 10, t + 21, &p_times_2);
+    sub(t + 7, t + 11, t + 23, &p_times_2);
+    add(t + 5, t + 9, t + 22);
+    add(t + 8, t + 12, t + 24);
+    mul(w + 15, t + 6, t + 5);
+    mul(w + 5, t + 7, t + 8);
+    add(t + 7, t + 6, t + 7);
+    add(t + 8, t + 5, t + 8);
+    mul(w + 13, t + 7, t + 8);
+    wide_sub2(w + 13, w + 13, w + 15, w + 5);
+    wide_sub2(w + 16, w + 15, w + 5, w + 16);
+    wide_sub(w + 4, w + 13, w + 4);
+    wide_add(w + 16, w + 16, w + 20);
+    wide_add(w + 4, w + 4, w + 8);
+    sub(t + 8, t + 15, t + 21, &p_times_2);
+    sub(t + 7, t + 17, t + 23, &p_times_2);
+    add(t + 5, t + 16, t + 22);
+    add(t + 6, t + 18, t + 24);
+    mul(w + 13, t + 8, t + 5);
+    mul(w + 5, t + 7, t + 6);
+    add(t + 7, t + 8, t + 7);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 15, t + 7, t + 6);
+    wide_sub2(w + 15, w + 15, w + 13, w + 5);
+    wide_sub2(w + 18, w + 13, w + 5, w + 18);
+    wide_sub(w + 6, w + 15, w + 6);
+    wide_add(w + 20, w + 18, w + 20);
+    wide_add(w + 8, w + 6, w + 8);
+    add(t + 6, constants + 8, constants + 8);
+    mul(w + 6, t + 6, constants + 9);
+    add(t + 6, constants + 8, constants + 9);
+    sub(t + 7, constants + 8, constants + 9, &p_times_2);
+    mul(w + 18, t + 6, t + 7);
+    mul(w + 15, constants + 14, t + 22);
+    mul(w + 5, constants + 15, t + 24);
+    add(t + 24, constants + 14, constants + 15);
+    mul(w + 13, t + 24, t + 26);
+    wide_sub2(w + 13, w + 13, w + 15, w + 5);
+    reduce_small(t + 26, w + 18);
+    mul(w + 18, t + 26, t + 21);
+    reduce_small(t + 24, w + 6);
+    mul(w + 6, t + 24, t + 23);
+    add(t + 24, t + 26, t + 24);
+    mul(w + 3, t + 24, t + 25);
+    wide_sub2(w + 3, w + 3, w + 18, w + 6);
+    wide_sub(w + 6, w + 18, w + 6);
+    wide_sub2(w + 6, w + 15, w + 5, w + 6);
+    wide_sub(w + 3, w + 13, w + 3);
+    reduce(t + 24, w + 6);
+    mul(w + 6, t + 21, t + 24);
+    reduce(t + 21, w + 3);
+    mul(w + 3, t + 23, t + 21);
+    add(t + 21, t + 24, t + 21);
+    mul(w + 13, t + 25, t + 21);
+    wide_sub2(w + 13, w + 13, w + 6, w + 3);
+    wide_sub(w + 3, w + 6, w + 3);
+    add(t + 21, first + 12, first + 12);
+    mul(w + 6, t + 21, first + 13);
+    sub(t + 21, first + 12, first + 13, &p_times_2);
+    mul(w + 5, t + 4, t + 21);
+    reduce_small(t + 21, w + 5);
+    mul(w + 5, t + 21, t + 16);
+    reduce_small(t + 4, w + 6);
+    mul(w + 6, t + 4, t + 18);
+    add(t + 4, t + 21, t + 4);
+    mul(w + 15, t + 4, t + 20);
+    wide_sub2(w + 15, w + 15, w + 5, w + 6);
+    wide_sub(w + 6, w + 5, w + 6);
+    wide_axpy(w + 6, w + 3, w + 6, -2);
+    wide_axpy(w + 15, w + 13, w + 15, -2);
+    reduce(t + 4, w + 12);
+    mul(w + 12, t + 4, constants + 2);
+    reduce(t + 21, w + 0);
+    mul(w + 0, t + 21, constants + 3);
+    add(t + 21, t + 4, t + 21);
+    add(t + 4, constants + 2, constants + 3);
+    mul(w + 13, t + 21, t + 4);
+    wide_sub2(w + 13, w + 13, w + 12, w + 0);
+    wide_sub(w + 0, w + 12, w + 0);
+    reduce(t + 21, w + 14);
+    mul(w + 14, t + 21, constants + 2);
+    reduce(t + 25, w + 2);
+    mul(w + 2, t + 25, constants + 3);
+    add(t + 25, t + 21, t + 25);
+    mul(w + 12, t + 25, t + 4);
+    wide_sub2(w + 12, w + 12, w + 14, w + 2);
     wide_sub(w + 2, w + 14, w + 2);
-    reduce(t + 6, w + 15);
-    mul(w + 15, t + 6, constants + 0);
-    reduce(t + 5, w + 13);
-    mul(w + 13, t + 5, constants + 1);
-    add(t + 5, t + 6, t + 5);
-    mul(w + 14, t + 5, t + 7);
-    wide_sub2(w + 14, w + 14, w + 15, w + 13);
-    wide_sub(w + 13, w + 15, w + 13);
-    reduce(t + 5, w + 0);
-    mul(w + 0, t + 5, constants + 0);
-    reduce(t + 6, w + 5);
-    mul(w + 5, t + 6, constants + 1);
-    add(t + 6, t + 5, t + 6);
-    mul(w + 15, t + 6, t + 7);
-    wide_sub2(w + 15, w + 15, w + 0, w + 5);
-    wide_sub(w + 5, w + 0, w + 5);
-    reduce(t + 6, w + 17);
-    mul(w + 17, t + 6, constants + 0);
-    reduce(t + 5, w + 7);
-    mul(w + 7, t + 5, constants + 1);
-    add(t + 5, t + 6, t + 5);
-    mul(w + 0, t + 5, t + 7);
-    wide_sub2(w + 0, w + 0, w + 17, w + 7);
-    wide_sub(w + 7, w + 17, w + 7);
-    reduce(out0 + 0, w + 2);
-    reduce(out0 + 1, w + 21);
-    reduce(out0 + 2, w + 4);
-    reduce(out0 + 3, w + 16);
-    reduce(out0 + 4, w + 13);
-    reduce(out0 + 5, w + 14);
-    reduce(out0 + 6, w + 6);
-    reduce(out0 + 7, w + 18);
-    reduce(out0 + 8, w + 5);
-    reduce(out0 + 9, w + 15);
-    reduce(out0 + 10, w + 8);
-    reduce(out0 + 11, w + 20);
-    reduce(out0 + 12, w + 7);
-    reduce(out0 + 13, w + 0);
-    reduce(out0 + 14, w + 10);
-    reduce(out0 + 15, w + 22);
+    reduce(t + 25, w + 16);
+    mul(w + 16, t + 25, constants + 2);
+    reduce(t + 21, w + 4);
+    mul(w + 4, t + 21, constants + 3);
+    add(t + 21, t + 25, t + 21);
+    mul(w + 14, t + 21, t + 4);
+    wide_sub2(w + 14, w + 14, w + 16, w + 4);
+    wide_sub(w + 4, w + 16, w + 4);
+    reduce(t + 21, w + 6);
+    mul(w + 6, t + 21, constants + 2);
+    reduce(t + 25, w + 15);
+    mul(w + 15, t + 25, constants + 3);
+    add(t + 25, t + 21, t + 25);
+    mul(w + 16, t + 25, t + 4);
+    wide_sub2(w + 16, w + 16, w + 6, w + 15);
+    wide_sub(w + 15, w + 6, w + 15);
+    reduce(out0 + 8, w + 4);
+    mul(w + 4, out0 + 8, constants + 20);
+    reduce(out0 + 9, w + 14);
+    mul(w + 14, out0 + 9, constants + 21);
+    add(t + 4, out0 + 8, out0 + 9);
+    add(t + 25, constants + 20, constants + 21);
+    mul(w + 6, t + 4, t + 25);
+    wide_sub2(w + 6, w + 6, w + 4, w + 14);
+    wide_sub(w + 14, w + 4, w + 14);
+    reduce(out0 + 6, w + 7);
+    scale(t + 4, constants + 2, 4);
+    mul(w + 7, t + 4, out0 + 6);
+    reduce(out0 + 7, w + 17);
+    scale(t + 21, constants + 3, 4);
+    mul(w + 17, t + 21, out0 + 7);
+    add(t + 21, t + 4, t + 21);
+    add(t + 4, out0 + 6, out0 + 7);
+    mul(w + 4, t + 21, t + 4);
+    wide_sub2(w + 4, w + 4, w + 7, w + 17);
+    wide_sub(w + 17, w + 7, w + 17);
+    mul(w + 7, t + 9, constants + 20);
+    mul(w + 3, t + 12, constants + 21);
+    mul(w + 5, t + 14, t + 25);
+    wide_sub2(w + 5, w + 5, w + 7, w + 3);
+    wide_sub(w + 3, w + 7, w + 3);
+    add(t + 25, t + 10, t + 10);
+    mul(w + 7, t + 25, t + 11);
+    sub(t + 25, t + 10, t + 11, &p_times_2);
+    mul(w + 18, t + 13, t + 25);
+    reduce(t + 25, w + 14);
+    reduce_small(t + 4, w + 18);
+    mul(w + 18, t + 25, t + 4);
+    reduce(t + 21, w + 6);
+    reduce_small(t + 24, w + 7);
+    mul(w + 7, t + 21, t + 24);
+    add(t + 23, t + 25, t + 21);
+    add(t + 24, t + 4, t + 24);
+    mul(w + 6, t + 23, t + 24);
+    wide_sub2(w + 6, w + 6, w + 18, w + 7);
+    wide_sub(w + 7, w + 18, w + 7);
+    reduce(t + 24, w + 3);
+    mul(w + 3, t + 9, t + 24);
+    reduce(t + 9, w + 5);
+    mul(w + 5, t + 12, t + 9);
+    add(t + 12, t + 24, t + 9);
+    mul(w + 18, t + 14, t + 12);
+    wide_sub2(w + 18, w + 18, w + 3, w + 5);
+    wide_sub(w + 5, w + 3, w + 5);
+    reduce(t + 14, w + 5);
+    mul(w + 5, t + 25, t + 14);
+    reduce(t + 25, w + 18);
+    mul(w + 18, t + 21, t + 25);
+    add(t + 25, t + 14, t + 25);
+    mul(w + 3, t + 23, t + 25);
+    wide_sub2(w + 3, w + 3, w + 5, w + 18);
+    wide_sub(w + 18, w + 5, w + 18);
+    mul(w + 5, t + 15, t + 10);
+    mul(w + 14, t + 17, t + 11);
+    mul(w + 11, t + 19, t + 13);
+    wide_sub2(w + 11, w + 11, w + 5, w + 14);
+    wide_sub(w + 14, w + 5, w + 14);
+    reduce(t + 13, w + 17);
+    reduce(t + 19, w + 14);
+    mul(w + 14, t + 13, t + 19);
+    reduce(t + 11, w + 4);
+    reduce(t + 17, w + 11);
+    mul(w + 11, t + 11, t + 17);
+    add(t + 10, t + 13, t + 11);
+    add(t + 17, t + 19, t + 17);
+    mul(w + 4, t + 10, t + 17);
+    wide_sub2(w + 4, w + 4, w + 14, w + 11);
+    wide_sub(w + 11, w + 14, w + 11);
+    mul(w + 14, t + 16, t + 24);
+    mul(w + 17, t + 18, t + 9);
+    mul(w + 5, t + 20, t + 12);
+    wide_sub2(w + 5, w + 5, w + 14, w + 17);
+    wide_sub(w + 17, w + 14, w + 17);
+    reduce(t + 12, w + 17);
+    mul(w + 17, t + 13, t + 12);
+    reduce(t + 13, w + 5);
+    mul(w + 5, t + 11, t + 13);
+    add(t + 13, t + 12, t + 13);
+    mul(w + 14, t + 10, t + 13);
+    wide_sub2(w + 14, w + 14, w + 17, w + 5);
+    wide_sub(w + 5, w + 17, w + 5);
+    reduce(out0 + 0, w + 0);
+    reduce(out0 + 1, w + 13);
+    reduce(out0 + 2, w + 9);
+    reduce(out0 + 3, w + 19);
+    reduce(out0 + 4, w + 2);
+    reduce(out0 + 5, w + 12);
+    reduce(out0 + 10, w + 20);
+    reduce(out0 + 11, w + 8);
+    reduce(out0 + 12, w + 15);
+    reduce(out0 + 13, w + 16);
+    reduce(out1 + 0, w + 7);
+    reduce(out1 + 1, w + 6);
+    reduce(out1 + 2, w + 18);
+    reduce(out1 + 3, w + 3);
+    reduce(out2 + 0, w + 11);
+    reduce(out2 + 1, w + 4);
+    reduce(out2 + 2, w + 5);
+    reduce(out2 + 3, w + 14);
 }
 
-/* The pairing before its final exponentiation, by the elliptic net. */
-static NOINLINE void net_loop(fp *out, const fp *P, const fp *Q) {
+/* The pairing before its final exponentiation, by the elliptic net with a weighted second vector. */
+static NOINLINE void weighted_loop(fp *out, const fp *P, const fp *Q) {
     fp t0[4];
-    fp t1[5];
-    fp t2[16];
-    fp t3[12];
-    fp t4[12];
+    fp t1[2];
+    fp t2[2];
+    fp t3[22];
+    fp t4[14];
     fp t5[12];
-    fp t6[4];
-    fp t7[4];
+    fp t6[12];
+    fp t7[12];
     fp t8[4];
-    fp t9[12];
-    g2_negate_v2(t0, Q);
-    net_start(t1, t2, t3, t4, t5, t0, P);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t1);
-    fp12_mul(t3, t3, t5);
-    net_first_vector_1(t2, t6, t7, t2, t1);
-    net_second_term(t5, t6, t4, t3);
-    net_second_term(t4, t7, t4, t3);
-    net_times_difference(t5, t5, t1);
-    net_shift(t5, t4, t3, t2, t1, t5, t4);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t1);
-    fp12_mul(t5, t5, t3);
-    net_first_vector_0(t2, t6, t7, t8, t2, t1);
-    net_second_term(t3, t6, t4, t5);
-    net_second_term(t9, t7, t4, t5);
-    net_second_term(t4, t8, t4, t5);
-    fp12_square(t9, t9);
-    net_times_difference(t9, t9, t1);
-    fp12_mul(t3, t3, t4);
-    net_first_vector_1(t2, t6, t7, t2, t1);
-    net_second_term(t4, t6, t9, t3);
-    net_second_term(t9, t7, t9, t3);
-    net_times_difference(t4, t4, t1);
-    net_shift(t4, t9, t3, t2, t1, t4, t9);
-    fp12_square(t9, t9);
-    net_times_difference(t9, t9, t1);
-    fp12_mul(t4, t4, t3);
-    net_first_vector_0(t2, t6, t7, t8, t2, t1);
-    net_second_term(t3, t6, t9, t4);
-    net_second_term(t5, t7, t9, t4);
-    net_second_term(t9, t8, t9, t4);
+    fp t9[4];
+    g2_negate(t0, Q);
+    field_1_v2(t1, t0);
+    fp2_mul_v2(t1, t1);
+    field_0(t2, t0);
+    fp2_mul(t1, t1, t2);
+    fp2_inverse(t1, t1);
+    weighted_constants(t3, t1, t0, P);
+    weighted_start_1(t4, t5, t6, t0, P);
+    weighted_stretch(t4, t4, t3);
+    fp12_square(t7, t6);
+    weighted_gap(t5, t5, t6);
     fp12_square(t5, t5);
-    net_times_difference(t5, t5, t1);
-    fp12_mul(t3, t3, t9);
-    net_first_vector_0(t2, t6, t7, t8, t2, t1);
-    net_second_term(t4, t6, t5, t3);
-    net_second_term(t9, t7, t5, t3);
-    net_second_term(t5, t8, t5, t3);
-    fp12_square(t9, t9);
-    net_times_difference(t9, t9, t1);
-    fp12_mul(t4, t4, t5);
-    net_first_vector_1(t2, t6, t7, t2, t1);
-    net_second_term(t3, t6, t9, t4);
-    net_second_term(t9, t7, t9, t4);
-    net_times_difference(t3, t3, t1);
-    net_shift(t3, t9, t4, t2, t1, t3, t9);
-    fp12_square(t9, t9);
-    net_times_difference(t9, t9, t1);
-    fp12_mul(t3, t3, t4);
+    weighted_times_difference(t6, t7, t3);
+    weighted_double(t4, t8, t9, t4, t3);
+    weighted_second_vector(t7, t5, t8, t9, t7, t5, t6);
+    fp12_square(t6, t7);
+    weighted_gap(t5, t5, t7);
+    fp12_square(t5, t5);
+    weighted_times_difference(t7, t6, t3);
+    weighted_stretch_v2(t4, t4, t3);
+    weighted_add_1(t4, t8, t9, t4, t3);
+    weighted_second_vector(t6, t5, t8, t9, t6, t5, t7);
+    weighted_stretch(t4, t4, t3);
+    weighted_times_difference(t6, t6, t3);
+    fp12_square(t7, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t7, t3);
+    weighted_double(t4, t8, t9, t4, t3);
+    weighted_second_vector(t7, t6, t8, t9, t7, t6, t5);
+    fp12_square(t5, t7);
+    weighted_gap(t6, t6, t7);
+    fp12_square(t6, t6);
+    weighted_times_difference(t7, t5, t3);
+    weighted_double(t4, t8, t9, t4, t3);
+    weighted_second_vector(t5, t6, t8, t9, t5, t6, t7);
+    fp12_square(t7, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t7, t3);
+    weighted_stretch_v2(t4, t4, t3);
+    weighted_add_1(t4, t8, t9, t4, t3);
+    weighted_second_vector(t7, t6, t8, t9, t7, t6, t5);
+    weighted_stretch(t4, t4, t3);
+    weighted_times_difference(t7, t7, t3);
     for (int i0 = 0; i0 < 4; i0++) {
-        net_first_vector_0(t2, t6, t7, t8, t2, t1);
-        net_second_term(t4, t6, t9, t3);
-        net_second_term(t5, t7, t9, t3);
-        net_second_term(t9, t8, t9, t3);
-        fp12_square(t5, t5);
-        net_times_difference(t5, t5, t1);
-        fp12_mul(t4, t4, t9);
-        net_first_vector_0(t2, t6, t7, t8, t2, t1);
-        net_second_term(t3, t6, t5, t4);
-        net_second_term(t9, t7, t5, t4);
-        net_second_term(t5, t8, t5, t4);
-        fp12_square(t9, t9);
-        net_times_difference(t9, t9, t1);
-        fp12_mul(t3, t3, t5);
+        fp12_square(t5, t6);
+        weighted_gap(t7, t7, t6);
+        fp12_square(t7, t7);
+        weighted_times_difference(t6, t5, t3);
+        weighted_double(t4, t8, t9, t4, t3);
+        weighted_second_vector(t5, t7, t8, t9, t5, t7, t6);
+        fp12_square(t6, t5);
+        weighted_gap(t7, t7, t5);
+        fp12_square(t7, t7);
+        weighted_times_difference(t5, t6, t3);
+        weighted_double(t4, t8, t9, t4, t3);
+        weighted_second_vector(t6, t7, t8, t9, t6, t7, t5);
     }
-    net_first_vector_1(t2, t6, t7, t2, t1);
-    net_second_term(t4, t6, t9, t3);
-    net_second_term(t9, t7, t9, t3);
-    net_times_difference(t4, t4, t1);
-    net_shift(t4, t9, t3, t2, t1, t4, t9);
-    fp12_square(t9, t9);
-    net_times_difference(t9, t9, t1);
-    fp12_mul(t4, t4, t3);
+    fp12_square(t5, t6);
+    weighted_gap(t7, t7, t6);
+    fp12_square(t7, t7);
+    weighted_times_difference(t6, t5, t3);
+    weighted_stretch_v2(t4, t4, t3);
+    weighted_add_1(t4, t8, t9, t4, t3);
+    weighted_second_vector(t5, t7, t8, t9, t5, t7, t6);
+    weighted_stretch(t4, t4, t3);
+    weighted_times_difference(t5, t5, t3);
     for (int i0 = 0; i0 < 15; i0++) {
-        net_first_vector_0(t2, t6, t7, t8, t2, t1);
-        net_second_term(t3, t6, t9, t4);
-        net_second_term(t5, t7, t9, t4);
-        net_second_term(t9, t8, t9, t4);
+        fp12_square(t6, t7);
+        weighted_gap(t5, t5, t7);
         fp12_square(t5, t5);
-        net_times_difference(t5, t5, t1);
-        fp12_mul(t3, t3, t9);
-        net_first_vector_0(t2, t6, t7, t8, t2, t1);
-        net_second_term(t4, t6, t5, t3);
-        net_second_term(t9, t7, t5, t3);
-        net_second_term(t5, t8, t5, t3);
-        fp12_square(t9, t9);
-        net_times_difference(t9, t9, t1);
-        fp12_mul(t4, t4, t5);
-    }
-    net_first_vector_0(t2, t6, t7, t8, t2, t1);
-    net_second_term(t3, t6, t9, t4);
-    net_second_term(t5, t7, t9, t4);
-    net_second_term(t9, t8, t9, t4);
-    fp12_square(t5, t5);
-    net_times_difference(t5, t5, t1);
-    fp12_mul(t3, t3, t9);
-    net_first_vector_1(t2, t6, t7, t2, t1);
-    net_second_term(t4, t6, t5, t3);
-    net_second_term(t5, t7, t5, t3);
-    net_times_difference(t4, t4, t1);
-    net_shift(t4, t5, t3, t2, t1, t4, t5);
-    fp12_square(t5, t5);
-    net_times_difference(t5, t5, t1);
-    fp12_mul(t4, t4, t3);
-    for (int i0 = 0; i0 < 7; i0++) {
-        net_first_vector_0(t2, t6, t7, t8, t2, t1);
-        net_second_term(t3, t6, t5, t4);
-        net_second_term(t9, t7, t5, t4);
-        net_second_term(t5, t8, t5, t4);
-        fp12_square(t9, t9);
-        net_times_difference(t9, t9, t1);
-        fp12_mul(t3, t3, t5);
-        net_first_vector_0(t2, t6, t7, t8, t2, t1);
-        net_second_term(t4, t6, t9, t3);
-        net_second_term(t5, t7, t9, t3);
-        net_second_term(t9, t8, t9, t3);
+        weighted_times_difference(t7, t6, t3);
+        weighted_double(t4, t8, t9, t4, t3);
+        weighted_second_vector(t6, t5, t8, t9, t6, t5, t7);
+        fp12_square(t7, t6);
+        weighted_gap(t5, t5, t6);
         fp12_square(t5, t5);
-        net_times_difference(t5, t5, t1);
-        fp12_mul(t4, t4, t9);
+        weighted_times_difference(t6, t7, t3);
+        weighted_double(t4, t8, t9, t4, t3);
+        weighted_second_vector(t7, t5, t8, t9, t7, t5, t6);
     }
-    net_first_vector_0(t2, t6, t7, t8, t2, t1);
-    net_second_term(t3, t6, t5, t4);
-    net_second_term(t9, t7, t5, t4);
-    net_second_term(t5, t8, t5, t4);
-    fp12_square(t9, t9);
-    net_times_difference(t9, t9, t1);
-    fp12_mul(t3, t3, t5);
-    net_first_vector_0(t2, t6, t7, t8, t2, t1);
-    net_second_term(t9, t7, t9, t3);
-    memmove(out, t9, 12 * sizeof *out);
+    fp12_square(t6, t7);
+    weighted_gap(t5, t5, t7);
+    fp12_square(t5, t5);
+    weighted_times_difference(t7, t6, t3);
+    weighted_double(t4, t8, t9, t4, t3);
+    weighted_second_vector(t6, t5, t8, t9, t6, t5, t7);
+    fp12_square(t7, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t7, t3);
+    weighted_stretch_v2(t4, t4, t3);
+    weighted_add_1(t4, t8, t9, t4, t3);
+    weighted_second_vector(t7, t5, t8, t9, t7, t5, t6);
+    weighted_stretch(t4, t4, t3);
+    weighted_times_difference(t7, t7, t3);
+    for (int i0 = 0; i0 < 8; i0++) {
+        fp12_square(t6, t5);
+        weighted_gap(t7, t7, t5);
+        fp12_square(t7, t7);
+        weighted_times_difference(t5, t6, t3);
+        weighted_double(t4, t8, t9, t4, t3);
+        weighted_second_vector(t6, t7, t8, t9, t6, t7, t5);
+        fp12_square(t5, t6);
+        weighted_gap(t7, t7, t6);
+        fp12_square(t7, t7);
+        weighted_times_difference(t6, t5, t3);
+        weighted_double(t4, t8, t9, t4, t3);
+        weighted_second_vector(t5, t7, t8, t9, t5, t7, t6);
+    }
+    memmove(out, t5, 12 * sizeof *out);
 }
 
 /* The pairing of two finite points, to the power c_power. */
 static NOINLINE void pairing_57_v2(fp *out, const fp *P, const fp *Q) {
     fp t0[12];
-    net_loop(t0, P, Q);
+    weighted_loop(t0, P, Q);
     final_exponentiation_57(t0, t0);
     memmove(out, t0, 12 * sizeof *out);
 }
@@ -4673,11 +5434,307 @@ static void entry_pairing_net(word *out, const word *P, const word *Q) {
     store(out, out_blocks, 12);
 }
 
-/* Cost in Fp: products 1, reductions 1. */
-static NOINLINE void fp_mul(fp *out, const fp *x0, const fp *x1) {
-    wide w[1];
-    mul(w + 0, x0 + 0, x1 + 0);
-    reduce_small(out + 0, w + 0);
+static void entry_final_exponentiation(word *out, const word *f) {
+    fp f_blocks[12], out_blocks[12];
+    load(f_blocks, f, 12);
+    times_constant_v7(f_blocks, f_blocks);
+    final_exponentiation_57(out_blocks, f_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops(fp *out, const fp *points0, const fp *points1) {
+    fp t0[4];
+    fp t1[6];
+    fp t2[6];
+    fp t3[6];
+    fp t4[12];
+    fp t5[12];
+    g2_negate(t0, points1);
+    double_with_tangent(t1, t2, t0, points0);
+    add_along_chord(t1, t3, t1, t0, points0);
+    line_product(t4, t2, t3);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, points0);
+        sparse_multiply(t4, t4, t2);
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, points0);
+        add_along_chord(t1, t3, t1, t0, points0);
+        line_product(t5, t2, t3);
+        fp12_mul(t4, t4, t5);
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, points0);
+        sparse_multiply(t4, t4, t2);
+    }
+    for (int i0 = 0; i0 < 7; i0++) {
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, points0);
+        sparse_multiply(t4, t4, t2);
+    }
+    fp12_square(t4, t4);
+    double_with_tangent_v2(t1, t2, t1, points0);
+    add_along_chord(t1, t3, t1, t0, points0);
+    line_product(t5, t2, t3);
+    fp12_mul(t4, t4, t5);
+    for (int i0 = 0; i0 < 31; i0++) {
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, points0);
+        sparse_multiply(t4, t4, t2);
+    }
+    fp12_square(t4, t4);
+    double_with_tangent_v2(t1, t2, t1, points0);
+    add_along_chord(t1, t3, t1, t0, points0);
+    line_product(t5, t2, t3);
+    fp12_mul(t4, t4, t5);
+    for (int i0 = 0; i0 < 16; i0++) {
+        fp12_square(t4, t4);
+        double_with_tangent_v2(t1, t2, t1, points0);
+        sparse_multiply(t4, t4, t2);
+    }
+    memmove(out, t4, 12 * sizeof *out);
+}
+
+static void entry_miller_1(word *out, const word *points0, const word *points1) {
+    fp points0_blocks[2], points1_blocks[4], out_blocks[12];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    shared_loops(out_blocks, points0_blocks, points1_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v2(fp *out, const fp *points0, const fp *points1, const fp *points2, const fp *points3) {
+    fp t0[4];
+    fp t1[4];
+    fp t2[6];
+    fp t3[6];
+    fp t4[6];
+    fp t5[6];
+    fp t6[12];
+    fp t7[12];
+    g2_negate(t0, points1);
+    g2_negate(t1, points3);
+    double_with_tangent(t2, t3, t0, points0);
+    double_with_tangent(t4, t5, t1, points2);
+    line_product(t6, t3, t5);
+    for (int i0 = 0; i0 < 2; i0++) {
+        add_along_chord(t2, t3, t2, t0, points0);
+        add_along_chord(t4, t5, t4, t1, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            line_product(t7, t3, t5);
+            fp12_mul(t6, t6, t7);
+            fp12_square(t6, t6);
+            double_with_tangent_v2(t2, t3, t2, points0);
+            double_with_tangent_v2(t4, t5, t4, points2);
+        }
+        line_product(t7, t3, t5);
+        fp12_mul(t6, t6, t7);
+    }
+    fp12_square(t6, t6);
+    double_with_tangent_v2(t2, t3, t2, points0);
+    double_with_tangent_v2(t4, t5, t4, points2);
+    line_product(t7, t3, t5);
+    fp12_mul(t6, t6, t7);
+    add_along_chord(t2, t3, t2, t0, points0);
+    add_along_chord(t4, t5, t4, t1, points2);
+    for (int i0 = 0; i0 < 9; i0++) {
+        line_product(t7, t3, t5);
+        fp12_mul(t6, t6, t7);
+        fp12_square(t6, t6);
+        double_with_tangent_v2(t2, t3, t2, points0);
+        double_with_tangent_v2(t4, t5, t4, points2);
+    }
+    line_product(t7, t3, t5);
+    fp12_mul(t6, t6, t7);
+    add_along_chord(t2, t3, t2, t0, points0);
+    add_along_chord(t4, t5, t4, t1, points2);
+    for (int i0 = 0; i0 < 32; i0++) {
+        line_product(t7, t3, t5);
+        fp12_mul(t6, t6, t7);
+        fp12_square(t6, t6);
+        double_with_tangent_v2(t2, t3, t2, points0);
+        double_with_tangent_v2(t4, t5, t4, points2);
+    }
+    line_product(t7, t3, t5);
+    fp12_mul(t6, t6, t7);
+    add_along_chord(t2, t3, t2, t0, points0);
+    add_along_chord(t4, t5, t4, t1, points2);
+    for (int i0 = 0; i0 < 16; i0++) {
+        line_product(t7, t3, t5);
+        fp12_mul(t6, t6, t7);
+        fp12_square(t6, t6);
+        double_with_tangent_v2(t2, t3, t2, points0);
+        double_with_tangent_v2(t4, t5, t4, points2);
+    }
+    line_product(t7, t3, t5);
+    fp12_mul(t6, t6, t7);
+    memmove(out, t6, 12 * sizeof *out);
+}
+
+static void entry_miller_2(word *out, const word *points0, const word *points1, const word *points2, const word *points3) {
+    fp points0_blocks[2], points1_blocks[4], points2_blocks[2], points3_blocks[4], out_blocks[12];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    shared_loops_v2(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v3(fp *out, const fp *points0, const fp *points1, const fp *points2, const fp *points3, const fp *points4, const fp *points5, const fp *points6, const fp *points7) {
+    fp t0[4];
+    fp t1[4];
+    fp t2[4];
+    fp t3[4];
+    fp t4[6];
+    fp t5[6];
+    fp t6[6];
+    fp t7[6];
+    fp t8[12];
+    fp t9[6];
+    fp t10[6];
+    fp t11[12];
+    g2_negate(t0, points1);
+    g2_negate(t1, points3);
+    g2_negate(t2, points5);
+    g2_negate(t3, points7);
+    double_with_tangent(t4, t5, t0, points0);
+    double_with_tangent(t6, t7, t1, points2);
+    line_product(t8, t5, t7);
+    double_with_tangent(t9, t5, t2, points4);
+    double_with_tangent(t10, t7, t3, points6);
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t4, t5, t4, t0, points0);
+    add_along_chord(t6, t7, t6, t1, points2);
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t9, t5, t9, t2, points4);
+    add_along_chord(t10, t7, t10, t3, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        fp12_square(t8, t8);
+        double_with_tangent_v2(t4, t5, t4, points0);
+        double_with_tangent_v2(t6, t7, t6, points2);
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        double_with_tangent_v2(t9, t5, t9, points4);
+        double_with_tangent_v2(t10, t7, t10, points6);
+    }
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t4, t5, t4, t0, points0);
+    add_along_chord(t6, t7, t6, t1, points2);
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t9, t5, t9, t2, points4);
+    add_along_chord(t10, t7, t10, t3, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        fp12_square(t8, t8);
+        double_with_tangent_v2(t4, t5, t4, points0);
+        double_with_tangent_v2(t6, t7, t6, points2);
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        double_with_tangent_v2(t9, t5, t9, points4);
+        double_with_tangent_v2(t10, t7, t10, points6);
+    }
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t4, t5, t4, t0, points0);
+    add_along_chord(t6, t7, t6, t1, points2);
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t9, t5, t9, t2, points4);
+    add_along_chord(t10, t7, t10, t3, points6);
+    for (int i0 = 0; i0 < 9; i0++) {
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        fp12_square(t8, t8);
+        double_with_tangent_v2(t4, t5, t4, points0);
+        double_with_tangent_v2(t6, t7, t6, points2);
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        double_with_tangent_v2(t9, t5, t9, points4);
+        double_with_tangent_v2(t10, t7, t10, points6);
+    }
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t4, t5, t4, t0, points0);
+    add_along_chord(t6, t7, t6, t1, points2);
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t9, t5, t9, t2, points4);
+    add_along_chord(t10, t7, t10, t3, points6);
+    for (int i0 = 0; i0 < 32; i0++) {
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        fp12_square(t8, t8);
+        double_with_tangent_v2(t4, t5, t4, points0);
+        double_with_tangent_v2(t6, t7, t6, points2);
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        double_with_tangent_v2(t9, t5, t9, points4);
+        double_with_tangent_v2(t10, t7, t10, points6);
+    }
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t4, t5, t4, t0, points0);
+    add_along_chord(t6, t7, t6, t1, points2);
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    add_along_chord(t9, t5, t9, t2, points4);
+    add_along_chord(t10, t7, t10, t3, points6);
+    for (int i0 = 0; i0 < 16; i0++) {
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        fp12_square(t8, t8);
+        double_with_tangent_v2(t4, t5, t4, points0);
+        double_with_tangent_v2(t6, t7, t6, points2);
+        line_product(t11, t5, t7);
+        fp12_mul(t8, t8, t11);
+        double_with_tangent_v2(t9, t5, t9, points4);
+        double_with_tangent_v2(t10, t7, t10, points6);
+    }
+    line_product(t11, t5, t7);
+    fp12_mul(t8, t8, t11);
+    memmove(out, t8, 12 * sizeof *out);
+}
+
+static void entry_miller_4(word *out, const word *points0, const word *points1, const word *points2, const word *points3, const word *points4, const word *points5, const word *points6, const word *points7) {
+    fp points0_blocks[2], points1_blocks[4], points2_blocks[2], points3_blocks[4], points4_blocks[2], points5_blocks[4], points6_blocks[2], points7_blocks[4], out_blocks[12];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    load(points4_blocks, points4, 2);
+    times_constant(points4_blocks, points4_blocks);
+    load(points5_blocks, points5, 4);
+    times_constant_v5(points5_blocks, points5_blocks);
+    load(points6_blocks, points6, 2);
+    times_constant(points6_blocks, points6_blocks);
+    load(points7_blocks, points7, 4);
+    times_constant_v5(points7_blocks, points7_blocks);
+    shared_loops_v3(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks, points4_blocks, points5_blocks, points6_blocks, points7_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
 }
 
 static void repeat_0(size_t times) {
@@ -4724,7 +5781,7 @@ static void repeat_5(size_t times) {
     fp x1[6];
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
-    while (times--) sparse_multiply_v2(x0, x0, x1);
+    while (times--) sparse_multiply(x0, x0, x1);
 }
 
 /* f^2 times the tangent at T, and 2 T. */
@@ -4734,7 +5791,7 @@ static NOINLINE void miller_double(fp *out0, fp *out1, const fp *f, const fp *T,
     fp t2[6];
     fp12_square(t0, f);
     double_with_tangent_v2(t1, t2, T, P);
-    sparse_multiply_v2(t0, t0, t2);
+    sparse_multiply(t0, t0, t2);
     memmove(out0, t0, 12 * sizeof *out0);
     memmove(out1, t1, 6 * sizeof *out1);
 }
@@ -4750,40 +5807,34 @@ static void repeat_6(size_t times) {
 }
 
 /* From the block centred at n to the block centred at 2 n + digit. */
-static NOINLINE void net_step_0(fp *out0, fp *out1, fp *out2, fp *out3, const fp *constants, const fp *first, const fp *second0, const fp *second1, const fp *second2) {
+static NOINLINE void weighted_step_0(fp *out0, fp *out1, fp *out2, const fp *constants, const fp *first, const fp *side, const fp *centre) {
     fp t0[12];
     fp t1[12];
-    fp t2[16];
-    fp t3[4];
+    fp t2[12];
+    fp t3[14];
     fp t4[4];
     fp t5[4];
-    fp t6[12];
-    fp t7[12];
-    fp12_square(t0, second1);
-    net_times_difference(t0, t0, constants);
-    fp12_mul(t1, second0, second2);
-    net_first_vector_0(t2, t3, t4, t5, first, constants);
-    net_second_term(t6, t3, t0, t1);
-    net_second_term(t7, t4, t0, t1);
-    net_second_term(t0, t5, t0, t1);
-    memmove(out0, t2, 16 * sizeof *out0);
-    memmove(out1, t6, 12 * sizeof *out1);
-    memmove(out2, t7, 12 * sizeof *out2);
-    memmove(out3, t0, 12 * sizeof *out3);
+    fp12_square(t0, centre);
+    weighted_gap(t1, side, centre);
+    fp12_square(t1, t1);
+    weighted_times_difference(t2, t0, constants);
+    weighted_double(t3, t4, t5, first, constants);
+    weighted_second_vector(t0, t1, t4, t5, t0, t1, t2);
+    memmove(out0, t3, 14 * sizeof *out0);
+    memmove(out1, t1, 12 * sizeof *out1);
+    memmove(out2, t0, 12 * sizeof *out2);
 }
 
 static void repeat_7(size_t times) {
-    fp x0[5];
-    fp x1[16];
+    fp x0[22];
+    fp x1[14];
     fp x2[12];
     fp x3[12];
-    fp x4[12];
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
     memset(x3, (int)opaque(0), sizeof x3);
-    memset(x4, (int)opaque(0), sizeof x4);
-    while (times--) net_step_0(x1, x2, x3, x4, x0, x1, x2, x3, x4);
+    while (times--) weighted_step_0(x1, x2, x3, x0, x1, x2, x3);
 }
 
 static void repeat_8(size_t times) {
@@ -4803,7 +5854,7 @@ static void repeat_9(size_t times) {
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
-    while (times--) net_loop(x2, x0, x1);
+    while (times--) weighted_loop(x2, x0, x1);
 }
 
 static void repeat_10(size_t times) {
@@ -4813,35 +5864,47 @@ static void repeat_10(size_t times) {
 }
 
 static const timed_kernel kernels[] = {
-    {"Fp product", repeat_0},
-    {"Fp inversion", repeat_1},
-    {"Fp12 product", repeat_2},
-    {"Fp12 square", repeat_3},
-    {"cyclotomic square", repeat_4},
-    {"sparse product", repeat_5},
-    {"Miller step", repeat_6},
-    {"net step", repeat_7},
-    {"Miller loop", repeat_8},
-    {"net loop", repeat_9},
-    {"final exponentiation", repeat_10},
-    {NULL, NULL},
+    {"Fp product", repeat_0, 118},
+    {"Fp inversion", repeat_1, 4327},
+    {"Fp12 product", repeat_2, 5227},
+    {"Fp12 square", repeat_3, 3912},
+    {"cyclotomic square", repeat_4, 2523},
+    {"sparse product", repeat_5, 3717},
+    {"Miller step", repeat_6, 10864},
+    {"net step", repeat_7, 26244},
+    {"Miller loop", repeat_8, 715119},
+    {"net loop", repeat_9, 1690449},
+    {"final exponentiation", repeat_10, 837617},
+    {NULL, NULL, 0},
 };
 
-const backend BACKEND_SYMBOL = {
-    .name = BACKEND_NAME,
-    .g1_membership = entry_g1_membership,
-    .g1_neg = entry_g1_neg,
-    .g1_add = entry_g1_add,
-    .g1_mul = entry_g1_mul,
-    .g2_membership = entry_g2_membership,
-    .g2_neg = entry_g2_neg,
-    .g2_add = entry_g2_add,
-    .g2_mul = entry_g2_mul,
-    .gt_membership = entry_gt_membership,
-    .gt_inverse = entry_gt_inverse,
-    .gt_mul = entry_gt_mul,
-    .gt_pow = entry_gt_pow,
-    .pairing = entry_pairing,
-    .pairing_net = entry_pairing_net,
-    .kernels = kernels,
-};
+#define BACKEND_TABLE(label) { \
+    .name = label, \
+    .g1_membership = entry_g1_membership, \
+    .g1_neg = entry_g1_neg, \
+    .g1_add = entry_g1_add, \
+    .g1_mul = entry_g1_mul, \
+    .g1_ordinate = entry_g1_ordinate, \
+    .g2_membership = entry_g2_membership, \
+    .g2_neg = entry_g2_neg, \
+    .g2_add = entry_g2_add, \
+    .g2_mul = entry_g2_mul, \
+    .g2_ordinate = entry_g2_ordinate, \
+    .gt_membership = entry_gt_membership, \
+    .gt_inverse = entry_gt_inverse, \
+    .gt_mul = entry_gt_mul, \
+    .gt_pow = entry_gt_pow, \
+    .pairing = entry_pairing, \
+    .pairing_net = entry_pairing_net, \
+    .final_exponentiation = entry_final_exponentiation, \
+    .miller_1 = entry_miller_1, \
+    .miller_2 = entry_miller_2, \
+    .miller_4 = entry_miller_4, \
+    .kernels = kernels, \
+}
+
+const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);
+#ifdef SHARES_SCALAR_KERNELS
+const backend bls12_381_portable_backend = BACKEND_TABLE("portable");
+#endif
+#endif

@@ -6,3 +6,9 @@
 #define CURVE_NAME "bls12-381"
 #define SCALAR_BYTES 32
 #define HAS_PAIRING
+#define IFMA_COUNT_pairing 561664
+#define IFMA_COUNT_pairing_net 828843
+#define IFMA_COUNT_batch 2537394
+#define IFMA_COUNT_product 1533524
+#define IFMA_COUNT_g1_mul 114724
+#define IFMA_COUNT_g2_mul 165319

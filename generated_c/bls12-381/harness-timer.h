@@ -25,14 +25,14 @@ static inline double now_ns(void) {
     return 1e9 * (double)t.tv_sec + (double)t.tv_nsec;
 }
 
-/* Runs one batch. The first call finds how many rounds fill a millisecond. */
+/* Runs one batch. The first call finds how many rounds fill a fifth of a millisecond. */
 static inline void run_batch(job *j) {
     for (;;) {
         size_t times = j->times ? j->times : 1;
         double start = now_ns();
         j->repeat(times);
         double elapsed = now_ns() - start;
-        if (j->best_ns == 0 && elapsed < 1e6) {
+        if (j->best_ns == 0 && elapsed < 2e5) {
             j->times = 2 * times;
             continue;
         }

@@ -7,8 +7,8 @@ ifneq ($(words $(BACKEND)) $(filter $(BACKEND),auto portable adx ifma ifma-emula
 $(error BACKEND must be auto, portable, adx, ifma or ifma-emulated)
 endif
 
-OBJECTS = bn254_api.o bn254_dispatch.o bn254_invert.o bn254_portable.o bn254_adx.o bn254_adx_leaves.o bn254_ifma.o
-HEADERS = bn254.h bn254_internal.h bn254_scalar_types.h bn254_scalar_kernels.h bn254_vector.h bn254_lanes.h harness-config.h selftest-vectors.h harness-timer.h
+OBJECTS = bn254_api.o bn254_dispatch.o bn254_invert.o bn254_portable.o bn254_arm_leaves.o bn254_adx.o bn254_adx_leaves.o bn254_ifma.o bn254_batch.o
+HEADERS = bn254.h bn254_internal.h bn254_scalar_types.h bn254_arm.h bn254_scalar_kernels.h bn254_vector.h bn254_lanes.h harness-config.h selftest-vectors.h harness-timer.h
 COMPILE = $(CC) -std=c11 -Wall -Wextra -fPIC -DPAIRFORGE_ONLY_$(subst -,_,$(BACKEND)) $(CPPFLAGS) $(CFLAGS)
 
 all: libbn254.a libbn254.so selftest bench
@@ -18,7 +18,7 @@ libbn254.a: $(OBJECTS)
 	$(AR) rcs $@ $(OBJECTS)
 
 libbn254.so: $(OBJECTS)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS)
+	$(CC) -shared $(CFLAGS) $(filter-out -static,$(LDFLAGS)) -o $@ $(OBJECTS)
 
 selftest bench: %: %.o libbn254.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< libbn254.a
@@ -26,7 +26,7 @@ selftest bench: %: %.o libbn254.a
 %.o: %.c $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
-%.o: %.S .flags
+%.o: %.S $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
 # Changes only when the options do, so that a new BACKEND or CFLAGS rebuilds everything.

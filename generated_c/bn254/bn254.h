@@ -2,7 +2,8 @@
 /* bn254: y^2 = x^3 + 3, over a prime of 254 bits.
  *
  * Every function may be called from many threads at once, and uses no heap. An output may be the same object
- * as an input. Objects must come from these functions: their members are private.
+ * as an input of its type. Objects must come from these functions: their members are private. No branch or
+ * address depends on a point or a scalar, but only on lengths and on the error code that is returned.
  *
  * A coefficient is bn254_FP_BYTES bytes, big-endian. A field element is its coefficients, lowest first. A point
  * is x then y, and infinity is all zeros. A scalar is big-endian, of any length, and is taken modulo r.
@@ -19,13 +20,17 @@ extern "C" {
 
 #define bn254_FP_BYTES 32
 
-/* What the from_bytes functions return. After an error the output is unchanged. */
+/* 1 if p leaves three bits free, so that points have compress, serialize and deserialize. */
+#define bn254_HAS_ENCODINGS 0
+
+/* What from_bytes and deserialize return. After an error the output is unchanged. */
 enum {
     bn254_OK = 0,
-    bn254_ERROR_LENGTH = 1,  /* the input has the wrong length */
-    bn254_ERROR_RANGE = 2,   /* a coefficient is not below p */
-    bn254_ERROR_CURVE = 3,   /* the point is not on the curve */
-    bn254_ERROR_SUBGROUP = 4 /* the element is not in the group of order r */
+    bn254_ERROR_LENGTH = 1,   /* the input has the wrong length */
+    bn254_ERROR_RANGE = 2,    /* a coefficient is not below p */
+    bn254_ERROR_CURVE = 3,    /* the point is not on the curve */
+    bn254_ERROR_SUBGROUP = 4, /* the element is not in the group of order r */
+    bn254_ERROR_FLAGS = 5     /* deserialize only: the flag bits contradict each other, the length or the coordinates */
 };
 
 /* The back end in use: "portable", "adx", "ifma" or "ifma-emulated". */
@@ -81,6 +86,10 @@ void bn254_gt_pow(bn254_gt *out, const bn254_gt *e, const uint8_t *scalar, size_
 void bn254_pairing(bn254_gt *out, const bn254_g1 *p, const bn254_g2 *q);
 /* The same value, by the elliptic net. */
 void bn254_pairing_net(bn254_gt *out, const bn254_g1 *p, const bn254_g2 *q);
+/* The product of n pairings, with shared squarings and one final exponentiation. It is 1 for n = 0. */
+void bn254_pairing_product(bn254_gt *out, const bn254_g1 *ps, const bn254_g2 *qs, size_t n);
+/* n separate pairings. With IFMA eight run at once, one to a lane. */
+void bn254_pairing_batch(bn254_gt *outs, const bn254_g1 *ps, const bn254_g2 *qs, size_t n);
 
 #ifdef __cplusplus
 }

@@ -6,31 +6,20 @@
 #ifdef HAS_ADX
 #include "bn254_scalar_types.h"
 
-PRIVATE void bn254_adx_add(fp *, const fp *, const fp *);
-#define add bn254_adx_add
-PRIVATE void bn254_adx_sub(fp *, const fp *, const fp *, const fp *);
-#define sub bn254_adx_sub
-PRIVATE void bn254_adx_scale(fp *, const fp *, int);
-#define scale bn254_adx_scale
-PRIVATE void bn254_adx_fold(fp *, const fp *, const fp *, int, int);
-#define fold bn254_adx_fold
-PRIVATE void bn254_adx_mul(wide *, const fp *, const fp *);
-#define mul bn254_adx_mul
-PRIVATE void bn254_adx_wide_add(wide *, const wide *, const wide *);
-#define wide_add bn254_adx_wide_add
-PRIVATE void bn254_adx_wide_sub(wide *, const wide *, const wide *);
-#define wide_sub bn254_adx_wide_sub
-PRIVATE void bn254_adx_wide_sub2(wide *, const wide *, const wide *, const wide *);
-#define wide_sub2 bn254_adx_wide_sub2
-PRIVATE void bn254_adx_wide_axpy(wide *, const wide *, const wide *, int);
-#define wide_axpy bn254_adx_wide_axpy
-PRIVATE void bn254_adx_wide_lift(wide *, const wide *, const fp *, int);
-#define wide_lift bn254_adx_wide_lift
-PRIVATE void bn254_adx_reduce(fp *, const wide *);
-#define reduce bn254_adx_reduce
-PRIVATE void bn254_adx_reduce_small(fp *, const wide *);
-#define reduce_small bn254_adx_reduce_small
+PRIVATE void add(fp *, const fp *, const fp *) __asm__("bn254_adx_add");
+PRIVATE void sub(fp *, const fp *, const fp *, const fp *) __asm__("bn254_adx_sub");
+PRIVATE void scale(fp *, const fp *, int) __asm__("bn254_adx_scale");
+PRIVATE void fold(fp *, const fp *, const fp *, int, int) __asm__("bn254_adx_fold");
+PRIVATE void mul(wide *, const fp *, const fp *) __asm__("bn254_adx_mul");
+PRIVATE void wide_add(wide *, const wide *, const wide *) __asm__("bn254_adx_wide_add");
+PRIVATE void wide_sub(wide *, const wide *, const wide *) __asm__("bn254_adx_wide_sub");
+PRIVATE void wide_sub2(wide *, const wide *, const wide *, const wide *) __asm__("bn254_adx_wide_sub2");
+PRIVATE void wide_axpy(wide *, const wide *, const wide *, int) __asm__("bn254_adx_wide_axpy");
+PRIVATE void wide_lift(wide *, const wide *, const fp *, int) __asm__("bn254_adx_wide_lift");
+PRIVATE void reduce(fp *, const wide *) __asm__("bn254_adx_reduce");
+PRIVATE void reduce_small(fp *, const wide *) __asm__("bn254_adx_reduce_small");
 
+#define ON_ADX_LEAVES
 #define BACKEND_NAME "adx"
 #define BACKEND_SYMBOL bn254_adx_backend
 #include "bn254_scalar_kernels.h"

@@ -4,6 +4,10 @@
 
 #include <stdatomic.h>
 
+#ifdef PAIRFORGE_COUNT
+uint64_t bn254_counts[5];
+#endif
+
 const backend *const bn254_backends[] = {
 #ifdef HAS_IFMA
     &bn254_ifma_backend,
@@ -46,10 +50,19 @@ int bn254_cpu_runs(const backend *candidate) {
 /* Threads that race here all store the same pointer to constant data. */
 static const backend *_Atomic in_use;
 
-void bn254_use_backend(const backend *chosen) { atomic_store_explicit(&in_use, chosen, memory_order_relaxed); }
+#ifdef SHARES_SCALAR_KERNELS
+PRIVATE atomic_bool bn254_uses_adx;
+#endif
+
+void bn254_use_backend(const backend *chosen) {
+#ifdef SHARES_SCALAR_KERNELS
+    atomic_store(&bn254_uses_adx, chosen == &bn254_adx_backend);
+#endif
+    atomic_store(&in_use, chosen);
+}
 
 const backend *bn254_current_backend(void) {
-    const backend *chosen = atomic_load_explicit(&in_use, memory_order_relaxed);
+    const backend *chosen = atomic_load(&in_use);
     if (chosen == NULL) {
         const backend *const *candidate = bn254_backends;
         while (candidate[1] != NULL && !bn254_cpu_runs(*candidate)) candidate++;
@@ -59,3 +72,5 @@ const backend *bn254_current_backend(void) {
 }
 
 const char *bn254_backend(void) { return bn254_current_backend()->name; }
+
+int bn254_backend_runs(void) { return bn254_cpu_runs(bn254_current_backend()); }

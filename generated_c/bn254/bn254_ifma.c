@@ -15,10 +15,11 @@ typedef struct {
     uint16_t first, second;
 } pick;
 
-/* The lanes in `used` add the product of two picks. */
+/* Each lane adds a b, where a is 0 outside the lanes in `used`. The lanes in `far` take a from the third pick. */
 typedef struct {
     pick a, b;
-    uint8_t used;
+    uint8_t used, far;
+    pick far_a;
 } product;
 
 /* Each lane adds a small multiple of a pick. */
@@ -39,6 +40,7 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     EACH (int i = 0; i < 2 * LIMBS; i++) t[i] = v_splat(0);
     do {
         EACH (int j = 0; j < LIMBS; j++) a[j] = v_keep(terms->used, picked(v, &terms->a, j));
+        if (terms->far) EACH (int j = 0; j < LIMBS; j++) a[j] = v_blend(terms->far, picked(v, &terms->far_a, j), a[j]);
         ROWS (int i = 0; i < LIMBS; i++) add_row(t, a, picked(v, &terms->b, i), i);
     } while (terms++, --count);
     divide_by_radix(t);
@@ -46,25 +48,36 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     else EACH (int i = 0; i < LIMBS; i++) out->limbs[i] = t[LIMBS + i];
 }
 
-INLINE void add_summands(vec *t, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
+/* The lanes in `biased` start from a multiple of p, to stay positive. */
+INLINE void start_sum(vec *t, const word *multiple, uint8_t biased) {
     EACH (int i = 0; i < LIMBS; i++) t[i] = v_keep(biased, v_splat(multiple[i]));
-    for (; count; terms++, count--)
-        EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &terms->a, i), v_shorts(terms->factors)));
 }
 
-/* A small combination in each lane. The lanes in `biased` start from a multiple of p, to stay positive. */
-LEAF void combine(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_carried(out, t);
+INLINE void add_summand(vec *t, blocks v, const summand *term) {
+    EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &term->a, i), v_shorts(term->factors)));
 }
 
+/* `name` makes a small combination in each lane. `name_twice` makes two blocks, the second from the next `count`
+ * terms: one carry chain alone would leave the CPU waiting.
+ */
+#define DEFINE_COMBINATION(name, store_sum)                                                                        \
+    LEAF void name(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) { \
+        vec t[LIMBS + 1];                                                                                          \
+        start_sum(t, multiple, biased);                                                                            \
+        for (int n = 0; n < count; n++) add_summand(t, v, terms + n);                                              \
+        store_sum(out, t);                                                                                         \
+    }                                                                                                              \
+    LEAF void name##_twice(lanes *out0, lanes *out1, blocks v, const summand *terms, int count,                    \
+                           const word *multiple0, uint8_t biased0, const word *multiple1, uint8_t biased1) {       \
+        vec s[LIMBS + 1], t[LIMBS + 1];                                                                            \
+        start_sum(s, multiple0, biased0), start_sum(t, multiple1, biased1);                                        \
+        for (int n = 0; n < count; n++) add_summand(s, v, terms + n), add_summand(t, v, terms + count + n);        \
+        store_sum(out0, s), store_sum(out1, t);                                                                    \
+    }
+
+DEFINE_COMBINATION(combine, store_carried)
 /* The same, brought below 2 p. */
-LEAF void combine_reduced(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS + 1];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_reduced(out, t);
-}
+DEFINE_COMBINATION(combine_reduced, store_reduced)
 
 /* A combination that only moves lanes: each has one factor 1 at most. */
 LEAF void gather(lanes *out, blocks v, const summand *terms, int count) {
@@ -125,35 +138,56 @@ static const lanes constants_1 = { {
 static const word p_times_4[] = {
     0x2305b61f3f51c, 0x45a1c72a34f08, 0x60561765e05aa, 0x80a6e14116da0, 0xc19139cb84c6
 };
-/* lane 0: 1 */
+/* p */
+static const word p_times_1[] = {
+    0x8c16d87cfd47, 0x916871ca8d3c2, 0x181585d97816a, 0xa029b85045b68, 0x30644e72e131
+};
+/* lane 0: b */
 static const lanes constants_2 = { {
+    {0x58d6c0c79b0d5},
+    {0x4bc78ad26b93d},
+    {0x32bab814519ae},
+    {0xb6c4d8ab1aa20},
+    {0x2cde787771f4},
+} };
+/* lane 0: 1 */
+static const lanes constants_3 = { {
     {0x20880f6fce4b4},
     {0x49baa989a8455},
     {0x18f014a498908},
     {0x724f85a9201d8},
     {0x1f16424e1bb7},
 } };
-/* 4096 p */
-static const word p_times_4096[] = {
-    0x16d87cfd47000, 0x871ca8d3c208c, 0x585d97816a916, 0x9b85045b68181, 0x30644e72e131a02
-};
-/* 0 p */
-static const word p_times_0[] = {0x0, 0x0, 0x0, 0x0, 0x0};
 /* 32 p */
 static const word p_times_32[] = {
     0x182db0f9fa8e0, 0x2d0e3951a7841, 0x2b0bb2f02d52, 0x5370a08b6d03, 0x60c89ce5c2634
 };
-/* p */
-static const word p_times_1[] = {
-    0x8c16d87cfd47, 0x916871ca8d3c2, 0x181585d97816a, 0xa029b85045b68, 0x30644e72e131
+/* 0 p */
+static const word p_times_0[] = {0x0, 0x0, 0x0, 0x0, 0x0};
+/* 128 p */
+static const word p_times_128[] = {
+    0x60b6c3e7ea380, 0xb438e5469e104, 0xac2ecbc0b548, 0x14dc2822db40c, 0x183227397098d0
 };
-/* lane 0: b */
-static const lanes constants_3 = { {
-    {0x58d6c0c79b0d5},
-    {0x4bc78ad26b93d},
-    {0x32bab814519ae},
-    {0xb6c4d8ab1aa20},
-    {0x2cde787771f4},
+/* lane 0: beta */
+static const lanes constants_4 = { {
+    {0x917dda1583b6e},
+    {0xdc45aa1e7dcf6},
+    {0x22e6f2c22a573},
+    {0xd1f28e9f64523},
+    {0x1e37a68a14dd},
+} };
+/* lane 0: coefficient 0 of (coefficient 0 of w^p * 1/w)^2
+ * lane 1: coefficient 1 of (coefficient 0 of w^p * 1/w)^2
+ * lane 2: (coefficient 0 of (coefficient 0 of w^p * 1/w)^2) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^2)
+ * lane 3: coefficient 0 of (coefficient 0 of w^p * 1/w)^3
+ * lane 4: coefficient 1 of (coefficient 0 of w^p * 1/w)^3
+ * lane 5: (coefficient 0 of (coefficient 0 of w^p * 1/w)^3) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^3) */
+static const lanes constants_5 = { {
+    {0xf504d9252c8c8, 0x360d7e4c8961c, 0x2250e9e9e619d, 0x73fb06d8f833c, 0x25062911a28e, 0x6d89fbe242883},
+    {0xff5717f0e1766, 0x7ba33957816c, 0x75a8d9bbcc511, 0x5d2de62e1f7a3, 0x23cc340a00d3b, 0xef91a86d9311c},
+    {0x6d5d6268bedc7, 0xbfc7f4787b6b8, 0x150fd107c2315, 0x435120898fe17, 0x2daf19231ebfd, 0x58eab3d3368a9},
+    {0x4d79dd84e4be3, 0x3a46caadf8519, 0xe796efe297595, 0xbde76d9d6e18, 0x2a7ebd080280a, 0x96337b9193aba},
+    {0x124959ea0e94, 0x21e14e5259db, 0x3c659c9873d, 0xea35e87c1bc, 0x22f5b5e00d39, 0x134c5f4edc3},
 } };
 /* 8 p */
 static const word p_times_8[] = {
@@ -170,7 +204,7 @@ static const word p_times_16[] = {
 /* lane 0: coefficient 0 of 3 * (the twist's b)
  * lane 1: coefficient 1 of 3 * (the twist's b)
  * lane 2: (coefficient 0 of 3 * (the twist's b)) + (coefficient 1 of 3 * (the twist's b)) */
-static const lanes constants_4 = { {
+static const lanes constants_6 = { {
     {0x6f77000ece184, 0xbda5080f2e609, 0x245a9a962ca46},
     {0xe7799f259eca2, 0xfa4e30b11d6f5, 0x505f5e0c2efd6},
     {0xfcf04d713e21a, 0xebec79585a03c, 0xd0c740f0200ed},
@@ -179,7 +213,7 @@ static const lanes constants_4 = { {
 } };
 /* lane 0: coefficient 0 of the twist's b
  * lane 1: coefficient 1 of the twist's b */
-static const lanes constants_5 = { {
+static const lanes constants_7 = { {
     {0xcfd2555a44b2c, 0xecccd1dcff670},
     {0xa27ddfb734ee0, 0xd93ce0d3e38e7},
     {0x545019d06a0b3, 0xac00aa65f0b37},
@@ -188,7 +222,7 @@ static const lanes constants_5 = { {
 } };
 /* lane 0: coefficient 2 of v^(p^4)
  * lane 1: coefficient 4 of v^2^(p^4) */
-static const lanes constants_6 = { {
+static const lanes constants_8 = { {
     {0x917dda1583b6e, 0x5f7cf18a4da6c},
     {0xdc45aa1e7dcf6, 0xfcd08fecf4638},
     {0x22e6f2c22a573, 0xf454044c2d458},
@@ -199,55 +233,13 @@ static const lanes constants_6 = { {
  * lane 1: coefficient 4 of v^2^(p^2)
  * lane 2: coefficient 6 of w^(p^2)
  * lane 3: coefficient 10 of (v^2 w)^(p^2) */
-static const lanes constants_7 = { {
+static const lanes constants_9 = { {
     {0x5f7cf18a4da6c, 0x917dda1583b6e, 0x774393724c1d9, 0xa9447bfd822db},
     {0xfcd08fecf4638, 0xdc45aa1e7dcf6, 0xb522c7ac0f6cb, 0x9497e1dd98d89},
     {0xf454044c2d458, 0x22e6f2c22a573, 0xf52e93174dbf6, 0x23c1818d4ad11},
     {0xfc115c5806fd4, 0xd1f28e9f64523, 0xce3729b0e1644, 0xa4185bf83eb93},
     {0x237ab40d91cd, 0x1e37a68a14dd, 0x122ca7e8cc53, 0xce99a654f63},
 } };
-/* lane 0: coefficient 0 of 3 * (the twist's b)
- * lane 1: coefficient 1 of 3 * (the twist's b)
- * lane 2: coefficient 0 of 3 * (3 * (the twist's b))
- * lane 3: coefficient 1 of 3 * (3 * (the twist's b))
- * lane 4: coefficient 0 of 12 * ((3 * (the twist's b))^2)
- * lane 5: coefficient 1 of 12 * ((3 * (the twist's b))^2) */
-static const lanes constants_8 = { {
-    {0x6f77000ece184, 0xbda5080f2e609, 0x3ce2251cca9fe, 0x38ef182d8b21b, 0xf9b48f2f222cf, 0x7d973cda33bc7},
-    {0xe7799f259eca2, 0xfa4e30b11d6f5, 0x939bf9dbc1e63, 0xeeea9213584e1, 0x29821b5c89e47, 0x3ee761adfe8a3},
-    {0xfcf04d713e21a, 0xebec79585a03c, 0xc6a5dca0ca37b, 0xc3c56c090e0b6, 0x2d324f32f289e, 0x681df0f9d7b83},
-    {0xe995732cf638, 0xde6ea586e3bff, 0xeb7894f7e2bda, 0x9b4bf094ab3ff, 0x3d08309d6598a, 0x9a2852edd658},
-    {0x25ca2144fde5, 0xbee883b1268, 0x1095c6e9374b, 0x23cb98b1373a, 0x1c221e18080f, 0x2b4589a38b69},
-} };
-/* 128 p */
-static const word p_times_128[] = {
-    0x60b6c3e7ea380, 0xb438e5469e104, 0xac2ecbc0b548, 0x14dc2822db40c, 0x183227397098d0
-};
-/* lane 0: coefficient 0 of (coefficient 0 of w^p * 1/w)^2
- * lane 1: coefficient 1 of (coefficient 0 of w^p * 1/w)^2
- * lane 2: (coefficient 0 of (coefficient 0 of w^p * 1/w)^2) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^2)
- * lane 3: coefficient 0 of (coefficient 0 of w^p * 1/w)^3
- * lane 4: coefficient 1 of (coefficient 0 of w^p * 1/w)^3
- * lane 5: (coefficient 0 of (coefficient 0 of w^p * 1/w)^3) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^3) */
-static const lanes constants_9 = { {
-    {0xf504d9252c8c8, 0x360d7e4c8961c, 0x2250e9e9e619d, 0x73fb06d8f833c, 0x25062911a28e, 0x6d89fbe242883},
-    {0xff5717f0e1766, 0x7ba33957816c, 0x75a8d9bbcc511, 0x5d2de62e1f7a3, 0x23cc340a00d3b, 0xef91a86d9311c},
-    {0x6d5d6268bedc7, 0xbfc7f4787b6b8, 0x150fd107c2315, 0x435120898fe17, 0x2daf19231ebfd, 0x58eab3d3368a9},
-    {0x4d79dd84e4be3, 0x3a46caadf8519, 0xe796efe297595, 0xbde76d9d6e18, 0x2a7ebd080280a, 0x96337b9193aba},
-    {0x124959ea0e94, 0x21e14e5259db, 0x3c659c9873d, 0xea35e87c1bc, 0x22f5b5e00d39, 0x134c5f4edc3},
-} };
-/* lane 0: coefficient 0 of (coefficient 0 of w^(p^2) * 1/w)^2 */
-static const lanes constants_10 = { {
-    {0x5f7cf18a4da6c},
-    {0xfcd08fecf4638},
-    {0xf454044c2d458},
-    {0xfc115c5806fd4},
-    {0x237ab40d91cd},
-} };
-/* 256 p */
-static const word p_times_256[] = {
-    0xc16d87cfd4700, 0x6871ca8d3c208, 0x1585d97816a91, 0x29b85045b6818, 0x30644e72e131a0
-};
 /* lane 0: coefficient 2 of v^p
  * lane 1: coefficient 3 of v^p
  * lane 2: coefficient 3 of (u v)^p
@@ -256,7 +248,7 @@ static const word p_times_256[] = {
  * lane 5: coefficient 5 of (u v^2)^p
  * lane 6: coefficient 6 of w^p
  * lane 7: coefficient 7 of w^p */
-static const lanes constants_11 = { {
+static const lanes constants_10 = { {
     {0xf504d9252c8c8, 0x360d7e4c8961c, 0x13bc9462a347f, 0x9a3585840fc2f, 0x9404297b0b53c, 0x6e8be803c0118, 0xa696331449070, 0x825c28a21e4bd},
     {0xff5717f0e1766, 0x7ba33957816c, 0x921159d9abc5b, 0x38982495da913, 0x895ef037670c5, 0x58d04d34b2aae, 0x387afb78aaf9b, 0x6e5ba520f7f58},
     {0x6d5d6268bedc7, 0xbfc7f4787b6b8, 0xaab82370b93a2, 0x958cf0b3728d3, 0x5cd073312a19b, 0x8288952605897, 0x8a2087ca6b1d7, 0x675d8990b6915},
@@ -270,13 +262,38 @@ static const lanes constants_11 = { {
  * lane 4: coefficient 10 of (v^2 w)^p
  * lane 5: coefficient 11 of (v^2 w)^p
  * lane 6: coefficient 11 of (u v^2 w)^p */
-static const lanes constants_12 = { {
+static const lanes constants_11 = { {
     {0x622b3a7386cd7, 0x73fb06d8f833c, 0x25062911a28e, 0x94c666aed7a0b, 0x34a6b03a30ec6, 0xd9cdd5b992367, 0xd41abd4d9ee81},
     {0x58ed7651e2426, 0x5d2de62e1f7a3, 0x23cc340a00d3b, 0x343a8b9c6dc1e, 0xaa03e9f16d2e4, 0x59451e72a4e9, 0xe76487d9200dd},
     {0x8df4fe0f0cf93, 0x435120898fe17, 0x2daf19231ebfd, 0xd4c4654fe8353, 0x33d8c5c96fac2, 0xdfce1d470fe03, 0xe43cc010086a7},
     {0xf8689c716fc77, 0xbde76d9d6e18, 0x2a7ebd080280a, 0x944b41766ed4f, 0xc318da0cc4713, 0xc33b6e562b070, 0xdd10de4381454},
     {0x12f77213f3d, 0xea35e87c1bc, 0x22f5b5e00d39, 0x21c0efeb1f75, 0x851f81f63de, 0x1c3e22982b40, 0x281256537d52},
 } };
+/* lane 0: coefficient 0 of 3 * (the twist's b)
+ * lane 1: coefficient 1 of 3 * (the twist's b)
+ * lane 2: coefficient 0 of 3 * ((3 * (the twist's b)))
+ * lane 3: coefficient 1 of 3 * ((3 * (the twist's b)))
+ * lane 4: coefficient 0 of 12 * (((3 * (the twist's b)))^2)
+ * lane 5: coefficient 1 of 12 * (((3 * (the twist's b)))^2) */
+static const lanes constants_12 = { {
+    {0x6f77000ece184, 0xbda5080f2e609, 0x3ce2251cca9fe, 0x38ef182d8b21b, 0xf9b48f2f222cf, 0x7d973cda33bc7},
+    {0xe7799f259eca2, 0xfa4e30b11d6f5, 0x939bf9dbc1e63, 0xeeea9213584e1, 0x29821b5c89e47, 0x3ee761adfe8a3},
+    {0xfcf04d713e21a, 0xebec79585a03c, 0xc6a5dca0ca37b, 0xc3c56c090e0b6, 0x2d324f32f289e, 0x681df0f9d7b83},
+    {0xe995732cf638, 0xde6ea586e3bff, 0xeb7894f7e2bda, 0x9b4bf094ab3ff, 0x3d08309d6598a, 0x9a2852edd658},
+    {0x25ca2144fde5, 0xbee883b1268, 0x1095c6e9374b, 0x23cb98b1373a, 0x1c221e18080f, 0x2b4589a38b69},
+} };
+/* lane 0: coefficient 0 of (coefficient 0 of w^(p^2) * 1/w)^2 */
+static const lanes constants_13 = { {
+    {0x5f7cf18a4da6c},
+    {0xfcd08fecf4638},
+    {0xf454044c2d458},
+    {0xfc115c5806fd4},
+    {0x237ab40d91cd},
+} };
+/* 256 p */
+static const word p_times_256[] = {
+    0xc16d87cfd4700, 0x6871ca8d3c208, 0x1585d97816a91, 0x29b85045b6818, 0x30644e72e131a0
+};
 /* lane 0: coefficient 2 of v^(p^3)
  * lane 1: coefficient 3 of v^(p^3)
  * lane 2: coefficient 3 of (u v)^(p^3)
@@ -285,7 +302,7 @@ static const lanes constants_12 = { {
  * lane 5: coefficient 5 of (u v^2)^(p^3)
  * lane 6: coefficient 6 of w^(p^3)
  * lane 7: coefficient 7 of w^(p^3) */
-static const lanes constants_13 = { {
+static const lanes constants_14 = { {
     {0xcb68cf5f4d60a, 0xe1caf37242eb, 0x3d589e288273d, 0x8222a057c3362, 0x9daabe128801f, 0x869ecd300c9e5, 0x495733739d42, 0xe1e6a13e5b43c},
     {0xf695f441a841a, 0x638121552317a, 0x9ad27d88e4fa7, 0x2fbefb18d9d06, 0xab942610160cb, 0x61a976b1b36bb, 0xca7bb344d8ecf, 0xa7c1e6795c4c6},
     {0x57f0ba3460958, 0x2443d5accb918, 0xc024cba517811, 0x6ba96f0ce600a, 0x361848af5cafd, 0xac6c16cc92160, 0xdfdea95806e54, 0x8e089a0bfdf29},
@@ -299,7 +316,7 @@ static const lanes constants_13 = { {
  * lane 4: coefficient 10 of (v^2 w)^(p^3)
  * lane 5: coefficient 11 of (v^2 w)^(p^3)
  * lane 6: coefficient 11 of (u v^2 w)^(p^3) */
-static const lanes constants_14 = { {
+static const lanes constants_15 = { {
     {0x42bfa5096005, 0x94c666aed7a0b, 0x6710af6b5ab9, 0x73fb06d8f833c, 0xdd87718a6cff, 0x86ac9cd9dbb1c, 0xfae8f66f29048},
     {0xc6ecbe85b44f3, 0x343a8b9c6dc1e, 0x6d9c3dc08c687, 0x5d2de62e1f7a3, 0x623a31d72166e, 0xf0c80af894010, 0x2f2e3ff36bd53},
     {0x3836dc8171315, 0xd4c4654fe8353, 0xea666cb65956d, 0x435120898fe17, 0xf1e6b5cff01aa, 0x29511569686e4, 0x262ed00987fc0},
@@ -314,7 +331,7 @@ static const lanes constants_14 = { {
  * lane 5: coefficient 10 of w^-1^3 * v
  * lane 6: coefficient 11 of w^-1^3 * v
  * lane 7: -1 */
-static const lanes constants_15 = { {
+static const lanes constants_16 = { {
     {0xcfd2555a44b2c, 0xecccd1dcff670, 0xbc9f27374419c, 0x9397cee2c5f94, 0xb49e458285014, 0x4b1c6578a173e, 0x4eeef09effcd0, 0xe8395e1801893},
     {0xa27ddfb734ee0, 0xd93ce0d3e38e7, 0x7bbac08b187c8, 0x4791a3388e4bf, 0x4851c3d00a5a8, 0x971a41196fccc, 0x9dbef59bf684d, 0x47adc840e4f6c},
     {0x545019d06a0b3, 0xac00aa65f0b37, 0x50c4365abeb, 0x5f417b8b45949, 0x71caec5b812bc, 0x2c290c811e12d, 0xe40038cca5912, 0xff257134df862},
@@ -329,7 +346,7 @@ static const lanes constants_15 = { {
  * lane 4: coefficient 1 of (coefficient 0 of w^(p^3) * 1/w)^3
  * lane 5: (coefficient 0 of (coefficient 0 of w^(p^3) * 1/w)^3) + (coefficient 1 of (coefficient 0 of w^(p^3) *
  * 1/w)^3) */
-static const lanes constants_16 = { {
+static const lanes constants_17 = { {
     {0xcb68cf5f4d60a, 0xe1caf37242eb, 0xd0c4110ea1bae, 0x94c666aed7a0b, 0x6710af6b5ab9, 0x9b3771a58d4c4},
     {0xf695f441a841a, 0x638121552317a, 0xc8aea3cc3e1d2, 0x343a8b9c6dc1e, 0x6d9c3dc08c687, 0xa1d6c95cfa2a5},
     {0x57f0ba3460958, 0x2443d5accb918, 0x641f0a07b4106, 0xd4c4654fe8353, 0xea666cb65956d, 0xbf2ad206418c0},
@@ -343,7 +360,7 @@ static const lanes constants_16 = { {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -353,7 +370,7 @@ static NOINLINE void times_constant(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -363,83 +380,18 @@ static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v3(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
-}
-
-/* The projective point. `finite` is 1, or 0 when P = (0, 0) stands for infinity.
- * Cost in vectors: combinations 1. */
-static NOINLINE void g1_from_affine(lanes *out, const lanes *P, const lanes *finite) {
-    static const summand summand_table[] = {
-        {{{0, 1, 8}, 0, 1}, {1, 1, 1}},
-        {{{0, 0, 0}, 2, 2}, {0, 1, 0}},
-        {{{0, 0, 0}, 1, 1}, {0, -1, 0}},
-    };
-    const lanes *const v[] = {P+0, finite+0, &constants_2};
-    combine_reduced(out + 0, v, summand_table + 0, 3, p_times_4, 0x02);
-}
-
-/* 2 P.
- * Cost in vectors: products 2, reductions 2, combinations 2. */
-static NOINLINE void g1_double(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{1, 2, 0, 1}, 0, 0}, {{1, 2, 1, 2}, 0, 0}, 0x0f},
-        {{{1, 9, 2, 0}, 1, 2}, {{0, 1, 2, 11}, 2, 1}, 0x0f},
-    };
-    static const summand summand_table[] = {
-        {{{1, 0, 0}, 1, 1}, {-972, 1, 1}},
-        {{{0, 1, 1}, 1, 1}, {0, 27, -27}},
-        {{{2, 0, 3}, 2, 2}, {2, 1, 8}},
-        {{{0, 1, 0}, 2, 2}, {0, 1, 0}},
-    };
-    lanes t[2];
-    const lanes *const v[] = {P+0, t+0, t+1};
-    products(t + 0, v, product_table + 0, 1, 1);
-    combine_reduced(t + 1, v, summand_table + 0, 2, p_times_4096, 0x05);
-    products(t + 1, v, product_table + 1, 1, 0);
-    combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
-}
-
-/* P + Q.
- * Cost in vectors: products 3, reductions 2, combinations 2. */
-static NOINLINE void g1_add(lanes *out, const lanes *P, const lanes *Q) {
-    static const product product_table[] = {
-        {{{1, 0, 1, 2, 0, 0}, 0, 0}, {{1, 1, 2, 2, 0, 2}, 1, 1}, 0x3f},
-        {{{0, 1, 2, 0, 0, 2}, 0, 0}, {{0, 0, 1, 0, 0, 0}, 1, 1}, 0x26},
-        {{{1, 2, 4, 8, 1, 2}, 2, 3}, {{0, 1, 2, 3, 4, 3}, 3, 3}, 0x3f},
-    };
-    static const summand summand_table[] = {
-        {{{0, 5, 5, 0, 4}, 2, 2}, {1, -9, 27, 1, 3}},
-        {{{3, 0, 0, 3, 0}, 2, 2}, {-9, 0, 0, 9, 0}},
-        {{{0, 2, 4}, 3, 3}, {1, 1, 1}},
-        {{{1, 3, 5}, 3, 3}, {1, 1, 1}},
-    };
-    lanes t[2];
-    const lanes *const v[] = {P+0, Q+0, t+0, t+1};
-    products(t + 0, v, product_table + 0, 2, 1);
-    combine(t + 1, v, summand_table + 0, 2, p_times_32, 0x03);
-    products(t + 1, v, product_table + 2, 1, 0);
-    combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
-}
-
-/* -P.
- * Cost in vectors: combinations 1. */
-static NOINLINE void g1_negate(lanes *out, const lanes *P) {
-    static const summand summand_table[] = {
-        {{{0, 1, 2}, 0, 0}, {1, -1, 1}},
-    };
-    const lanes *const v[] = {P+0};
-    combine(out + 0, v, summand_table + 0, 1, p_times_4, 0x02);
 }
 
 /* Zero exactly when P is on the curve.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void g1_equation(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01},
-        {{{0, 1}, 0, 0}, {{0, 9}, 1, 0}, 0x03},
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+        {{{0, 9}, 1, 0}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0}, 1, 1}, {-1}},
@@ -448,156 +400,40 @@ static NOINLINE void g1_equation(lanes *out, const lanes *P) {
         {{{1}, 1, 1}, {1}},
     };
     lanes t[1];
-    const lanes *const v[] = {P+0, t+0, &constants_3};
+    const lanes *const v[] = {P+0, t+0, &constants_2};
     products(t + 0, v, product_table + 0, 1, 0);
     combine(t + 0, v, summand_table + 0, 1, p_times_4, 0x01);
     products(t + 0, v, product_table + 1, 1, 0);
     combine_reduced(out + 0, v, summand_table + 1, 3, p_times_1, 0x01);
 }
 
-/* One field of a bundle.
+/* A constant.
  * Cost in vectors: moves 1. */
-static NOINLINE void field_1(lanes *out, const lanes *value) {
-    static const summand summand_table[] = {
-        {{{1}, 0, 0}, {1}},
-    };
-    const lanes *const v[] = {value+0};
-    gather(out + 0, v, summand_table + 0, 1);
+static NOINLINE void constant(lanes *out, const lanes *anchor) {
+    (void)anchor;
+    copy(out + 0, &constants_3);
 }
 
-/* One field of a bundle.
+/* A constant.
  * Cost in vectors: moves 1. */
-static NOINLINE void field_2(lanes *out, const lanes *value) {
-    static const summand summand_table[] = {
-        {{{2}, 0, 0}, {1}},
-    };
-    const lanes *const v[] = {value+0};
-    gather(out + 0, v, summand_table + 0, 1);
+static NOINLINE void constant_v2(lanes *out, const lanes *anchor) {
+    (void)anchor;
+    const lanes *const v[] = {NULL};
+    gather(out + 0, v, NULL, 0);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g1_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
+    (void)finite;
     lanes t0[1];
     lanes t1[1];
     lanes t2[1];
-    lanes t3[1];
-    lanes t4[1];
-    lanes t5[1];
-    lanes t6[1];
-    lanes t7[1];
-    lanes t8[1];
-    lanes t9[1];
-    lanes t10[1];
-    lanes t11[1];
-    lanes t12[1];
-    lanes t13[1];
-    lanes t14[1];
-    lanes t15[1];
-    lanes t16[1];
-    lanes t17[1];
-    lanes t18[1];
-    lanes t19[1];
-    g1_from_affine(t0, P, finite);
-    g1_double(t1, t0);
-    g1_add(t2, t0, t1);
-    g1_add(t3, t2, t1);
-    g1_add(t4, t3, t1);
-    g1_add(t5, t4, t1);
-    g1_add(t6, t5, t1);
-    g1_add(t7, t6, t1);
-    g1_add(t1, t7, t1);
-    g1_negate(t8, t1);
-    g1_negate(t9, t7);
-    g1_negate(t10, t6);
-    g1_negate(t11, t5);
-    g1_negate(t12, t4);
-    g1_negate(t13, t3);
-    g1_negate(t14, t2);
-    g1_negate(t15, t0);
-    g1_double(t16, t2);
-    for (int i0 = 0; i0 < 4; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g1_double(t16, t16);
-        g1_add(t16, t16, t8);
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-    }
-    g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 28; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    g1_equation(t17, P);
-    field_1(t18, t16);
-    field_2(t19, t16);
-    memmove(out0, t17, 1 * sizeof *out0);
-    memmove(out1, t18, 1 * sizeof *out1);
-    memmove(out2, t19, 1 * sizeof *out2);
+    g1_equation(t0, P);
+    constant(t1, P);
+    constant_v2(t2, P);
+    memmove(out0, t0, 1 * sizeof *out0);
+    memmove(out1, t1, 1 * sizeof *out1);
+    memmove(out2, t2, 1 * sizeof *out2);
 }
 
 static void entry_g1_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -619,7 +455,7 @@ static void entry_g1_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v4(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -627,7 +463,7 @@ static NOINLINE void times_constant_v4(lanes *out, const lanes *value) {
 
 /* -P.
  * Cost in vectors: combinations 1. */
-static NOINLINE void g1_negate_v2(lanes *out, const lanes *P) {
+static NOINLINE void g1_negate(lanes *out, const lanes *P) {
     static const summand summand_table[] = {
         {{{0, 1}, 0, 0}, {1, -1}},
     };
@@ -636,9 +472,9 @@ static NOINLINE void g1_negate_v2(lanes *out, const lanes *P) {
 }
 
 /* -P. */
-static NOINLINE void g1_negate_v3(lanes *out, const lanes *P) {
+static NOINLINE void g1_negate_v2(lanes *out, const lanes *P) {
     lanes t0[1];
-    g1_negate_v2(t0, P);
+    g1_negate(t0, P);
     memmove(out, t0, 1 * sizeof *out);
 }
 
@@ -646,19 +482,53 @@ static void entry_g1_neg(word *out, const word *P) {
     lanes P_blocks[1], out_blocks[1];
     load(P_blocks, P, 2);
     times_constant(P_blocks, P_blocks);
-    g1_negate_v3(out_blocks, P_blocks);
+    g1_negate_v2(out_blocks, P_blocks);
     times_constant_v4(out_blocks, out_blocks);
     store(out, out_blocks, 2);
+}
+
+/* The projective point. `finite` is 1, or 0 when P = (0, 0) stands for infinity.
+ * Cost in vectors: combinations 1. */
+static NOINLINE void g1_from_affine(lanes *out, const lanes *P, const lanes *finite) {
+    static const summand summand_table[] = {
+        {{{0, 1, 8}, 0, 1}, {1, 1, 1}},
+        {{{0, 0, 0}, 2, 2}, {0, 1, 0}},
+        {{{0, 0, 0}, 1, 1}, {0, -1, 0}},
+    };
+    const lanes *const v[] = {P+0, finite+0, &constants_3};
+    combine_reduced(out + 0, v, summand_table + 0, 3, p_times_4, 0x02);
+}
+
+/* P + Q.
+ * Cost in vectors: products 3, reductions 2, combinations 2. */
+static NOINLINE void g1_add(lanes *out, const lanes *P, const lanes *Q) {
+    static const product product_table[] = {
+        {{{1, 0, 1, 2, 0, 0}, 0, 0}, {{1, 1, 2, 2, 0, 2}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 0, 0, 2}, 0, 0}, {{0, 0, 1, 0, 0, 0}, 1, 1}, 0x26, 0, {{0}, 0, 0}},
+        {{{1, 2, 4, 8, 1, 2}, 2, 3}, {{0, 1, 2, 3, 4, 3}, 3, 3}, 0x3f, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 5, 5, 0, 4}, 2, 2}, {1, -9, 27, 1, 3}},
+        {{{3, 0, 0, 3, 0}, 2, 2}, {-9, 0, 0, 9, 0}},
+        {{{0, 2, 4}, 3, 3}, {1, 1, 1}},
+        {{{1, 3, 5}, 3, 3}, {1, 1, 1}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {P+0, Q+0, t+0, t+1};
+    products(t + 0, v, product_table + 0, 2, 1);
+    combine(t + 1, v, summand_table + 0, 2, p_times_32, 0x03);
+    products(t + 1, v, product_table + 2, 1, 0);
+    combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
 }
 
 /* The affine point. Infinity becomes (0, 0).
  * Cost in vectors: products 1, reductions 1, combinations 1, inversions 1. */
 static NOINLINE void g1_to_affine(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
-    };
     static const summand summand_table[] = {
         {{{2}, 0, 0}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     lanes t[1];
     const lanes *const v[] = {P+0, t+0};
@@ -694,15 +564,50 @@ static void entry_g1_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 2);
 }
 
-/* A constant.
- * Cost in vectors: moves 1. */
-static NOINLINE void constant(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0}, 0, 0}, {0, 1, 0}},
+/* 2 P.
+ * Cost in vectors: products 2, reductions 2, combinations 2. */
+static NOINLINE void g1_double(lanes *out, const lanes *P) {
+    static const product product_table[] = {
+        {{{1, 2, 0, 1}, 0, 0}, {{1, 2, 1, 2}, 0, 0}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 2, 10, 8}, 2, 1}, {{1, 2, 3, 11}, 2, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
-    const lanes *const v[] = {&constants_2};
+    static const summand summand_table[] = {
+        {{{1, 1, 0, 0}, 1, 1}, {27, -36, 1, 1}},
+        {{{0, 0, 1, 1}, 1, 1}, {0, 0, 27, -27}},
+        {{{2, 0, 3}, 1, 1}, {2, 1, 8}},
+        {{{0, 1, 0}, 1, 1}, {0, 1, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {P+0, t+0, t+1};
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine_reduced(t + 1, v, summand_table + 0, 2, p_times_128, 0x0a);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
+}
+
+/* (beta x, y) when a = 0, and (-x, beta y) when b = 0.
+ * Cost in vectors: products 1, reductions 1, moves 1. */
+static NOINLINE void g1_automorphism(lanes *out, const lanes *P) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 9, 10}, 2, 0}, {1, 1, 1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {P+0, &constants_4, t+0};
+    products(t + 0, v, product_table + 0, 1, 1);
     gather(out + 0, v, summand_table + 0, 1);
+}
+
+/* -P.
+ * Cost in vectors: combinations 1. */
+static NOINLINE void g1_negate_v3(lanes *out, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{0, 1, 2}, 0, 0}, {1, -1, 1}},
+    };
+    const lanes *const v[] = {P+0};
+    combine(out + 0, v, summand_table + 0, 1, p_times_4, 0x02);
 }
 
 /* The multiple of P that the secret digits give. */
@@ -726,31 +631,61 @@ static NOINLINE void g1_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t16[1];
     lanes t17[1];
     lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    lanes t19[1];
+    lanes t20[1];
+    const lanes *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t17, t16};
+    const lanes *const table2[] = {t8, t9, t10, t11, t12, t13, t14, t15};
+    const lanes *const table3[] = {t0, t16};
+    const lanes *const table4[] = {t1, t0};
     g1_from_affine(t0, P, finite);
     g1_double(t1, t0);
-    g1_add(t2, t1, t0);
-    g1_double(t3, t1);
-    g1_add(t4, t3, t0);
-    g1_double(t5, t2);
-    g1_add(t6, t5, t0);
-    g1_double(t7, t3);
-    g1_add(t8, t7, t0);
-    g1_double(t9, t4);
-    g1_add(t10, t9, t0);
-    g1_double(t11, t5);
-    g1_add(t12, t11, t0);
-    g1_double(t13, t6);
-    g1_add(t14, t13, t0);
-    constant(t15, t0);
-    look_up(t16, table0, 16, 1, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-        look_up(t17, table0, 16, 1, *digits++);
-        g1_add(t16, t16, t17);
+    g1_double(t2, t1);
+    g1_double(t3, t2);
+    g1_add(t1, t0, t1);
+    g1_add(t4, t0, t2);
+    g1_add(t2, t1, t2);
+    g1_add(t5, t0, t3);
+    g1_add(t6, t1, t3);
+    g1_add(t7, t4, t3);
+    g1_add(t3, t2, t3);
+    g1_automorphism(t8, t0);
+    g1_automorphism(t9, t1);
+    g1_automorphism(t10, t4);
+    g1_automorphism(t11, t2);
+    g1_automorphism(t12, t5);
+    g1_automorphism(t13, t6);
+    g1_automorphism(t14, t7);
+    g1_automorphism(t15, t3);
+    look_up(t16, table0, 8, 1, *digits++);
+    g1_negate_v3(t17, t16);
+    look_up(t18, table1, 2, 1, *digits++);
+    for (int i0 = 0; i0 < 30; i0++) {
+        look_up(t16, table2, 8, 1, *digits++);
+        g1_negate_v3(t17, t16);
+        look_up(t19, table1, 2, 1, *digits++);
+        g1_add(t18, t18, t19);
+        for (int i1 = 0; i1 < 4; i1++) g1_double(t18, t18);
+        look_up(t16, table0, 8, 1, *digits++);
+        g1_negate_v3(t17, t16);
+        look_up(t19, table1, 2, 1, *digits++);
+        g1_add(t18, t18, t19);
     }
-    g1_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    look_up(t16, table2, 8, 1, *digits++);
+    g1_negate_v3(t17, t16);
+    look_up(t19, table1, 2, 1, *digits++);
+    g1_add(t18, t18, t19);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t18, t18);
+    look_up(t16, table0, 8, 1, *digits++);
+    g1_negate_v3(t0, t16);
+    look_up(t1, table3, 2, 1, *digits++);
+    g1_add(t18, t18, t1);
+    look_up(t0, table2, 8, 1, *digits++);
+    g1_negate_v3(t1, t0);
+    look_up(t10, table4, 2, 1, *digits++);
+    g1_add(t18, t18, t10);
+    g1_to_affine(t20, t18);
+    memmove(out, t20, 1 * sizeof *out);
 }
 
 static void entry_g1_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -768,7 +703,7 @@ static void entry_g1_mul(word *out, const word *P, const word *finite, const uin
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v5(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -782,95 +717,106 @@ static NOINLINE void g2_from_affine(lanes *out, const lanes *P, const lanes *fin
         {{{0, 0, 0, 0, 0, 0}, 2, 2}, {0, 0, 1, 0, 0, 0}},
         {{{0, 0, 0, 0, 0, 0}, 1, 1}, {0, 0, -1, 0, 0, 0}},
     };
-    const lanes *const v[] = {P+0, finite+0, &constants_2};
+    const lanes *const v[] = {P+0, finite+0, &constants_3};
     combine_reduced(out + 0, v, summand_table + 0, 3, p_times_4, 0x04);
 }
 
-/* 2 P.
- * Cost in vectors: products 4, reductions 3, combinations 6, moves 3. */
-static NOINLINE void g2_double(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 12, 8, 9, 8, 9, 10, 13}, 1, 0}, {{1, 13, 10, 2, 11, 10, 12, 2}, 1, 0}, 0xff},
-        {{{0, 9, 10, 11, 3, 4, 14, 15}, 3, 4}, {{1, 9, 2, 11, 12, 13, 14, 15}, 3, 5}, 0xff},
-        {{{5, 8, 8, 3, 12, 14}, 4, 1}, {{6, 0, 2, 4, 8, 8}, 4, 5}, 0x3f},
-        {{{7, 1, 0, 11, 12, 13}, 4, 6}, {{0, 9, 9, 11, 13, 15}, 3, 1}, 0x3f},
+/* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
+ * Cost in vectors: products 1, reductions 1, combinations 2. */
+static NOINLINE void skew_frobenius_1(lanes *out, const lanes *Q) {
+    static const summand summand_table[] = {
+        {{{0, 1, 3, 4}, 0, 0}, {-1, 1, -1, 1}},
+        {{{2, 2, 5, 5}, 0, 0}, {1, -1, 1, -1}},
+        {{{0, 2, 4, 6, 12, 13}, 1, 2}, {1, 1, 1, 1, 1, -1}},
+        {{{1, 3, 5, 7, 0, 0}, 1, 1}, {1, 1, 1, 1, 0, 0}},
     };
+    static const product product_table[] = {
+        {{{0, 1, 8, 9, 3, 4, 10, 11}, 0, 1}, {{0, 1, 0, 1, 2, 3, 2, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {&constants_5, t+0, Q+0};
+    combine(t + 0, v, summand_table + 0, 2, p_times_1, 0x0f);
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine_reduced(out + 0, v, summand_table + 2, 2, p_times_4, 0x20);
+}
+
+/* 2 P.
+ * Cost in vectors: products 4, reductions 3, combinations 6, moves 1. */
+static NOINLINE void g2_double(lanes *out, const lanes *P) {
     static const summand summand_table[] = {
         {{{4, 4, 3}, 0, 0}, {1, 1, -1}},
         {{{5, 5, 0}, 0, 0}, {1, -1, 0}},
         {{{2, 2, 0, 8, 9}, 0, 2}, {1, 1, 0, -1, -2}},
         {{{3, 3, 0, 10, 10}, 0, 2}, {1, -1, 0, 1, 2}},
         {{{0, 0, 1, 0, 0}, 1, 1}, {0, 0, -2, 0, 0}},
-        {{{0, 2, 9, 8, 0, 0, 2, 3}, 0, 2}, {0, 1, 1, 1, 0, 0, 1, 1}},
         {{{0, 3, 0, 8, 8, 9, 5, 4}, 0, 1}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{2, 4, 10, 12, 6, 14, 14, 6}, 1, 5}, {1, 1, 1, -12, 1, -2, 1, 2}},
-        {{{3, 5, 11, 13, 7, 15, 15, 7}, 1, 5}, {1, 1, 1, -12, 1, -2, 1, 2}},
-        {{{0, 1, 1, 0, 1, 2, 2, 0}, 5, 5}, {1, -2, 2, 1, 2, -1, 12, 1}},
-        {{{2, 4, 4, 2, 4, 3, 3, 1}, 5, 5}, {-3, 3, -3, 3, 3, -1, 12, 2}},
-        {{{3, 5, 5, 3, 5, 4, 4, 2}, 5, 5}, {-3, 3, -3, 3, 3, 1, 12, 3}},
-        {{{0, 0, 0, 0, 0, 5, 5, 3}, 5, 5}, {0, 0, 0, 0, 0, 1, 12, 3}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 3}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 3}},
-        {{{0}, 5, 5}, {1}},
-        {{{1}, 5, 5}, {-2}},
-        {{{2}, 5, 5}, {3}},
-        {{{3}, 5, 5}, {3}},
-        {{{4}, 5, 5}, {-3}},
-        {{{5}, 5, 5}, {-3}},
-        {{{0, 0, 0, 2, 9, 9}, 1, 5}, {0, 0, 0, 1, 1, 1}},
-        {{{1, 2, 0, 3, 4, 5}, 3, 3}, {2, 2, 1, 2, 8, 8}},
+        {{{2, 4, 10, 12, 6, 14, 14, 6}, 1, 4}, {1, 1, 1, -12, 1, -2, 1, 2}},
+        {{{3, 5, 11, 13, 7, 15, 15, 7}, 1, 4}, {1, 1, 1, -12, 1, -2, 1, 2}},
+        {{{0, 1, 1, 0, 1, 2, 2, 0}, 4, 4}, {1, -2, 2, 1, 2, -1, 12, 1}},
+        {{{2, 4, 4, 2, 4, 3, 3, 1}, 4, 4}, {-3, 3, -3, 3, 3, -1, 12, 2}},
+        {{{3, 5, 5, 3, 5, 4, 4, 2}, 4, 4}, {-3, 3, -3, 3, 3, 1, 12, 3}},
+        {{{0, 0, 0, 0, 0, 5, 5, 3}, 4, 4}, {0, 0, 0, 0, 0, 1, 12, 3}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 3}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 3}},
+        {{{0}, 4, 4}, {1}},
+        {{{1}, 4, 4}, {-2}},
+        {{{2}, 4, 4}, {3}},
+        {{{3}, 4, 4}, {3}},
+        {{{4}, 4, 4}, {-3}},
+        {{{5}, 4, 4}, {-3}},
+        {{{1, 2, 0, 3, 4, 5}, 5, 5}, {2, 2, 1, 2, 8, 8}},
     };
-    lanes t[5];
-    const lanes *const v[] = {P+0, t+0, &constants_4, t+1, t+2, t+3, t+4};
+    static const product product_table[] = {
+        {{{0, 12, 8, 9, 8, 9, 10, 13}, 1, 0}, {{1, 13, 10, 2, 11, 10, 12, 2}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 3, 4, 10, 11}, 3, 0}, {{1, 9, 2, 11, 12, 13, 14, 15}, 3, 4}, 0xf3, 0x0c, {{0, 0, 1, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{5, 8, 8, 3, 12, 14}, 3, 1}, {{6, 0, 2, 4, 8, 8}, 3, 4}, 0x3f, 0, {{0}, 0, 0}},
+        {{{7, 1, 0, 10, 0, 0}, 3, 1}, {{0, 9, 9, 11, 13, 15}, 5, 1}, 0x0f, 0x30, {{0, 0, 0, 0, 1, 1}, 4, 4}},
+    };
+    lanes t[4];
+    const lanes *const v[] = {P+0, t+0, &constants_6, t+1, t+2, t+3};
     combine(t + 0, v, summand_table + 0, 2, p_times_4, 0x06);
     products(t + 0, v, product_table + 0, 1, 1);
     combine(t + 1, v, summand_table + 2, 3, p_times_8, 0x1e);
     gather(t + 2, v, summand_table + 5, 1);
-    gather(t + 3, v, summand_table + 6, 1);
-    products(t + 3, v, product_table + 1, 1, 1);
-    combine(t + 0, v, summand_table + 7, 2, p_times_64, 0x28);
-    combine_reduced(t + 2, v, summand_table + 9, 6, p_times_16, 0x27);
-    combine(t + 1, v, summand_table + 15, 6, p_times_32, 0x01);
-    gather(t + 4, v, summand_table + 21, 1);
-    products(t + 1, v, product_table + 2, 2, 0);
-    combine_reduced(out + 0, v, summand_table + 22, 1, p_times_0, 0x00);
+    products(t + 2, v, product_table + 1, 1, 1);
+    combine(t + 0, v, summand_table + 6, 2, p_times_64, 0x28);
+    combine_reduced(t + 1, v, summand_table + 8, 6, p_times_16, 0x27);
+    combine(t + 3, v, summand_table + 14, 6, p_times_32, 0x01);
+    products(t + 3, v, product_table + 2, 2, 0);
+    combine_reduced(out + 0, v, summand_table + 20, 1, p_times_0, 0x00);
 }
 
 /* P + Q.
- * Cost in vectors: products 10, reductions 3, combinations 4, moves 1. */
+ * Cost in vectors: products 10, reductions 3, combinations 4. */
 static NOINLINE void g2_add(lanes *out, const lanes *P, const lanes *Q) {
-    static const product product_table[] = {
-        {{{0, 0, 2, 2, 4, 4, 0, 0}, 1, 1}, {{2, 3, 4, 5, 4, 5, 4, 5}, 0, 0}, 0xff},
-        {{{1, 1, 3, 3, 5, 5, 1, 1}, 1, 1}, {{0, 10, 2, 12, 2, 12, 2, 12}, 2, 0}, 0xff},
-        {{{2, 2, 4, 4, 0, 0, 4, 4}, 1, 1}, {{0, 1, 2, 3, 0, 0, 0, 1}, 0, 0}, 0xcf},
-        {{{3, 3, 5, 5, 0, 0, 5, 5}, 1, 1}, {{1, 8, 0, 10, 0, 0, 1, 8}, 2, 0}, 0xcf},
-        {{{2, 2, 13, 12, 0, 0, 15, 15}, 1, 5}, {{2, 3, 8, 9, 0, 1, 8, 10}, 0, 4}, 0xff},
-        {{{3, 3, 12, 13, 1, 1, 14, 14}, 1, 5}, {{0, 9, 10, 11, 1, 13, 14, 15}, 2, 6}, 0xff},
-        {{{0, 0, 14, 15, 0, 1}, 5, 6}, {{0, 3, 5, 5, 5, 5}, 2, 2}, 0x3f},
-        {{{1, 1, 15, 13, 1, 0}, 5, 6}, {{1, 0, 6, 9, 6, 11}, 2, 4}, 0x3f},
-        {{{2, 3, 8, 11, 2, 3}, 5, 2}, {{2, 2, 7, 7, 7, 7}, 2, 2}, 0x3f},
-        {{{3, 12, 9, 8, 3, 2}, 5, 2}, {{7, 7, 8, 8, 10, 8}, 6, 4}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{3, 1, 5}, 0, 0}, {-1, -1, -1}},
         {{{1, 0, 1}, 3, 3}, {-1, -1, -1}},
         {{{0, 2, 2}, 3, 3}, {0, 1, 1}},
-        {{{0, 2, 8, 0, 0, 0, 8, 0}, 0, 3}, {0, 1, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 2, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 1, 6, 1, 10, 4, 5, 0}, 6, 5}, {1, -1, -1, 1, -1, 3, -3, 1}},
-        {{{2, 3, 0, 3, 0, 0, 0, 2}, 6, 6}, {-1, 1, 0, -1, 0, 0, 0, 1}},
-        {{{1, 6, 1, 5}, 6, 6}, {1, 3, -1, 3}},
-        {{{3, 0, 3, 0}, 6, 6}, {1, 0, -1, 0}},
+        {{{0, 1, 6, 1, 10, 4, 5, 0}, 2, 4}, {1, -1, -1, 1, -1, 3, -3, 1}},
+        {{{2, 3, 0, 3, 0, 0, 0, 2}, 2, 2}, {-1, 1, 0, -1, 0, 0, 0, 1}},
+        {{{1, 6, 1, 5}, 2, 2}, {1, 3, -1, 3}},
+        {{{3, 0, 3, 0}, 2, 2}, {1, 0, -1, 0}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 2, 2, 4, 4, 0, 0}, 1, 1}, {{2, 3, 4, 5, 4, 5, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 2, 12, 2, 12, 2, 12}, 2, 0}, {{1, 1, 3, 3, 5, 5, 1, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 4, 4, 0, 0, 4, 4}, 1, 1}, {{0, 1, 2, 3, 0, 0, 0, 1}, 0, 0}, 0xcf, 0, {{0}, 0, 0}},
+        {{{1, 8, 0, 10, 0, 0, 1, 8}, 2, 0}, {{3, 3, 5, 5, 0, 0, 5, 5}, 1, 1}, 0xcf, 0, {{0}, 0, 0}},
+        {{{2, 2, 13, 12, 0, 0, 15, 15}, 1, 4}, {{2, 3, 8, 9, 0, 1, 8, 10}, 0, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 1, 8, 0, 0}, 2, 0}, {{3, 3, 12, 13, 1, 1, 14, 14}, 1, 4}, 0x33, 0xcc, {{0, 0, 0, 10, 0, 0, 0, 9}, 3, 5}},
+        {{{0, 0, 14, 15, 0, 1}, 4, 2}, {{0, 3, 5, 5, 5, 5}, 5, 5}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 1, 15, 13, 1, 0}, 4, 2}, {{1, 0, 6, 9, 6, 11}, 5, 6}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 3, 8, 11, 2, 3}, 4, 5}, {{2, 2, 7, 7, 7, 7}, 5, 5}, 0x3f, 0, {{0}, 0, 0}},
+        {{{3, 12, 9, 8, 3, 2}, 4, 5}, {{7, 7, 8, 8, 10, 8}, 2, 6}, 0x3f, 0, {{0}, 0, 0}},
     };
     lanes t[4];
-    const lanes *const v[] = {Q+0, P+0, t+0, &constants_4, t+2, t+1, t+3};
+    const lanes *const v[] = {Q+0, P+0, t+0, &constants_6, t+1, t+2, t+3};
     combine(t + 0, v, summand_table + 0, 1, p_times_4, 0x07);
     products(t + 1, v, product_table + 0, 4, 1);
     combine(t + 2, v, summand_table + 1, 2, p_times_1, 0x07);
-    gather(t + 3, v, summand_table + 3, 2);
-    products(t + 3, v, product_table + 4, 2, 1);
-    combine(t + 0, v, summand_table + 5, 2, p_times_8, 0x5f);
-    combine(t + 2, v, summand_table + 7, 2, p_times_8, 0x04);
+    products(t + 0, v, product_table + 4, 2, 1);
+    combine_twice(t + 2, t + 3, v, summand_table + 3, 2, p_times_8, 0x5f, p_times_8, 0x04);
     products(out + 0, v, product_table + 6, 4, 1);
 }
 
@@ -887,10 +833,6 @@ static NOINLINE void g2_negate(lanes *out, const lanes *P) {
 /* Zero exactly when P is on the curve.
  * Cost in vectors: products 2, reductions 2, combinations 3. */
 static NOINLINE void g2_equation(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 8}, 1, 0}, {{1, 9}, 1, 0}, 0x03},
-        {{{0, 1, 10, 0, 1, 2}, 0, 1}, {{0, 1, 3, 4, 0, 5}, 1, 1}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{0, 0}, 0, 0}, {1, 1}},
         {{{1, 1}, 0, 0}, {1, -1}},
@@ -901,8 +843,12 @@ static NOINLINE void g2_equation(lanes *out, const lanes *P) {
         {{{1, 4}, 1, 1}, {1, 1}},
         {{{2, 5}, 1, 1}, {1, 1}},
     };
+    static const product product_table[] = {
+        {{{0, 8}, 1, 0}, {{1, 9}, 1, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 1, 10, 0, 1, 2}, 0, 1}, {{0, 1, 3, 4, 0, 5}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+    };
     lanes t[1];
-    const lanes *const v[] = {P+0, t+0, &constants_5};
+    const lanes *const v[] = {P+0, t+0, &constants_7};
     combine(t + 0, v, summand_table + 0, 2, p_times_4, 0x02);
     products(t + 0, v, product_table + 0, 1, 0);
     combine(t + 0, v, summand_table + 2, 2, p_times_8, 0x19);
@@ -912,7 +858,7 @@ static NOINLINE void g2_equation(lanes *out, const lanes *P) {
 
 /* One field of a bundle.
  * Cost in vectors: moves 1. */
-static NOINLINE void field_1_v2(lanes *out, const lanes *value) {
+static NOINLINE void field_1(lanes *out, const lanes *value) {
     static const summand summand_table[] = {
         {{{2, 3}, 0, 0}, {1, 1}},
     };
@@ -922,7 +868,7 @@ static NOINLINE void field_1_v2(lanes *out, const lanes *value) {
 
 /* One field of a bundle.
  * Cost in vectors: moves 1. */
-static NOINLINE void field_2_v2(lanes *out, const lanes *value) {
+static NOINLINE void field_2(lanes *out, const lanes *value) {
     static const summand summand_table[] = {
         {{{4, 5}, 0, 0}, {1, 1}},
     };
@@ -930,7 +876,7 @@ static NOINLINE void field_2_v2(lanes *out, const lanes *value) {
     gather(out + 0, v, summand_table + 0, 1);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g2_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
     lanes t0[1];
     lanes t1[1];
@@ -944,115 +890,50 @@ static NOINLINE void g2_membership(lanes *out0, lanes *out1, lanes *out2, const 
     lanes t9[1];
     lanes t10[1];
     lanes t11[1];
-    lanes t12[1];
-    lanes t13[1];
-    lanes t14[1];
-    lanes t15[1];
-    lanes t16[1];
-    lanes t17[1];
-    lanes t18[1];
-    lanes t19[1];
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t0, t1);
-    g2_add(t3, t2, t1);
-    g2_add(t4, t3, t1);
-    g2_add(t5, t4, t1);
-    g2_add(t6, t5, t1);
-    g2_add(t7, t6, t1);
-    g2_add(t1, t7, t1);
-    g2_negate(t8, t1);
-    g2_negate(t9, t7);
-    g2_negate(t10, t6);
-    g2_negate(t11, t5);
-    g2_negate(t12, t4);
-    g2_negate(t13, t3);
-    g2_negate(t14, t2);
-    g2_negate(t15, t0);
-    g2_double(t16, t2);
-    for (int i0 = 0; i0 < 4; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t2, t1);
+    skew_frobenius_1(t3, t2);
+    g2_double(t4, t0);
+    g2_add(t5, t0, t4);
+    g2_add(t6, t5, t4);
+    g2_add(t4, t6, t4);
+    g2_negate(t7, t4);
+    g2_negate(t8, t6);
+    g2_negate(t5, t5);
+    g2_negate(t2, t2);
+    for (int i0 = 0; i0 < 4; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t5);
+    for (int i0 = 0; i0 < 6; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t8);
+    for (int i0 = 0; i0 < 7; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t7);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g2_double(t16, t16);
-        g2_add(t16, t16, t8);
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
+        for (int i1 = 0; i1 < 4; i1++) g2_double(t0, t0);
+        g2_add(t0, t0, t4);
+        for (int i1 = 0; i1 < 5; i1++) g2_double(t0, t0);
     }
-    g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 28; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    g2_equation(t17, P);
-    field_1_v2(t18, t16);
-    field_2_v2(t19, t16);
-    memmove(out0, t17, 1 * sizeof *out0);
-    memmove(out1, t18, 1 * sizeof *out1);
-    memmove(out2, t19, 1 * sizeof *out2);
+    g2_add(t0, t0, t4);
+    for (int i0 = 0; i0 < 7; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t5);
+    for (int i0 = 0; i0 < 6; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t8);
+    for (int i0 = 0; i0 < 6; i0++) g2_double(t0, t0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g2_add(t0, t0, t4);
+        for (int i1 = 0; i1 < 4; i1++) g2_double(t0, t0);
+    }
+    g2_add(t0, t0, t6);
+    for (int i0 = 0; i0 < 3; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t1);
+    g2_add(t0, t0, t2);
+    g2_add(t0, t0, t3);
+    g2_equation(t9, P);
+    field_1(t10, t0);
+    field_2(t11, t0);
+    memmove(out0, t9, 1 * sizeof *out0);
+    memmove(out1, t10, 1 * sizeof *out1);
+    memmove(out2, t11, 1 * sizeof *out2);
 }
 
 static void entry_g2_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -1074,7 +955,7 @@ static void entry_g2_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v6(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1110,9 +991,9 @@ static void entry_g2_neg(word *out, const word *P) {
  * Cost in vectors: products 3, reductions 3, combinations 4, inversions 1. */
 static NOINLINE void g2_to_affine(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{4, 5}, 0, 0}, {{4, 5}, 0, 0}, 0x03},
-        {{{4, 5}, 0, 0}, {{0, 8}, 1, 2}, 0x03},
-        {{{0, 1, 0, 1, 2, 3, 2, 3}, 0, 0}, {{0, 8, 1, 0, 0, 8, 1, 0}, 2, 1}, 0xff},
+        {{{4, 5}, 0, 0}, {{4, 5}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8}, 1, 2}, {{4, 5}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8, 1, 0, 0, 8, 1, 0}, 2, 1}, {{0, 1, 0, 1, 2, 3, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0}, 1, 1}, {1}},
@@ -1161,17 +1042,6 @@ static void entry_g2_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 4);
 }
 
-/* A constant.
- * Cost in vectors: moves 1. */
-static NOINLINE void constant_v2(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0}, 0, 0}, {0, 0, 1, 0, 0, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-}
-
 /* The multiple of P that the secret digits give. */
 static NOINLINE void g2_affine_multiple(lanes *out, const lanes *P, const lanes *finite, const uint8_t *digits) {
     lanes t0[1];
@@ -1187,37 +1057,52 @@ static NOINLINE void g2_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t10[1];
     lanes t11[1];
     lanes t12[1];
-    lanes t13[1];
-    lanes t14[1];
-    lanes t15[1];
-    lanes t16[1];
-    lanes t17[1];
-    lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    const lanes *const table0[] = {t1, t0, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t9, t8};
+    const lanes *const table2[] = {t8, t11};
+    const lanes *const table3[] = {t0, t11};
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t1, t0);
-    g2_double(t3, t1);
-    g2_add(t4, t3, t0);
-    g2_double(t5, t2);
-    g2_add(t6, t5, t0);
-    g2_double(t7, t3);
-    g2_add(t8, t7, t0);
-    g2_double(t9, t4);
-    g2_add(t10, t9, t0);
-    g2_double(t11, t5);
-    g2_add(t12, t11, t0);
-    g2_double(t13, t6);
-    g2_add(t14, t13, t0);
-    constant_v2(t15, t0);
-    look_up(t16, table0, 16, 1, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
-        look_up(t17, table0, 16, 1, *digits++);
-        g2_add(t16, t16, t17);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t1, t1);
+    skew_frobenius_1(t1, t1);
+    g2_negate(t2, t0);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    g2_add(t1, t1, t2);
+    g2_add(t1, t1, t3);
+    g2_add(t1, t1, t4);
+    g2_double(t0, t0);
+    skew_frobenius_1(t2, t0);
+    skew_frobenius_1(t3, t2);
+    g2_add(t0, t1, t0);
+    g2_add(t4, t1, t2);
+    g2_add(t2, t0, t2);
+    g2_add(t5, t1, t3);
+    g2_add(t6, t0, t3);
+    g2_add(t7, t4, t3);
+    g2_add(t3, t2, t3);
+    look_up(t8, table0, 8, 1, *digits++);
+    g2_negate(t9, t8);
+    look_up(t10, table1, 2, 1, *digits++);
+    g2_double(t10, t10);
+    look_up(t8, table0, 8, 1, *digits++);
+    g2_negate(t9, t8);
+    look_up(t11, table1, 2, 1, *digits++);
+    g2_add(t10, t10, t11);
+    for (int i0 = 0; i0 < 62; i0++) {
+        g2_double(t10, t10);
+        look_up(t11, table0, 8, 1, *digits++);
+        g2_negate(t8, t11);
+        look_up(t9, table2, 2, 1, *digits++);
+        g2_add(t10, t10, t9);
     }
-    g2_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    g2_double(t10, t10);
+    look_up(t11, table0, 8, 1, *digits++);
+    g2_negate(t0, t11);
+    look_up(t1, table3, 2, 1, *digits++);
+    g2_add(t10, t10, t1);
+    g2_to_affine(t12, t10);
+    memmove(out, t12, 1 * sizeof *out);
 }
 
 static void entry_g2_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -1235,8 +1120,8 @@ static void entry_g2_mul(word *out, const word *P, const word *finite, const uin
  * Cost in vectors: products 2, reductions 2. */
 static NOINLINE void times_constant_v7(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0, value+1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1247,8 +1132,8 @@ static NOINLINE void times_constant_v7(lanes *out, const lanes *value) {
  * Cost in vectors: products 2, reductions 2. */
 static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3}, 2, 2}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1, value+1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1258,41 +1143,21 @@ static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
 /* Cost in vectors: products 1, reductions 1, moves 2. */
 static NOINLINE void fp12_frobenius4(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 1, 1, 0, 0}, 2, 2}, 0xff},
+        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 1, 1, 0, 0}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 3}, {1, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 1, 14, 15}, 1, 3}, {1, 1, 1, 1}},
     };
     lanes t[1];
-    const lanes *const v[] = {x+0, x+1, &constants_6, t+0};
+    const lanes *const v[] = {x+0, x+1, &constants_8, t+0};
     products(t + 0, v, product_table + 0, 1, 1);
     gather(out + 0, v, summand_table + 0, 1);
     gather(out + 1, v, summand_table + 1, 1);
 }
 
-/* Cost in vectors: products 18, reductions 2, combinations 5, moves 8. */
+/* Cost in vectors: products 18, reductions 2, combinations 5, moves 2. */
 static NOINLINE void fp12_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 3, 5, 5, 1, 2, 1}, 2, 2}, {{0, 1, 0, 1, 0, 12, 5, 14}, 6, 0}, 0xff},
-        {{{2, 7, 4, 1, 2, 2, 3, 3}, 2, 2}, {{1, 5, 1, 10, 10, 11, 6, 5}, 6, 0}, 0xff},
-        {{{3, 1, 2, 2, 4, 3, 4, 5}, 2, 2}, {{2, 8, 8, 9, 8, 10, 7, 7}, 6, 0}, 0xff},
-        {{{3, 3, 3, 9, 5, 11, 8, 9}, 0, 3}, {{3, 4, 8, 5, 8, 5, 1, 1}, 6, 5}, 0xff},
-        {{{6, 2, 5, 4, 10, 10, 5, 2}, 2, 3}, {{5, 11, 2, 11, 5, 13, 8, 13}, 6, 4}, 0xff},
-        {{{7, 2, 6, 0, 10, 1, 9, 1}, 0, 5}, {{1, 4, 14, 11, 11, 12, 9, 14}, 4, 2}, 0xff},
-        {{{2, 9, 8, 11, 11, 0, 0, 0}, 0, 3}, {{4, 7, 5, 7, 6, 13, 14, 15}, 6, 2}, 0xff},
-        {{{7, 6, 9, 8, 6, 6, 7, 4}, 2, 3}, {{6, 9, 6, 11, 12, 13, 0, 15}, 6, 7}, 0xff},
-        {{{1, 0, 3, 2, 0, 0, 11, 0}, 3, 0}, {{0, 6, 0, 6, 14, 15, 1, 3}, 4, 0}, 0xff},
-        {{{0, 9, 2, 11, 1, 13, 1, 15}, 3, 8}, {{7, 9, 7, 11, 12, 13, 2, 15}, 6, 9}, 0xff},
-        {{{2, 7, 10, 11, 12, 13, 2, 7}, 4, 10}, {{6, 6, 9, 6, 11, 6, 2, 2}, 0, 5}, 0xff},
-        {{{0, 8, 0, 1, 0, 8, 0, 1}, 2, 5}, {{0, 1, 1, 0, 2, 3, 3, 2}, 1, 1}, 0xff},
-        {{{2, 6, 2, 3, 4, 6, 4, 5}, 2, 2}, {{6, 2, 7, 6, 6, 4, 7, 6}, 0, 0}, 0xff},
-        {{{3, 7, 4, 10, 5, 9, 2, 3}, 2, 3}, {{1, 2, 10, 11, 1, 2, 14, 15}, 5, 4}, 0xff},
-        {{{4, 5, 5, 6, 11, 2, 6, 7}, 2, 5}, {{5, 6, 5, 11, 12, 13, 14, 15}, 6, 9}, 0xff},
-        {{{0, 1, 0, 1, 0, 2, 0, 1}, 3, 3}, {{0, 8, 1, 0, 2, 0, 3, 2}, 0, 6}, 0xff},
-        {{{2, 3, 3, 11, 3, 13, 2, 3}, 3, 8}, {{1, 2, 1, 11, 0, 13, 14, 15}, 6, 7}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 4, 4, 0, 0, 10, 10, 8}, 0, 1}, {-1, 9, -1, 0, 0, 9, -1, 9}},
         {{{0, 0, 0, 4, 4, 11, 11, 9}, 2, 1}, {0, 0, 0, -1, 9, -1, -9, -1}},
@@ -1302,50 +1167,57 @@ static NOINLINE void fp12_mul(lanes *out, const lanes *x0, const lanes *x1) {
         {{{0, 0, 0, 4, 12, 0, 0, 0}, 0, 2}, {0, 0, 0, 1, 1, 0, 0, 0}},
         {{{0, 0, 0, 5, 13, 0, 0, 0}, 0, 2}, {0, 0, 0, 9, 9, 0, 0, 0}},
         {{{1, 15, 11, 7, 3}, 2, 0}, {-1, -1, -1, -1, -1}},
-        {{{0, 5, 0, 5, 8, 9, 0, 6}, 4, 1}, {0, 1, 0, 1, 1, 1, 0, 1}},
-        {{{0, 7, 0, 7, 0, 8, 0, 3}, 0, 1}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 2, 0, 14, 0, 15, 0, 2}, 4, 2}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 7, 7, 0, 9, 0, 0}, 2, 3}, {0, 0, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 5, 3, 0, 0, 9, 8}, 4, 1}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 5, 8, 5, 4}, 0, 1}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 0, 9, 0, 0}, 2, 1}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 2, 0, 12, 1, 0}, 0, 5}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 10, 10}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 4, 6}, 7, 7}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 7, 7}, {1, 1, 1, 1}},
+        {{{0, 0, 1, 14, 3, 14, 0, 0}, 4, 0}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 2, 8, 9, 1, 0}, 0, 1}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 7, 7}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 8, 8}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 8, 8}, {1, 1, 1, 1}},
     };
-    lanes t[7];
-    const lanes *const v[] = {x1+0, x1+1, x0+0, x0+1, t+1, t+2, t+0, t+3, t+4, t+5, t+6};
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 5, 5, 11, 2, 3}, 2, 3}, {{0, 1, 0, 1, 0, 5, 5, 5}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 4, 9, 10, 1, 3, 1}, 2, 3}, {{1, 5, 1, 5, 5, 12, 6, 14}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 11, 5, 1, 2, 2, 4, 5}, 2, 0}, {{2, 4, 2, 10, 10, 11, 7, 7}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 8, 11, 11, 2, 0, 1}, 0, 3}, {{3, 7, 5, 7, 6, 11, 14, 14}, 6, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 0, 1, 0, 1, 9, 0}, 0, 4}, {{4, 9, 10, 10, 12, 12, 9, 15}, 6, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 3, 12, 11, 2, 13, 10}, 3, 2}, {{0, 3, 0, 3, 10, 5, 0, 5}, 5, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 14, 11, 14, 13, 1, 2}, 5, 2}, {{7, 2, 6, 0, 8, 0, 3, 3}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 13, 6, 13, 0, 0, 0, 14}, 6, 5}, {{6, 6, 9, 8, 8, 8, 7, 4}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 6, 7, 0, 0}, 0, 0}},
+        {{{6, 14, 7, 14, 0, 0, 1, 11}, 6, 5}, {{7, 8, 10, 10, 9, 6, 8, 8}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 1, 9, 0, 0}, 4, 1}},
+        {{{2, 2, 8, 0, 8, 0, 2, 7}, 5, 4}, {{6, 7, 3, 7, 5, 8, 2, 2}, 0, 1}, 0xd7, 0x28, {{0, 0, 0, 6, 0, 7, 0, 0}, 2, 2}},
+        {{{0, 14, 0, 0, 0, 1, 1, 1}, 3, 0}, {{7, 9, 10, 11, 12, 13, 2, 1}, 6, 7}, 0xe3, 0x1c, {{0, 0, 7, 7, 9, 0, 0, 0}, 2, 1}},
+        {{{0, 8, 0, 1, 0, 8, 0, 1}, 2, 4}, {{0, 1, 1, 0, 2, 3, 3, 2}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 2, 3, 4, 6, 4, 5}, 2, 2}, {{6, 2, 7, 6, 6, 4, 7, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 13, 11, 1, 2, 0, 0}, 4, 5}, {{3, 7, 4, 10, 5, 9, 2, 3}, 2, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 1, 1}},
+        {{{0, 12, 13, 14, 0, 2, 14, 15}, 3, 2}, {{0, 13, 13, 3, 2, 0, 5, 4}, 0, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 0, 1, 3, 11, 0, 1}, 3, 4}, {{0, 1, 9, 8, 0, 13, 11, 10}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 11, 7, 2, 0, 10, 11}, 2, 3}, {{6, 2, 1, 11, 12, 13, 14, 15}, 6, 8}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 4, 0, 0}, 4, 4}},
+    };
+    lanes t[5];
+    const lanes *const v[] = {x1+0, x1+1, x0+0, x0+1, t+2, t+1, t+0, t+3, t+4};
     combine_reduced(t + 0, v, summand_table + 0, 3, p_times_64, 0xff);
     combine_reduced(t + 1, v, summand_table + 3, 4, p_times_64, 0x07);
     combine(t + 2, v, summand_table + 7, 1, p_times_4, 0x1f);
-    gather(t + 3, v, summand_table + 8, 1);
-    gather(t + 4, v, summand_table + 9, 1);
-    gather(t + 5, v, summand_table + 10, 2);
-    gather(t + 6, v, summand_table + 12, 2);
-    products(t + 6, v, product_table + 0, 12, 0);
-    gather(t + 1, v, summand_table + 14, 1);
-    gather(t + 5, v, summand_table + 15, 1);
-    gather(t + 4, v, summand_table + 16, 1);
-    gather(t + 3, v, summand_table + 17, 1);
-    products(t + 3, v, product_table + 12, 6, 0);
-    combine_reduced(out + 0, v, summand_table + 18, 1, p_times_0, 0x00);
-    combine_reduced(out + 1, v, summand_table + 19, 2, p_times_0, 0x00);
+    gather(t + 3, v, summand_table + 8, 2);
+    products(t + 3, v, product_table + 0, 12, 0);
+    gather(t + 4, v, summand_table + 10, 1);
+    products(t + 4, v, product_table + 12, 6, 0);
+    combine_reduced(out + 0, v, summand_table + 11, 1, p_times_0, 0x00);
+    combine_reduced(out + 1, v, summand_table + 12, 2, p_times_0, 0x00);
 }
 
 /* Cost in vectors: products 1, reductions 1, combinations 1, moves 1. */
 static NOINLINE void fp12_frobenius2(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 2, 2, 3, 3}, 2, 2}, 0xff},
+        {{{2, 3, 4, 5, 6, 7, 10, 11}, 0, 1}, {{0, 0, 1, 1, 2, 2, 3, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 3}, {1, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 1, 14, 15}, 1, 3}, {-1, -1, 1, 1}},
     };
     lanes t[1];
-    const lanes *const v[] = {x+0, x+1, &constants_7, t+0};
+    const lanes *const v[] = {x+0, x+1, &constants_9, t+0};
     products(t + 0, v, product_table + 0, 1, 1);
     gather(out + 0, v, summand_table + 0, 1);
     combine(out + 1, v, summand_table + 1, 1, p_times_4, 0x03);
@@ -1360,19 +1232,32 @@ static NOINLINE void fp12_sub(lanes *out, const lanes *x0, const lanes *x1) {
         {{{0, 1, 2, 3}, 3, 3}, {-1, -1, -1, -1}},
     };
     const lanes *const v[] = {x0+0, x1+0, x0+1, x1+1};
-    combine_reduced(out + 0, v, summand_table + 0, 2, p_times_4, 0xff);
-    combine_reduced(out + 1, v, summand_table + 2, 2, p_times_4, 0x0f);
+    combine_reduced_twice(out + 0, out + 1, v, summand_table + 0, 2, p_times_4, 0xff, p_times_4, 0x0f);
+}
+
+/* Cost in vectors: products 3, reductions 2, combinations 2. */
+static NOINLINE void fp12_frobenius1(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{2, 2, 4, 4, 6, 6, 8, 8}, 0, 1}, {{0, 1, 3, 4, 6, 7, 9, 10}, 2, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 5, 5, 7, 7, 9, 9}, 0, 1}, {{1, 2, 4, 5, 7, 8, 10, 11}, 2, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 2, 3}, 1, 1}, {{4, 5, 5, 6}, 3, 3}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 4}, {1, -1, 1, 1, 1, 1, 1, 1}},
+        {{{6, 7, 8, 10}, 4, 5}, {1, 1, 1, 1}},
+        {{{0, 0, 1, 3}, 5, 5}, {0, 0, 1, 1}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {x+0, x+1, &constants_10, &constants_11, t+0, t+1};
+    products(t + 0, v, product_table + 0, 2, 0);
+    products(t + 1, v, product_table + 2, 1, 0);
+    combine(out + 0, v, summand_table + 0, 1, p_times_4, 0x02);
+    combine_reduced(out + 1, v, summand_table + 1, 2, p_times_0, 0x00);
 }
 
 /* f^2, for f in the cyclotomic subgroup.
- * Cost in vectors: products 4, reductions 2, combinations 5, moves 4. */
+ * Cost in vectors: products 4, reductions 2, combinations 5, moves 1. */
 static NOINLINE void cyclotomic_square(lanes *out, const lanes *f) {
-    static const product product_table[] = {
-        {{{0, 9, 10, 11, 12, 13, 14, 15}, 4, 5}, {{1, 4, 6, 11, 12, 13, 14, 15}, 4, 6}, 0xff},
-        {{{0, 1, 13, 12, 2, 3, 11, 11}, 1, 0}, {{2, 5, 7, 11, 12, 13, 14, 15}, 4, 7}, 0xff},
-        {{{3, 9, 10, 11, 12, 13, 0, 0}, 4, 8}, {{1, 0, 9, 11, 15, 2, 0, 0}, 1, 2}, 0x3f},
-        {{{5, 8, 8, 9, 12, 6, 12, 13}, 3, 0}, {{1, 8, 9, 8, 6, 7, 7, 6}, 0, 1}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 8, 9, 1, 8, 4, 5}, 0, 1}, {1, 1, 9, -9, 2, 18, 9, -9}},
         {{{1, 1, 9, 0, 0, 9, 5, 0}, 0, 1}, {1, -1, -2, 0, 0, -1, -2, 0}},
@@ -1380,31 +1265,28 @@ static NOINLINE void cyclotomic_square(lanes *out, const lanes *f) {
         {{{7, 7, 5, 0, 3, 3, 11, 0}, 0, 1}, {1, -1, -1, 0, 1, -1, -2, 0}},
         {{{3, 10, 10, 10, 10, 9, 5}, 0, 1}, {2, 18, 9, -1, 1, -1, -1}},
         {{{0, 3, 3, 3, 3, 0, 0}, 1, 1}, {0, -1, -1, -9, 9, 0, 0}},
-        {{{0, 0, 4, 5, 12, 2, 2, 2}, 0, 2}, {0, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 0, 0, 2, 5, 8, 10, 12}, 2, 3}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 0, 9, 11, 10}, 0, 3}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 0, 0}, 2, 2}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 14, 3, 2, 0, 0}, 1, 0}, {0, 1, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {0, 0, 1, 0, 0, 0, 0, 0}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {-2, -2, -2, -2, -2, -2, 2, 2}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {3, 3, 3, 3, 3, 3, 6, 6}},
         {{{0, 1, 2, 3}, 1, 1}, {2, 2, 2, 2}},
         {{{0, 2, 4, 6}, 3, 3}, {6, 6, 6, 6}},
         {{{1, 3, 5, 7}, 3, 3}, {6, 6, 6, 6}},
     };
-    lanes t[7];
-    const lanes *const v[] = {f+0, f+1, t+1, t+2, t+0, t+3, t+4, t+5, t+6};
-    combine_reduced(t + 0, v, summand_table + 0, 2, p_times_64, 0xee);
-    combine_reduced(t + 1, v, summand_table + 2, 2, p_times_64, 0xe6);
+    static const product product_table[] = {
+        {{{0, 8, 12, 13, 0, 10, 10, 10}, 4, 0}, {{1, 4, 6, 11, 12, 13, 14, 15}, 4, 5}, 0xef, 0x10, {{0, 0, 0, 0, 4, 0, 0, 0}, 2, 2}},
+        {{{2, 5, 7, 12, 0, 0, 0, 0}, 4, 0}, {{0, 1, 13, 12, 2, 3, 11, 11}, 1, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 9, 11, 10}, 2, 3}},
+        {{{3, 8, 0, 0, 0, 10, 0, 0}, 4, 1}, {{1, 0, 8, 11, 3, 2, 0, 0}, 1, 2}, 0x23, 0x1c, {{0, 0, 1, 14, 7, 0, 0, 0}, 2, 0}},
+        {{{5, 8, 8, 9, 12, 6, 12, 13}, 3, 0}, {{1, 8, 9, 8, 6, 7, 7, 6}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[4];
+    const lanes *const v[] = {f+0, f+1, t+1, t+2, t+0, t+3};
+    combine_reduced_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_64, 0xee, p_times_64, 0xe6);
     combine_reduced(t + 2, v, summand_table + 4, 2, p_times_64, 0x6e);
     gather(t + 3, v, summand_table + 6, 1);
-    gather(t + 4, v, summand_table + 7, 1);
-    gather(t + 5, v, summand_table + 8, 2);
-    gather(t + 6, v, summand_table + 10, 2);
     products(t + 1, v, product_table + 0, 3, 0);
     products(t + 2, v, product_table + 3, 1, 0);
-    combine_reduced(out + 0, v, summand_table + 12, 2, p_times_8, 0x3f);
-    combine_reduced(out + 1, v, summand_table + 14, 3, p_times_0, 0x00);
+    combine_reduced(out + 0, v, summand_table + 7, 2, p_times_8, 0x3f);
+    combine_reduced(out + 1, v, summand_table + 9, 3, p_times_0, 0x00);
 }
 
 /* Cost in vectors: combinations 2. */
@@ -1414,8 +1296,7 @@ static NOINLINE void fp12_frobenius6(lanes *out, const lanes *x) {
         {{{0, 1, 2, 3}, 1, 1}, {-1, -1, -1, -1}},
     };
     const lanes *const v[] = {x+0, x+1};
-    combine(out + 0, v, summand_table + 0, 1, p_times_4, 0xc0);
-    combine(out + 1, v, summand_table + 1, 1, p_times_4, 0x0f);
+    combine_twice(out + 0, out + 1, v, summand_table + 0, 1, p_times_4, 0xc0, p_times_4, 0x0f);
 }
 
 /* Cost in vectors: combinations 1, moves 1. */
@@ -1424,7 +1305,7 @@ static NOINLINE void fp12_sub_v2(lanes *out, const lanes *x) {
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {1, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {-1, 0, 0, 0, 0, 0, 0, 0}},
     };
-    const lanes *const v[] = {x+0, &constants_2};
+    const lanes *const v[] = {x+0, &constants_3};
     combine_reduced(out + 0, v, summand_table + 0, 2, p_times_1, 0x01);
     copy(out + 1, x + 1);
 }
@@ -1441,114 +1322,51 @@ static NOINLINE void gt_membership(lanes *out0, lanes *out1, const lanes *f) {
     lanes t7[2];
     lanes t8[2];
     lanes t9[2];
-    lanes t10[2];
-    lanes t11[2];
-    lanes t12[2];
-    lanes t13[2];
-    lanes t14[2];
-    lanes t15[2];
-    lanes t16[2];
     fp12_frobenius4(t0, f);
     fp12_mul(t0, f, t0);
     fp12_frobenius2(t1, f);
     fp12_sub(t0, t0, t1);
-    cyclotomic_square(t1, f);
-    fp12_mul(t2, f, t1);
-    fp12_mul(t3, t2, t1);
-    fp12_mul(t4, t3, t1);
-    fp12_mul(t5, t4, t1);
-    fp12_mul(t6, t5, t1);
-    fp12_mul(t7, t6, t1);
-    fp12_mul(t1, t7, t1);
-    fp12_frobenius6(t8, t1);
-    fp12_frobenius6(t9, t7);
-    fp12_frobenius6(t10, t6);
-    fp12_frobenius6(t11, t5);
-    fp12_frobenius6(t12, t4);
-    fp12_frobenius6(t13, t3);
-    fp12_frobenius6(t14, t2);
-    fp12_frobenius6(t15, f);
-    cyclotomic_square(t16, t2);
-    for (int i0 = 0; i0 < 4; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t11);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t11);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
+    fp12_frobenius1(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    cyclotomic_square(t4, f);
+    fp12_mul(t5, f, t4);
+    fp12_mul(t6, t5, t4);
+    fp12_mul(t4, t6, t4);
+    fp12_frobenius6(t7, t4);
+    fp12_frobenius6(t8, t6);
+    fp12_frobenius6(t5, t5);
+    fp12_frobenius6(t2, t2);
+    cyclotomic_square(t9, f);
+    for (int i0 = 0; i0 < 3; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t5);
+    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t8);
+    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t7);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t16, t16);
-        fp12_mul(t16, t16, t8);
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t16, t16);
+        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t9, t9);
+        fp12_mul(t9, t9, t4);
+        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t9, t9);
     }
-    cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 28; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    fp12_sub_v2(t16, t16);
+    fp12_mul(t9, t9, t4);
+    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t5);
+    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t8);
+    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t9, t9);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp12_mul(t9, t9, t4);
+        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t9, t9);
+    }
+    fp12_mul(t9, t9, t6);
+    for (int i0 = 0; i0 < 3; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t1);
+    fp12_mul(t9, t9, t2);
+    fp12_mul(t9, t9, t3);
+    fp12_sub_v2(t9, t9);
     memmove(out0, t0, 2 * sizeof *out0);
-    memmove(out1, t16, 2 * sizeof *out1);
+    memmove(out1, t9, 2 * sizeof *out1);
 }
 
 static void entry_gt_membership(word *out0, word *out1, const word *f) {
@@ -1594,18 +1412,6 @@ static void entry_gt_mul(word *out, const word *x0, const word *x1) {
     store(out, out_blocks, 12);
 }
 
-/* A constant.
- * Cost in vectors: moves 2. */
-static NOINLINE void constant_v3(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {1, 0, 0, 0, 0, 0, 0, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-    gather(out + 1, v, NULL, 0);
-}
-
 /* The power of f that the secret digits give. */
 static NOINLINE void gt_power(lanes *out, const lanes *f, const uint8_t *digits) {
     lanes t0[2];
@@ -1620,34 +1426,50 @@ static NOINLINE void gt_power(lanes *out, const lanes *f, const uint8_t *digits)
     lanes t9[2];
     lanes t10[2];
     lanes t11[2];
-    lanes t12[2];
-    lanes t13[2];
-    lanes t14[2];
-    lanes t15[2];
-    lanes t16[2];
-    const lanes *const table0[] = {t14, f, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13};
-    cyclotomic_square(t0, f);
-    fp12_mul(t1, t0, f);
-    cyclotomic_square(t2, t0);
-    fp12_mul(t3, t2, f);
-    cyclotomic_square(t4, t1);
-    fp12_mul(t5, t4, f);
-    cyclotomic_square(t6, t2);
-    fp12_mul(t7, t6, f);
-    cyclotomic_square(t8, t3);
-    fp12_mul(t9, t8, f);
-    cyclotomic_square(t10, t4);
-    fp12_mul(t11, t10, f);
-    cyclotomic_square(t12, t5);
-    fp12_mul(t13, t12, f);
-    constant_v3(t14, f);
-    look_up(t15, table0, 16, 2, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t15, t15);
-        look_up(t16, table0, 16, 2, *digits++);
-        fp12_mul(t15, t15, t16);
+    const lanes *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t9, t8};
+    const lanes *const table2[] = {t8, t11};
+    const lanes *const table3[] = {t0, t11};
+    fp12_frobenius1(t0, f);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius6(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t0, t0, t1);
+    fp12_mul(t0, t0, t2);
+    fp12_mul(t0, t0, t3);
+    cyclotomic_square(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t1, t0, t1);
+    fp12_mul(t4, t0, t2);
+    fp12_mul(t2, t1, t2);
+    fp12_mul(t5, t0, t3);
+    fp12_mul(t6, t1, t3);
+    fp12_mul(t7, t4, t3);
+    fp12_mul(t3, t2, t3);
+    look_up(t8, table0, 8, 2, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t10, table1, 2, 2, *digits++);
+    cyclotomic_square(t10, t10);
+    look_up(t8, table0, 8, 2, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t11, table1, 2, 2, *digits++);
+    fp12_mul(t10, t10, t11);
+    for (int i0 = 0; i0 < 62; i0++) {
+        cyclotomic_square(t10, t10);
+        look_up(t11, table0, 8, 2, *digits++);
+        fp12_frobenius6(t8, t11);
+        look_up(t9, table2, 2, 2, *digits++);
+        fp12_mul(t10, t10, t9);
     }
-    memmove(out, t15, 2 * sizeof *out);
+    cyclotomic_square(t10, t10);
+    look_up(t11, table0, 8, 2, *digits++);
+    fp12_frobenius6(t0, t11);
+    look_up(t1, table3, 2, 2, *digits++);
+    fp12_mul(t10, t10, t1);
+    memmove(out, t10, 2 * sizeof *out);
 }
 
 static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
@@ -1660,168 +1482,111 @@ static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 4, reductions 2, combinations 6, moves 2. */
+ * Cost in vectors: products 4, reductions 2, combinations 6. */
 static NOINLINE void miller_double(lanes *out0, lanes *out1, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 10, 2, 8, 8, 8, 10, 11}, 2, 0}, {{1, 9, 3, 11, 12, 13, 14, 15}, 2, 3}, 0xff},
-        {{{0, 0, 0, 0, 1, 1, 0, 0}, 0, 0}, {{0, 0, 0, 0, 4, 10, 0, 0}, 2, 0}, 0x30},
-        {{{2, 3, 4, 4, 12, 13, 14, 15}, 3, 6}, {{0, 0, 1, 3, 9, 5, 6, 7}, 2, 5}, 0xff},
-        {{{0, 0, 5, 5, 0, 0, 0, 0}, 3, 3}, {{0, 0, 2, 1, 0, 0, 10, 11}, 2, 0}, 0xcc},
-    };
     static const summand summand_table[] = {
         {{{2, 2, 0, 0, 3}, 0, 0}, {1, 1, 1, 1, -1}},
         {{{3, 3, 1, 1, 0}, 0, 0}, {1, -1, 1, -1, 0}},
-        {{{0, 3, 0, 1, 2, 3, 9, 9}, 0, 1}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 8, 9, 9, 8, 9, 9, 9}, 1, 3}, {-1, 1, -2, 2, 1, 2, -2, 2}},
-        {{{0, 2, 3, 3, 2, 3, 0, 0}, 4, 4}, {0, -1, 1, -1, 1, 1, 0, 0}},
-        {{{2, 2}, 4, 4}, {1, 1}},
-        {{{3, 3}, 4, 4}, {1, -1}},
-        {{{0, 0}, 3, 3}, {1, 1}},
-        {{{1, 1}, 3, 3}, {2, -2}},
-        {{{0, 0, 0, 0, 0, 4, 11, 10}, 2, 0}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{6, 7, 0, 0, 0, 0, 8, 9}, 3, 5}, {2, 2, 0, 0, 0, 0, 3, 6}},
-        {{{0, 1, 0, 0}, 4, 4}, {-1, -1, 0, 0}},
-        {{{0, 1, 0, 0}, 3, 3}, {1, 2, 0, 0}},
-        {{{2, 3, 12, 13, 6, 7}, 5, 4}, {2, 2, -1, -1, 8, 8}},
+        {{{0, 8, 9, 9, 8, 9, 9, 9}, 2, 1}, {-1, 1, -2, 2, 1, 2, -2, 2}},
+        {{{0, 2, 3, 3, 2, 3, 0, 0}, 3, 3}, {0, -1, 1, -1, 1, 1, 0, 0}},
+        {{{2, 2}, 3, 3}, {1, 1}},
+        {{{3, 3}, 3, 3}, {1, -1}},
+        {{{0, 0}, 1, 1}, {1, 1}},
+        {{{1, 1}, 1, 1}, {2, -2}},
+        {{{6, 7, 0, 0, 0, 0, 8, 9}, 1, 5}, {2, 2, 0, 0, 0, 0, 3, 6}},
+        {{{0, 1, 0, 0}, 3, 3}, {-1, -1, 0, 0}},
+        {{{0, 1, 0, 0}, 1, 1}, {1, 2, 0, 0}},
+        {{{2, 3, 12, 13, 6, 7}, 5, 3}, {2, 2, -1, -1, 8, 8}},
         {{{0, 0, 4, 5, 0, 0}, 5, 5}, {0, 0, 1, 2, 0, 0}},
     };
-    lanes t[4];
-    const lanes *const v[] = {T+0, P+0, t+0, t+1, &constants_8, t+2, t+3};
+    static const product product_table[] = {
+        {{{0, 10, 2, 8, 8, 8, 0, 0}, 1, 0}, {{1, 11, 3, 9, 10, 11, 10, 11}, 1, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 1}, 2, 2}},
+        {{{0, 0, 0, 0, 4, 10, 0, 0}, 1, 0}, {{0, 0, 0, 0, 1, 1, 0, 0}, 0, 0}, 0x30, 0, {{0}, 0, 0}},
+        {{{2, 3, 4, 4, 8, 0, 0, 0}, 1, 4}, {{0, 0, 1, 3, 9, 5, 6, 7}, 5, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 11, 10}, 5, 0}},
+        {{{0, 0, 2, 1, 0, 0, 10, 11}, 5, 0}, {{0, 0, 5, 5, 0, 0, 0, 0}, 1, 1}, 0xcc, 0, {{0}, 0, 0}},
+    };
+    lanes t[3];
+    const lanes *const v[] = {T+0, t+0, P+0, &constants_12, t+2, t+1};
     combine(t + 0, v, summand_table + 0, 2, p_times_4, 0x1a);
-    gather(t + 1, v, summand_table + 2, 1);
-    products(t + 1, v, product_table + 0, 2, 1);
-    combine(t + 0, v, summand_table + 3, 2, p_times_8, 0x4f);
-    combine(t + 2, v, summand_table + 5, 4, p_times_8, 0x02);
-    gather(t + 3, v, summand_table + 9, 2);
-    products(t + 2, v, product_table + 2, 2, 0);
-    combine_reduced(out0 + 0, v, summand_table + 11, 1, p_times_0, 0x00);
-    combine_reduced(out0 + 1, v, summand_table + 12, 2, p_times_1, 0x03);
-    combine_reduced(out1 + 0, v, summand_table + 14, 2, p_times_1, 0x0c);
+    products(t + 0, v, product_table + 0, 2, 1);
+    combine(t + 1, v, summand_table + 2, 2, p_times_8, 0x4f);
+    combine(t + 2, v, summand_table + 4, 4, p_times_8, 0x02);
+    products(t + 1, v, product_table + 2, 2, 0);
+    combine_reduced(out0 + 0, v, summand_table + 8, 1, p_times_0, 0x00);
+    combine_reduced_twice(out0 + 1, out1 + 0, v, summand_table + 9, 2, p_times_1, 0x03, p_times_1, 0x0c);
 }
 
 /* f times the line through T and Q, and T + Q.
- * Cost in vectors: products 17, reductions 6, combinations 10, moves 10. */
+ * Cost in vectors: products 17, reductions 6, combinations 9, moves 2. */
 static NOINLINE void miller_add(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{4, 4, 4, 4, 2, 2, 0, 0}, 0, 0}, {{0, 1, 2, 3, 0, 1, 2, 3}, 1, 1}, 0xff},
-        {{{1, 0, 3, 2, 11, 0, 9, 2}, 1, 0}, {{0, 13, 0, 13, 1, 11, 2, 9}, 2, 0}, 0xff},
-        {{{2, 2, 4, 4, 0, 0, 10, 12}, 0, 5}, {{2, 3, 10, 11, 0, 1, 14, 15}, 1, 6}, 0xff},
-        {{{3, 3, 10, 5, 1, 1, 14, 15}, 0, 7}, {{2, 9, 0, 11, 1, 13, 14, 15}, 2, 8}, 0xff},
-        {{{1, 1, 0, 0}, 9, 9}, {{5, 6, 7, 8}, 5, 10}, 0x0f},
-        {{{0, 0, 2, 2, 4, 4, 0, 0}, 12, 12}, {{0, 1, 0, 1, 0, 1, 2, 3}, 10, 10}, 0xff},
-        {{{1, 1, 3, 3, 5, 5, 1, 1}, 12, 12}, {{0, 8, 0, 8, 0, 8, 4, 10}, 5, 10}, 0xff},
-        {{{0, 1, 2, 3, 0, 0, 12, 13}, 11, 12}, {{7, 7, 7, 7, 10, 11, 7, 7}, 7, 10}, 0xff},
-        {{{1, 0, 3, 2, 1, 14, 13, 12}, 11, 12}, {{0, 1, 0, 1, 12, 15, 0, 1}, 4, 5}, 0xff},
-        {{{3, 3, 2, 3, 14, 15, 0, 1}, 10, 12}, {{1, 2, 14, 14, 5, 5, 14, 14}, 5, 12}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 14, 15}, 10, 6}, {{2, 3, 4, 10, 6, 10, 0, 8}, 5, 10}, 0xff},
-        {{{0, 0, 2, 2, 14, 14, 14, 15}, 12, 8}, {{5, 7, 5, 7, 12, 13, 14, 15}, 5, 4}, 0xff},
-        {{{1, 1, 3, 3, 15, 15, 15, 13}, 12, 8}, {{6, 5, 6, 5, 12, 13, 14, 15}, 5, 13}, 0xff},
-        {{{2, 2, 4, 4, 10, 10, 11, 11}, 12, 2}, {{2, 3, 2, 3, 12, 13, 14, 15}, 10, 14}, 0xff},
-        {{{3, 3, 5, 5, 12, 12, 13, 15}, 12, 2}, {{4, 9, 4, 11, 12, 13, 14, 15}, 5, 15}, 0xff},
-        {{{0, 0, 2, 2, 10, 12, 12, 9}, 11, 2}, {{0, 1, 0, 1, 8, 9, 8, 10}, 10, 7}, 0xff},
-        {{{1, 1, 3, 3, 12, 13, 14, 15}, 11, 8}, {{0, 9, 0, 11, 12, 13, 14, 15}, 5, 14}, 0xff},
-    };
     static const summand summand_table[] = {
-        {{{5, 9, 11}, 0, 1}, {-1, -1, -1}},
-        {{{0, 1, 8, 9, 9, 8, 9, 10}, 3, 0}, {-1, -1, 1, -1, 1, 1, 1, -1}},
-        {{{2, 2, 8, 9, 9, 8, 9, 10}, 3, 4}, {1, 1, 1, -1, 1, -1, -1, 1}},
-        {{{3}, 0, 0}, {-1}},
-        {{{3}, 4, 4}, {1}},
-        {{{0, 0, 0, 8, 0, 0, 0, 9}, 3, 5}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 1, 0, 0, 0, 1, 10}, 3, 5}, {0, 0, 1, 0, 0, 0, 1, 1}},
-        {{{0, 2, 0, 9, 0, 0, 11, 8}, 1, 5}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 2, 2, 2, 0, 12, 13, 13}, 11, 4}, {0, -1, 9, 1, 0, 1, -1, 1}},
-        {{{0, 3, 3, 3, 0, 14, 15, 15}, 11, 4}, {0, -9, -1, 9, 0, -1, 1, -1}},
-        {{{1, 0, 0, 0, 3, 0, 0, 0}, 10, 10}, {-1, 0, 0, 0, -1, 0, 0, 0}},
-        {{{2, 3, 4, 8, 5, 9, 3, 9}, 4, 8}, {-1, 1, 1, 1, 1, -1, -1, 1}},
-        {{{2, 3, 0, 10, 0, 11, 3, 11}, 0, 8}, {-1, 1, 0, -1, 0, 1, -1, -1}},
-        {{{0, 0, 6, 0, 7, 0, 0, 0}, 4, 4}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{4, 5, 0, 1, 6, 10, 12, 12}, 8, 4}, {3, -3, 1, 1, 3, 1, 3, 9}},
-        {{{0, 0, 2, 3, 0, 0, 14, 13}, 8, 4}, {0, 0, 1, 1, 0, 0, 3, -1}},
-        {{{0, 0, 0, 0, 0, 2, 0, 14}, 0, 4}, {0, 0, 0, 0, 0, 1, 0, -9}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{4, 4}, 4, 4}, {-1, 1}},
-        {{{5, 5}, 4, 4}, {-9, 9}},
-        {{{6, 6}, 4, 4}, {1, -1}},
-        {{{7, 7}, 4, 4}, {9, -9}},
-        {{{0, 0, 7, 7, 7, 9, 7, 7}, 12, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 6, 8, 8}, 2, 7}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 9, 12}, 2, 7}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 3, 7, 10, 11}, 2, 7}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 2, 0, 2, 13, 11, 0, 0}, 10, 2}, {0, 1, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 2}, 7, 7}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 5, 3, 5, 13}, 7, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 10, 0, 11, 14}, 10, 7}, {0, 1, 0, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 6, 0, 0}, 2, 2}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 6, 6}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3}, 15, 15}, {1, 1, 1, 1}},
-        {{{0, 1, 2, 3}, 14, 14}, {1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 12, 14}, 15, 14}, {1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 7}, 14, 14}, {0, 0, 0, 0, 1, 1}},
+        {{{3, 1}, 0, 0}, {-1, -1}},
+        {{{5, 8, 9, 0, 1, 1, 0, 1}, 1, 3}, {-1, -1, -1, 1, -1, 1, 1, 1}},
+        {{{0, 2, 2, 12, 13, 13, 12, 13}, 3, 4}, {0, 1, 1, 1, -1, 1, -1, -1}},
+        {{{2, 3}, 1, 1}, {-1, -1}},
+        {{{6, 7}, 4, 4}, {1, 1}},
+        {{{2, 3, 10, 8, 11, 9, 3, 9}, 1, 4}, {-1, 1, 1, 1, 1, -1, -1, 1}},
+        {{{6, 7, 8, 10, 9, 11, 7, 11}, 4, 2}, {-1, 1, 1, -1, 1, 1, -1, -1}},
+        {{{4, 5, 2, 3, 6, 10, 0, 0}, 2, 1}, {3, -3, 1, 1, 3, 1, 3, 0}},
+        {{{0, 0, 0, 1, 0, 6, 2, 11}, 4, 6}, {0, 0, 1, 1, 0, 1, 3, -1}},
+        {{{2, 3, 3, 13, 12, 8, 0, 9}, 4, 8}, {-1, 1, -1, 1, 1, 1, 0, 1}},
+        {{{0, 1, 1, 0, 0, 14, 0, 15}, 2, 8}, {1, -1, 1, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 3, 2, 0, 8, 0}, 9, 6}, {0, 0, 0, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{1, 1, 0, 0, 1, 10, 10, 10}, 6, 4}, {-1, 1, 0, 0, -1, -9, 1, -1}},
+        {{{0, 0, 2, 3, 0, 11, 11, 11}, 8, 4}, {0, 0, 1, 1, 0, 1, 9, -9}},
+        {{{0, 0, 0, 1, 0, 8, 8, 8}, 9, 2}, {0, 0, 1, 1, 0, 9, -1, 1}},
+        {{{3, 3, 0, 0, 0, 9, 9, 9}, 6, 2}, {-1, 1, 0, 0, 0, -1, -9, 9}},
+        {{{0, 0, 0, 0, 3, 6, 13, 15}, 10, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 4, 2, 3, 14, 13}, 10, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{2, 2, 14, 15, 0, 1, 14, 15}, 10, 14}, {9, 1, 1, 1, 1, 1, -1, -1}},
+        {{{0, 1, 2, 3, 4, 5, 0, 1}, 13, 13}, {1, 1, 1, 1, 1, 1, -1, -1}},
+        {{{3, 3, 0, 0, 0, 0, 4, 5}, 10, 10}, {-1, 9, 0, 0, 0, 0, 1, 1}},
+        {{{0, 1, 2, 3}, 10, 10}, {-1, -1, -1, -1}},
+        {{{2, 3, 4, 5}, 13, 13}, {-1, -1, -1, -1}},
+        {{{6, 7, 14, 15}, 10, 13}, {1, 1, 1, 1}},
     };
-    lanes t[10];
+    static const product product_table[] = {
+        {{{2, 2, 0, 0, 4, 4, 4, 4}, 1, 1}, {{2, 3, 2, 3, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 10, 1, 8, 0, 10}, 2, 0}, {{3, 3, 1, 1, 5, 5, 5, 5}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 9, 4, 0, 0, 8, 0}, 1, 3}, {{0, 1, 8, 9, 0, 1, 11, 10}, 0, 5}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 5, 5}},
+        {{{1, 8, 0, 0, 1, 8, 0, 0}, 2, 0}, {{3, 3, 4, 5, 1, 1, 12, 11}, 1, 5}, 0x33, 0xcc, {{0, 0, 0, 10, 0, 0, 1, 9}, 3, 5}},
+        {{{6, 7, 8, 9}, 5, 6}, {{1, 1, 0, 0}, 7, 7}, 0x0f, 0, {{0}, 0, 0}},
+        {{{6, 6, 10, 11, 8, 8, 15, 0}, 2, 10}, {{0, 6, 3, 3, 2, 4, 15, 14}, 5, 8}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 3}, 6, 6}},
+        {{{7, 7, 11, 10, 9, 10, 0, 0}, 2, 10}, {{1, 0, 5, 7, 4, 1, 10, 10}, 5, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 7}, 8, 8}},
+        {{{2, 2, 14, 15, 6, 13, 0, 0}, 5, 2}, {{3, 7, 10, 11, 12, 13, 14, 15}, 5, 11}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 2}, 9, 9}},
+        {{{4, 4, 15, 13, 0, 0, 0, 0}, 5, 2}, {{5, 3, 10, 11, 12, 13, 14, 15}, 5, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 5, 11, 11}, 10, 9}},
+        {{{0, 0, 0, 0, 14, 13, 10, 11}, 9, 4}, {{2, 3, 8, 10, 11, 11, 14, 14}, 6, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 9, 8, 13, 15, 13, 15}, 8, 13}, {{0, 2, 9, 9, 6, 6, 0, 0}, 13, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 10, 10, 0, 0, 0, 0}, 8, 9}, {{1, 0, 10, 11, 4, 4, 7, 2}, 13, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 7, 9, 13}, 4, 13}},
+        {{{7, 10, 7, 10, 0, 0, 0, 0}, 10, 6}, {{1, 1, 3, 3, 8, 9, 11, 10}, 9, 4}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 5, 8, 9}, 13, 4}},
+        {{{0, 0, 2, 2, 4, 4, 10, 11}, 8, 4}, {{0, 1, 0, 1, 0, 1, 8, 8}, 6, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 5, 5, 9, 10}, 8, 13}, {{4, 8, 4, 8, 4, 8, 3, 2}, 4, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 4, 3}, 13, 13}, {{0, 0, 0, 0, 0, 0, 6, 6}, 13, 13}, 0xc0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 4}, 13, 13}, {{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, 0xc0, 0, {{0}, 0, 0}},
+    };
+    lanes t[8];
     const lanes *const v[] = {
-        T+0, Q+0, t+0, &constants_4, t+1, t+2, t+4, t+5, t+6, P+0, t+3, f+1, f+0, t+7, t+8, t+9
+        Q+0, T+0, t+0, &constants_6, t+1, t+2, t+3, P+0, f+0, f+1, t+4, t+6, t+7, t+5, out1+0
     };
-    combine(t + 0, v, summand_table + 0, 1, p_times_4, 0x07);
+    combine(t + 0, v, summand_table + 0, 1, p_times_4, 0x03);
     products(t + 1, v, product_table + 0, 2, 0);
-    combine(t + 2, v, summand_table + 1, 2, p_times_8, 0xeb);
-    combine(t + 3, v, summand_table + 3, 2, p_times_4, 0x01);
-    gather(t + 4, v, summand_table + 5, 1);
-    gather(t + 5, v, summand_table + 6, 1);
-    gather(t + 6, v, summand_table + 7, 1);
-    products(t + 6, v, product_table + 2, 2, 1);
+    combine_twice(t + 2, t + 3, v, summand_table + 1, 2, p_times_8, 0xd7, p_times_4, 0x03);
+    products(t + 0, v, product_table + 2, 2, 1);
     products(t + 3, v, product_table + 4, 1, 1);
-    combine_reduced(t + 2, v, summand_table + 8, 3, p_times_64, 0xf7);
-    combine(t + 0, v, summand_table + 11, 3, p_times_8, 0xe9);
-    combine(t + 5, v, summand_table + 14, 4, p_times_32, 0x82);
-    combine(t + 1, v, summand_table + 18, 4, p_times_32, 0x03);
-    gather(t + 4, v, summand_table + 22, 1);
-    products(t + 4, v, product_table + 5, 6, 0);
-    gather(t + 1, v, summand_table + 23, 1);
-    gather(t + 7, v, summand_table + 24, 1);
-    gather(t + 8, v, summand_table + 25, 1);
-    gather(t + 9, v, summand_table + 26, 2);
-    products(t + 9, v, product_table + 11, 4, 0);
-    gather(t + 6, v, summand_table + 28, 1);
-    gather(t + 8, v, summand_table + 29, 2);
-    products(t + 8, v, product_table + 15, 2, 0);
-    combine_reduced(out0 + 0, v, summand_table + 31, 1, p_times_0, 0x00);
-    combine_reduced(out0 + 1, v, summand_table + 32, 2, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 34, 2, p_times_0, 0x00);
+    combine_twice(t + 2, t + 4, v, summand_table + 5, 2, p_times_8, 0xe9, p_times_8, 0x82);
+    combine_twice(t + 5, t + 1, v, summand_table + 9, 4, p_times_4, 0x07, p_times_32, 0xf1);
+    gather(t + 6, v, summand_table + 17, 1);
+    gather(t + 7, v, summand_table + 18, 1);
+    products(out1 + 0, v, product_table + 5, 4, 1);
+    products(t + 4, v, product_table + 9, 4, 0);
+    products(t + 5, v, product_table + 13, 4, 0);
+    combine_reduced_twice(out0 + 0, out0 + 1, v, summand_table + 19, 3, p_times_16, 0xc1, p_times_8, 0x0f);
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 25, reductions 7, combinations 14, moves 14. */
+ * Cost in vectors: products 25, reductions 7, combinations 14, moves 4. */
 static NOINLINE void miller_double_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{2, 9, 10, 11, 12, 13, 8, 8}, 7, 0}, {{2, 8, 8, 8, 8, 8, 6, 7}, 0, 3}, 0xff},
-        {{{3, 3, 8, 9, 11, 4, 1, 3}, 0, 1}, {{3, 2, 4, 4, 8, 9, 12, 13}, 7, 5}, 0xff},
-        {{{0, 15, 11, 9, 13, 11, 10, 9}, 7, 0}, {{1, 4, 10, 11, 12, 13, 14, 15}, 7, 8}, 0xff},
-        {{{6, 2, 4, 8, 8, 9, 3, 2}, 0, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 7, 9}, 0xff},
-        {{{7, 6, 5, 5, 7, 7, 9, 9}, 0, 1}, {{5, 9, 10, 11, 12, 13, 14, 15}, 7, 10}, 0xff},
-        {{{0, 1, 1, 12, 2, 3, 0, 0}, 1, 0}, {{6, 9, 5, 11, 12, 13, 14, 15}, 7, 11}, 0xff},
-        {{{1, 0, 10, 11, 12, 2, 0, 0}, 1, 12}, {{7, 9, 10, 11, 12, 13, 0, 0}, 7, 4}, 0x3f},
-        {{{0, 1, 0, 1, 0, 2, 0, 1}, 0, 0}, {{0, 11, 1, 0, 2, 0, 3, 2}, 1, 6}, 0xff},
-        {{{2, 3, 2, 3, 4, 5, 4, 5}, 0, 0}, {{6, 12, 7, 6, 6, 12, 7, 6}, 0, 5}, 0xff},
-        {{{4, 5, 5, 4, 3, 11, 2, 3}, 0, 1}, {{5, 6, 5, 11, 12, 13, 14, 15}, 5, 12}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 6, 5}, {{6, 9, 10, 11, 12, 13, 14, 15}, 6, 13}, 0xff},
-        {{{0, 0, 5, 3, 0, 0, 1, 1}, 2, 2}, {{0, 0, 7, 12, 0, 0, 7, 10}, 6, 2}, 0xcc},
-        {{{0, 9, 10, 11, 12, 13, 14, 15}, 5, 6}, {{1, 9, 2, 3, 12, 13, 5, 5}, 5, 11}, 0xff},
-        {{{0, 0, 0, 1, 0, 0, 0, 0}, 13, 13}, {{0, 0, 0, 12, 0, 0, 0, 0}, 14, 5}, 0x0c},
-        {{{0, 0, 0, 1, 2, 3, 0, 0}, 4, 4}, {{0, 4, 6, 6, 6, 6, 12, 13}, 6, 11}, 0xff},
-        {{{1, 1, 1, 2, 3, 4, 1, 13}, 4, 10}, {{1, 0, 7, 4, 7, 4, 13, 8}, 6, 12}, 0xff},
-        {{{4, 4, 2, 3, 4, 5, 8, 9}, 4, 12}, {{3, 5, 8, 8, 8, 8, 3, 3}, 10, 6}, 0xff},
-        {{{5, 5, 3, 8, 5, 11, 9, 1}, 4, 12}, {{4, 3, 10, 11, 12, 13, 4, 15}, 10, 9}, 0xff},
-        {{{6, 6, 8, 9, 11, 12, 11, 12}, 4, 12}, {{2, 5, 2, 2, 2, 2, 14, 14}, 6, 12}, 0xff},
-        {{{7, 7, 9, 0, 12, 2, 12, 11}, 4, 12}, {{3, 2, 3, 11, 3, 13, 14, 15}, 6, 8}, 0xff},
-        {{{2, 3, 2, 3, 4, 5, 4, 5}, 4, 4}, {{4, 13, 5, 4, 4, 13, 5, 4}, 11, 12}, 0xff},
-        {{{6, 7, 6, 7, 6, 7, 7, 6}, 4, 4}, {{0, 1, 4, 0, 6, 7, 6, 10}, 6, 12}, 0xff},
-        {{{3, 4, 3, 4, 0, 1, 0, 1}, 12, 12}, {{3, 4, 5, 3, 8, 9, 12, 8}, 10, 6}, 0xff},
-        {{{1, 14, 14, 6, 10, 11}, 5, 13}, {{2, 3, 5, 10, 8, 8}, 5, 11}, 0x3f},
-        {{{6, 9, 10, 0, 12, 13}, 10, 12}, {{7, 12, 11, 15, 1, 2}, 10, 5}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 4, 4, 10, 10, 8, 9}, 0, 1}, {1, 1, 18, -2, 18, -2, 9, -9}},
         {{{1, 1, 5, 5, 11, 11, 9, 0}, 0, 1}, {1, -1, -2, -18, -2, -18, -2, 0}},
@@ -1836,100 +1601,99 @@ static NOINLINE void miller_double_v2(lanes *out0, lanes *out1, const lanes *f, 
         {{{0, 3, 0, 0, 0, 13, 13, 0}, 1, 2}, {0, 9, 0, 0, 0, 1, -1, 0}},
         {{{0, 0}, 2, 2}, {1, 1}},
         {{{1, 1}, 2, 2}, {1, -1}},
-        {{{0, 0, 4, 9, 4, 9, 0, 0}, 3, 4}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 14}, 5, 0}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 1, 5, 2, 11, 11, 0, 0}, 3, 4}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 9}, 5, 6}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 2, 6, 10, 14, 0, 0, 0}, 3, 4}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 2, 7, 8}, 5, 6}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 4, 0, 0, 8, 10}, 0, 6}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 3, 0, 0, 15, 0, 0, 0}, 3, 4}, {0, 1, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 0, 0}, 5, 5}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 7, 15, 0, 0, 0, 0}, 3, 0}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 4, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 8, 11, 13, 2, 0, 0}, 1, 4}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 1, 3, 4, 9, 8}, 6, 1}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 2, 2, 8, 0, 0, 0}, 2, 13}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 5, 4, 5, 9, 1, 2, 3}, 2, 13}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 2, 0, 8, 9, 0}, 2, 14}, {1, 1, 0, -1, -2, 0}},
-        {{{3, 3, 0, 10, 10, 0}, 2, 14}, {1, -1, 0, 1, 2, 0}},
-        {{{0, 0, 1, 0, 0, 8}, 13, 15}, {0, 0, -2, 0, 0, -1}},
-        {{{0, 0, 1, 8, 10, 11, 12, 13}, 14, 13}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 0, 0, 0, 0, 0, 0}, 2, 2}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 3, 0, 0, 9, 9, 0, 0}, 2, 15}, {0, 1, 0, 0, 1, 1, 0, 0}},
-        {{{6, 7, 4, 5, 7, 5, 0, 1}, 11, 11}, {3, -6, 4, -4, 6, 4, 1, -2}},
-        {{{0, 0, 0, 0, 0, 0, 2, 3}, 11, 11}, {0, 0, 0, 0, 0, 0, -1, 1}},
-        {{{0, 2, 9, 4, 6, 13, 14, 14}, 12, 11}, {1, 1, 2, 1, 1, -1, 27, -3}},
-        {{{1, 3, 11, 5, 7, 0, 15, 15}, 12, 11}, {1, 1, -1, 1, 1, 0, -6, -54}},
-        {{{6, 2, 2, 0, 1, 1, 3, 0}, 11, 11}, {3, -1, 12, 1, -2, 2, -12, 1}},
-        {{{7, 3, 3, 2, 3, 3, 0, 2}, 11, 11}, {54, 1, 12, -3, 3, -3, 0, 3}},
-        {{{1, 11, 10, 0, 0, 0, 0, 0}, 11, 13}, {2, -2, 2, 9, -1, 1, 1, 1}},
-        {{{3, 0, 0, 1, 1, 1, 1, 1}, 11, 11}, {3, 0, 0, -2, -18, 18, 2, -2}},
-        {{{0, 0, 0, 2, 2, 2, 2, 2}, 11, 11}, {0, 0, 0, -9, 1, -1, 3, 3}},
-        {{{0, 0, 0, 3, 3, 3, 3, 3}, 11, 11}, {0, 0, 0, 1, 9, -9, 3, -3}},
-        {{{0, 0, 1, 5, 1, 5, 0, 12}, 6, 11}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 2, 0, 2, 7, 8}, 12, 5}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 7, 7, 0, 9, 9}, 13, 11}, {0, 1, 1, 0, 1, 1}},
-        {{{6, 7, 8, 10, 12, 14, 0, 1}, 8, 6}, {2, 2, 2, 2, 2, 2, 1, 1}},
-        {{{0, 0, 1, 3, 5, 7, 0, 0}, 6, 6}, {0, 0, 2, 2, 2, 2, 0, 0}},
-        {{{2, 3, 4, 5}, 8, 8}, {1, 1, 1, 1}},
-        {{{1, 2, 0, 3, 4, 5}, 12, 12}, {2, 2, 1, 2, 8, 8}},
+        {{{0, 0, 0, 7, 0, 11, 15, 0}, 0, 3}, {0, 0, 0, 1, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 5, 0, 0, 10}, 4, 5}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 6, 5, 4, 0, 10, 0, 0}, 0, 1}, {0, 1, 1, 1, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 7, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 5, 4, 5, 9, 1, 2, 3}, 2, 10}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{2, 2, 0, 8, 9, 0}, 2, 11}, {1, 1, 0, -1, -2, 0}},
+        {{{3, 3, 0, 10, 10, 0}, 2, 11}, {1, -1, 0, 1, 2, 0}},
+        {{{0, 0, 1, 0, 0, 8}, 10, 12}, {0, 0, -2, 0, 0, -1}},
+        {{{0, 3, 0, 0, 9, 9, 0, 0}, 2, 12}, {0, 1, 0, 0, 1, 1, 0, 0}},
+        {{{6, 7, 4, 5, 7, 5, 0, 1}, 5, 5}, {3, -6, 4, -4, 6, 4, 1, -2}},
+        {{{0, 0, 0, 0, 0, 0, 2, 3}, 5, 5}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{0, 2, 9, 4, 6, 13, 14, 14}, 3, 5}, {1, 1, 2, 1, 1, -1, 27, -3}},
+        {{{1, 3, 11, 5, 7, 0, 15, 15}, 3, 5}, {1, 1, -1, 1, 1, 0, -6, -54}},
+        {{{6, 2, 2, 0, 1, 1, 3, 0}, 5, 5}, {3, -1, 12, 1, -2, 2, -12, 1}},
+        {{{7, 3, 3, 2, 3, 3, 0, 2}, 5, 5}, {54, 1, 12, -3, 3, -3, 0, 3}},
+        {{{1, 11, 10, 0, 0, 0, 0, 0}, 5, 10}, {2, -2, 2, 9, -1, 1, 1, 1}},
+        {{{3, 0, 0, 1, 1, 1, 1, 1}, 5, 5}, {3, 0, 0, -2, -18, 18, 2, -2}},
+        {{{0, 0, 0, 2, 2, 2, 2, 2}, 5, 5}, {0, 0, 0, -9, 1, -1, 3, 3}},
+        {{{0, 0, 0, 3, 3, 3, 3, 3}, 5, 5}, {0, 0, 0, 1, 9, -9, 3, -3}},
+        {{{6, 7, 8, 10, 12, 14, 0, 1}, 6, 8}, {2, 2, 2, 2, 2, 2, 1, 1}},
+        {{{0, 0, 1, 3, 5, 7, 0, 0}, 8, 8}, {0, 0, 2, 2, 2, 2, 0, 0}},
+        {{{2, 3, 4, 5}, 6, 6}, {1, 1, 1, 1}},
+        {{{1, 2, 0, 3, 4, 5}, 7, 7}, {2, 2, 1, 2, 8, 8}},
     };
-    lanes t[11];
+    static const product product_table[] = {
+        {{{2, 9, 10, 11, 12, 13, 8, 8}, 6, 0}, {{2, 8, 8, 8, 8, 8, 6, 7}, 0, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 8, 9, 11, 4, 1, 3}, 0, 1}, {{3, 2, 4, 4, 8, 9, 12, 13}, 6, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 12, 0, 0, 0, 0, 6}, 0, 7}, {{4, 4, 11, 9, 15, 11, 10, 9}, 6, 0}, 0x87, 0x78, {{0, 0, 0, 1, 6, 1, 13, 0}, 4, 3}},
+        {{{5, 9, 13, 10, 12, 0, 0, 0}, 6, 7}, {{7, 2, 4, 8, 5, 7, 3, 2}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 6, 9}, 3, 5}},
+        {{{6, 11, 5, 0, 0, 0, 0, 0}, 6, 7}, {{0, 1, 1, 13, 0, 1, 0, 1}, 1, 0}, 0x07, 0xf8, {{0, 0, 0, 2, 3, 3, 8, 8}, 4, 5}},
+        {{{7, 8, 0, 0, 0, 0, 0, 0}, 6, 1}, {{1, 0, 8, 11, 12, 3, 1, 0}, 1, 4}, 0x03, 0xfc, {{0, 0, 7, 11, 12, 13, 14, 15}, 7, 8}},
+        {{{0, 10, 14, 0, 0, 0, 0, 0}, 6, 7}, {{1, 9, 10, 11, 12, 13, 0, 0}, 6, 9}, 0x07, 0x38, {{0, 0, 0, 4, 10, 10, 0, 0}, 0, 1}},
+        {{{0, 11, 1, 0, 2, 0, 3, 2}, 1, 5}, {{0, 1, 0, 1, 0, 2, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 12, 2, 3, 4, 12, 4, 5}, 0, 3}, {{6, 3, 7, 6, 6, 5, 7, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 5, 9, 11, 12, 0, 0}, 3, 5}, {{4, 5, 5, 4, 3, 11, 2, 3}, 0, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 1, 1}},
+        {{{5, 12, 10, 10, 0, 8, 8, 8}, 5, 2}, {{6, 9, 10, 11, 12, 13, 14, 15}, 5, 8}, 0xef, 0x10, {{0, 0, 0, 0, 0, 0, 0, 0}, 10, 10}},
+        {{{0, 0, 7, 12, 0, 0, 7, 10}, 5, 2}, {{0, 0, 5, 3, 0, 0, 1, 1}, 2, 2}, 0xcc, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 0, 0, 0, 0}, 8, 2}, {{1, 9, 2, 3, 12, 13, 5, 5}, 8, 5}, 0x03, 0xfc, {{0, 0, 1, 8, 10, 11, 12, 13}, 11, 10}},
+        {{{0, 0, 0, 12, 0, 0, 0, 0}, 11, 8}, {{0, 0, 0, 1, 0, 0, 0, 0}, 10, 10}, 0x0c, 0, {{0}, 0, 0}},
+        {{{0, 4, 6, 6, 6, 6, 12, 13}, 8, 5}, {{0, 0, 0, 1, 2, 3, 0, 0}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 2, 3, 4, 1, 13}, 9, 7}, {{1, 0, 7, 4, 7, 4, 13, 8}, 8, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 2, 3, 4, 5, 8, 9}, 9, 3}, {{3, 5, 8, 8, 8, 8, 3, 3}, 7, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 9, 13, 9, 13, 4, 0}, 7, 8}, {{5, 5, 3, 8, 5, 11, 9, 1}, 9, 3}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 4}, 5, 5}},
+        {{{6, 6, 8, 9, 11, 12, 11, 12}, 9, 3}, {{2, 5, 2, 2, 2, 2, 14, 14}, 8, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 9, 0, 12, 2, 12, 0}, 9, 3}, {{3, 2, 3, 10, 3, 10, 15, 11}, 8, 3}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}},
+        {{{4, 13, 5, 4, 4, 13, 5, 4}, 5, 3}, {{2, 3, 2, 3, 4, 5, 4, 5}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 6, 7, 6, 7, 7, 8}, 9, 3}, {{0, 1, 4, 0, 6, 7, 6, 4}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 5, 3, 8, 9, 8, 0}, 7, 8}, {{3, 4, 3, 4, 0, 1, 1, 2}, 3, 3}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 6}, 9, 9}},
+        {{{1, 14, 14, 6, 10, 11}, 4, 10}, {{2, 3, 5, 10, 8, 8}, 4, 5}, 0x3f, 0, {{0}, 0, 0}},
+        {{{6, 15, 15, 0, 0, 0}, 7, 10}, {{7, 12, 11, 15, 1, 2}, 7, 4}, 0x0f, 0x30, {{0, 0, 0, 0, 1, 1}, 5, 5}},
+    };
+    lanes t[8];
     const lanes *const v[] = {
-        f+0, f+1, T+0, t+1, t+2, t+3, t+4, t+0, t+6, t+7, t+8, t+9, t+10, t+5, &constants_4, P+0
+        f+0, f+1, T+0, t+3, t+2, t+4, t+0, t+1, t+6, t+7, t+5, &constants_6, P+0
     };
-    combine_reduced(t + 0, v, summand_table + 0, 2, p_times_128, 0xfe);
-    combine_reduced(t + 1, v, summand_table + 2, 2, p_times_64, 0x78);
+    combine_reduced_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_128, 0xfe, p_times_64, 0x78);
     combine(t + 2, v, summand_table + 4, 2, p_times_8, 0xe5);
     combine_reduced(t + 3, v, summand_table + 6, 2, p_times_64, 0xf9);
     combine(t + 4, v, summand_table + 8, 3, p_times_4, 0xd9);
     combine(t + 5, v, summand_table + 11, 2, p_times_4, 0x02);
     gather(t + 6, v, summand_table + 13, 2);
     gather(t + 7, v, summand_table + 15, 2);
-    gather(t + 8, v, summand_table + 17, 2);
-    gather(t + 9, v, summand_table + 19, 3);
-    gather(t + 10, v, summand_table + 22, 2);
-    gather(t + 2, v, summand_table + 24, 1);
-    products(t + 2, v, product_table + 0, 7, 1);
-    gather(t + 10, v, summand_table + 25, 1);
-    products(t + 10, v, product_table + 7, 3, 0);
-    gather(t + 3, v, summand_table + 26, 1);
-    gather(t + 5, v, summand_table + 27, 1);
+    products(t + 7, v, product_table + 0, 7, 1);
+    products(t + 3, v, product_table + 7, 3, 0);
+    gather(t + 6, v, summand_table + 17, 1);
     products(t + 5, v, product_table + 10, 2, 1);
-    combine(t + 3, v, summand_table + 28, 3, p_times_8, 0x3e);
-    gather(t + 4, v, summand_table + 31, 2);
-    gather(t + 9, v, summand_table + 33, 1);
-    products(t + 9, v, product_table + 12, 2, 1);
-    combine(t + 4, v, summand_table + 34, 2, p_times_16, 0xca);
-    combine_reduced(t + 10, v, summand_table + 36, 2, p_times_128, 0xe4);
-    combine_reduced(t + 3, v, summand_table + 38, 2, p_times_32, 0x7a);
-    combine_reduced(t + 8, v, summand_table + 40, 4, p_times_64, 0xba);
-    gather(t + 7, v, summand_table + 44, 1);
-    gather(t + 6, v, summand_table + 45, 1);
-    products(t + 6, v, product_table + 14, 6, 0);
-    products(t + 4, v, product_table + 20, 3, 0);
-    gather(t + 10, v, summand_table + 46, 1);
-    products(t + 10, v, product_table + 23, 2, 0);
-    combine_reduced(out0 + 0, v, summand_table + 47, 2, p_times_0, 0x00);
-    combine_reduced(out0 + 1, v, summand_table + 49, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 50, 1, p_times_0, 0x00);
+    combine(t + 6, v, summand_table + 18, 3, p_times_8, 0x3e);
+    gather(t + 4, v, summand_table + 21, 1);
+    products(t + 4, v, product_table + 12, 2, 1);
+    combine(t + 6, v, summand_table + 22, 2, p_times_16, 0xca);
+    combine_reduced_twice(t + 3, t + 2, v, summand_table + 24, 2, p_times_128, 0xe4, p_times_32, 0x7a);
+    combine_reduced(t + 1, v, summand_table + 28, 4, p_times_64, 0xba);
+    products(t + 0, v, product_table + 14, 6, 0);
+    products(t + 6, v, product_table + 20, 3, 0);
+    products(t + 1, v, product_table + 23, 2, 0);
+    combine_reduced(out0 + 0, v, summand_table + 32, 2, p_times_0, 0x00);
+    combine_reduced_twice(out0 + 1, out1 + 0, v, summand_table + 34, 1, p_times_0, 0x00, p_times_0, 0x00);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
  * Cost in vectors: products 1, reductions 1, combinations 2. */
-static NOINLINE void skew_frobenius_1(lanes *out, const lanes *Q) {
-    static const product product_table[] = {
-        {{{0, 1, 0, 1, 2, 3, 2, 3}, 1, 1}, {{0, 1, 8, 9, 3, 4, 10, 11}, 0, 2}, 0xff},
-    };
+static NOINLINE void skew_frobenius_1_v2(lanes *out, const lanes *Q) {
     static const summand summand_table[] = {
         {{{0, 1, 3, 4}, 0, 0}, {-1, 1, -1, 1}},
         {{{2, 2, 5, 5}, 0, 0}, {1, -1, 1, -1}},
-        {{{0, 2, 4, 6}, 2, 2}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 2, 2}, {1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 1, 1}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 1, 1}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1, 8, 9, 3, 4, 10, 11}, 0, 1}, {{0, 1, 0, 1, 2, 3, 2, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     lanes t[1];
-    const lanes *const v[] = {&constants_9, Q+0, t+0};
+    const lanes *const v[] = {&constants_5, t+0, Q+0};
     combine(t + 0, v, summand_table + 0, 2, p_times_1, 0x0f);
     products(t + 0, v, product_table + 0, 1, 0);
     combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
@@ -1939,13 +1703,13 @@ static NOINLINE void skew_frobenius_1(lanes *out, const lanes *Q) {
  * Cost in vectors: products 1, reductions 1, combinations 1. */
 static NOINLINE void skew_frobenius_2(lanes *out, const lanes *Q) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 10, 11}, 2, 0}, {1, 1, -1, -1}},
     };
     lanes t[1];
-    const lanes *const v[] = {Q+0, &constants_10, t+0};
+    const lanes *const v[] = {Q+0, &constants_13, t+0};
     products(t + 0, v, product_table + 0, 1, 0);
     combine(out + 0, v, summand_table + 0, 1, p_times_4, 0x0c);
 }
@@ -2012,7 +1776,7 @@ static NOINLINE void miller_loop(lanes *out, const lanes *P, const lanes *Q) {
         miller_add(t0, t1, t0, t1, Q, P);
     }
     for (int i0 = 0; i0 < 3; i0++) miller_double_v2(t0, t1, t0, t1, P);
-    skew_frobenius_1(t2, Q);
+    skew_frobenius_1_v2(t2, Q);
     miller_add(t0, t1, t0, t1, t2, P);
     skew_frobenius_2(t2, Q);
     g2_negate_v2(t2, t2);
@@ -2020,48 +1784,8 @@ static NOINLINE void miller_loop(lanes *out, const lanes *P, const lanes *Q) {
     memmove(out, t0, 2 * sizeof *out);
 }
 
-/* Cost in vectors: products 38, reductions 12, combinations 31, moves 29, inversions 1. */
+/* Cost in vectors: products 38, reductions 12, combinations 31, moves 10, inversions 1. */
 static NOINLINE void fp12_inverse(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 11, 9, 10, 11, 13, 12, 10}, 7, 0}, {{1, 2, 10, 11, 12, 13, 14, 15}, 7, 8}, 0xff},
-        {{{2, 7, 0, 0, 7, 2, 2, 7}, 0, 0}, {{2, 4, 8, 8, 15, 10, 10, 15}, 7, 0}, 0xff},
-        {{{3, 1, 2, 1, 8, 4, 6, 8}, 0, 1}, {{3, 9, 10, 11, 12, 13, 14, 15}, 7, 9}, 0xff},
-        {{{6, 2, 3, 3, 9, 3, 5, 3}, 0, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 7, 10}, 0xff},
-        {{{7, 6, 6, 6, 2, 6, 3, 4}, 0, 0}, {{5, 9, 10, 11, 12, 13, 14, 15}, 7, 11}, 0xff},
-        {{{0, 0, 0, 0, 12, 15, 15, 1}, 1, 0}, {{6, 9, 10, 11, 12, 13, 14, 15}, 7, 12}, 0xff},
-        {{{1, 1, 1, 1, 13, 2, 2, 13}, 1, 0}, {{7, 9, 10, 11, 12, 13, 14, 15}, 7, 13}, 0xff},
-        {{{0, 0, 7, 7, 6, 11, 11, 6}, 0, 1}, {{0, 0, 0, 5, 12, 13, 14, 15}, 4, 5}, 0xfc},
-        {{{2, 3, 4, 5, 3, 8, 5, 4}, 0, 1}, {{0, 9, 0, 11, 0, 2, 0, 15}, 2, 4}, 0xff},
-        {{{4, 5, 8, 7, 1, 5, 3, 9}, 0, 1}, {{3, 4, 9, 10, 13, 14, 13, 9}, 6, 14}, 0xff},
-        {{{0, 1, 2, 3, 15, 12, 15, 2}, 1, 0}, {{4, 5, 10, 11, 12, 13, 14, 15}, 7, 15}, 0xff},
-        {{{5, 0, 7, 0, 9, 0, 11, 0}, 6, 1}, {{6, 0, 10, 0, 12, 0, 14, 0}, 6, 13}, 0x55},
-        {{{0, 8, 8, 9, 8, 2, 8, 4}, 15, 5}, {{1, 4, 4, 2, 0, 4, 15, 12}, 15, 7}, 0xff},
-        {{{2, 4, 2, 11, 1, 14, 12, 14}, 5, 7}, {{3, 15, 3, 8, 10, 4, 1, 5}, 5, 15}, 0xff},
-        {{{2, 0, 0, 12, 15, 15, 0, 0}, 15, 7}, {{3, 5, 10, 11, 12, 13, 14, 15}, 15, 6}, 0xff},
-        {{{4, 10, 10, 6, 4, 5, 5, 4}, 5, 15}, {{5, 9, 10, 11, 12, 13, 14, 7}, 5, 14}, 0xff},
-        {{{4, 5, 1, 4, 15}, 5, 7}, {{2, 14, 4, 15, 3}, 7, 5}, 0x1f},
-        {{{0, 1, 1, 2, 11, 0, 1, 14}, 5, 7}, {{0, 8, 8, 14, 0, 0, 1, 14}, 14, 4}, 0xff},
-        {{{0, 2, 2, 11, 0, 6, 14, 0}, 15, 12}, {{7, 10, 0, 15, 0, 5, 3, 0}, 13, 4}, 0x6f},
-        {{{7, 4, 4, 11, 0, 13, 14, 0}, 7, 11}, {{1, 3, 9, 10, 0, 12, 14, 0}, 4, 13}, 0x6f},
-        {{{7, 5, 5, 8, 0, 3, 5, 0}, 14, 15}, {{4, 5, 10, 11, 0, 13, 14, 0}, 4, 10}, 0x6f},
-        {{{0, 1}, 11, 11}, {{0, 1}, 11, 11}, 0x03},
-        {{{0, 8, 9}, 11, 10}, {{0, 0, 0}, 12, 12}, 0x07},
-        {{{0, 0, 1, 3, 6, 8, 9, 10}, 14, 12}, {{0, 8, 9, 8, 10, 11, 12, 13}, 12, 10}, 0xff},
-        {{{1, 1, 2, 2, 2, 1, 0, 0}, 12, 12}, {{0, 0, 6, 11, 12, 13, 14, 15}, 4, 15}, 0xff},
-        {{{0, 6, 0, 11, 12, 13, 14, 15}, 4, 7}, {{0, 2, 0, 10, 8, 2, 2, 1}, 12, 10}, 0xfa},
-        {{{3, 5, 10, 7, 12, 13, 14, 15}, 14, 2}, {{0, 2, 0, 2, 0, 1, 1, 1}, 12, 12}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 13, 15}, {{2, 1, 2, 1, 12, 13, 14, 15}, 10, 4}, 0xff},
-        {{{0, 1, 1, 2}, 12, 12}, {{1, 9, 10, 11}, 6, 10}, 0x0f},
-        {{{0, 0, 0, 0, 15, 0, 7, 6}, 0, 12}, {{0, 9, 10, 11, 3, 13, 1, 15}, 7, 9}, 0xff},
-        {{{1, 9, 10, 9, 8, 9, 0, 15}, 7, 0}, {{0, 2, 4, 11, 12, 13, 14, 15}, 6, 8}, 0xff},
-        {{{2, 2, 1, 2, 4, 4, 9, 9}, 0, 1}, {{4, 6, 10, 11, 12, 13, 0, 2}, 5, 3}, 0xff},
-        {{{3, 3, 3, 3, 1, 5, 8, 8}, 0, 1}, {{4, 6, 10, 11, 12, 13, 14, 15}, 14, 16}, 0xff},
-        {{{4, 4, 4, 4, 5, 2, 11, 11}, 0, 1}, {{5, 7, 10, 11, 12, 13, 1, 3}, 5, 17}, 0xff},
-        {{{5, 5, 5, 5, 2, 3, 10, 10}, 0, 1}, {{5, 7, 10, 11, 12, 13, 14, 15}, 14, 10}, 0xff},
-        {{{1, 2, 2, 3, 14, 15, 14, 15}, 1, 0}, {{0, 1, 3, 4, 5, 7, 8, 9}, 15, 14}, 0xff},
-        {{{6, 7, 6, 7, 10, 11, 8, 9}, 0, 1}, {{5, 7, 10, 11, 12, 13, 14, 15}, 11, 17}, 0xff},
-        {{{0, 3, 0, 1, 1, 8, 2, 3}, 1, 4}, {{6, 9, 10, 11, 12, 13, 14, 15}, 11, 13}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 4, 4, 10, 10, 8, 9}, 0, 1}, {1, 1, 18, -2, -18, 2, -9, 9}},
         {{{1, 1, 5, 5, 11, 11, 9, 0}, 0, 1}, {1, -1, -2, -18, 2, 18, 2, 0}},
@@ -2079,210 +1803,186 @@ static NOINLINE void fp12_inverse(lanes *out, const lanes *x) {
         {{{3, 0, 0, 11, 0, 0, 5, 0}, 0, 1}, {-1, 0, 0, 2, 0, 0, -1, 0}},
         {{{0, 2}, 1, 1}, {-2, -1}},
         {{{0, 3}, 1, 1}, {0, -18}},
-        {{{0, 0, 4, 6, 8, 8, 8, 8}, 2, 3}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 5, 11, 7, 0, 0, 8}, 2, 4}, {0, 1, 1, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 1, 7, 0}, 3, 3}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 1, 6, 12, 8, 0, 0, 0}, 2, 4}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 5, 10, 10}, 3, 5}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 2, 7, 0, 9, 14, 0, 0}, 2, 3}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 11, 15}, 4, 5}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 1, 6, 10, 15, 0, 5}, 4, 3}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 3, 0, 0, 0, 0, 12, 0}, 2, 5}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 2, 7, 0, 8, 13, 0}, 4, 5}, {0, 0, 1, 1, 0, 1, 1, 0}},
-        {{{0, 1, 0, 0, 11, 0, 0, 0}, 1, 3}, {0, 1, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 4, 9, 14, 0}, 3, 5}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 0, 2, 0, 0, 0, 15}, 6, 14}, {0, 1, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 3, 4, 1, 0, 8, 9}, 14, 15}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 4, 0, 0}, 0, 0}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 4, 0, 11, 0}, 7, 1}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 14, 14}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 2, 4, 6, 9, 2, 6, 13}, 13, 5}, {1, -10, 1, 8, 2, 8, 10, -9}},
+        {{{0, 0, 0, 0, 0, 5, 10, 10}, 2, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 6, 11, 15}, 2, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 2, 7, 12, 0}, 2, 3}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 1, 1, 1, 11, 2, 2, 0}, 1, 2}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 2, 4, 6, 9, 2, 6, 13}, 13, 3}, {1, -10, 1, 8, 2, 8, 10, -9}},
         {{{1, 3, 5, 7, 0, 3, 7, 0}, 13, 13}, {1, -10, 1, 8, 0, 8, 10, 0}},
-        {{{2, 6, 13, 8, 6, 13, 10, 2}, 13, 5}, {-2, 18, -8, -1, 1, 9, -1, 1}},
+        {{{2, 6, 13, 8, 6, 13, 10, 2}, 13, 3}, {-2, 18, -8, -1, 1, 9, -1, 1}},
         {{{3, 7, 0, 0, 7, 0, 0, 3}, 13, 13}, {-2, 18, 0, 0, 1, 0, 0, 1}},
-        {{{6, 14, 4}, 13, 5}, {16, 10, 2}},
+        {{{6, 14, 4}, 13, 3}, {16, 10, 2}},
         {{{7, 0, 5}, 13, 13}, {16, 0, 2}},
-        {{{0, 0, 0, 0, 1, 8, 10, 10}, 7, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 9, 13, 14, 0, 14, 0}, 15, 7}, {0, 1, 1, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 14, 14}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{1, 3, 6, 4, 12, 13, 2, 3}, 14, 5}, {-1, 10, -8, -8, -1, -1, 1, -8}},
+        {{{1, 3, 6, 4, 12, 13, 2, 3}, 4, 3}, {-1, 10, -8, -8, -1, -1, 1, -8}},
         {{{0, 0, 0, 1, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, -8, 0, 0, 1, 0}},
         {{{0, 1, 0, 8, 12, 1, 0, 2}, 6, 13}, {0, -10, 0, 8, 10, 1, 0, 10}},
-        {{{6, 4, 7, 9, 13, 4, 0, 0}, 14, 13}, {-10, -10, 9, 8, 10, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 11}, 5, 6}, {0, 0, 0, 0, 0, 0, -9, 10}},
+        {{{6, 4, 7, 9, 13, 4, 0, 0}, 4, 13}, {-10, -10, 9, 8, 10, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 4, 11}, 3, 6}, {0, 0, 0, 0, 0, 0, -9, 10}},
         {{{0, 0, 0, 0, 0, 0, 0, 4}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 10}},
         {{{2, 2}, 6, 6}, {-8, 1}},
         {{{3, 3}, 6, 6}, {-8, 1}},
         {{{4, 4}, 6, 6}, {-8, 1}},
-        {{{0, 0, 0, 7, 0, 0, 9, 0}, 7, 2}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 4, 0, 14, 15, 0}, 5, 14}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 5, 0, 0, 13, 15, 0}, 7, 15}, {0, 0, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 2}, 10, 10}, {1, 1}},
-        {{{1, 3}, 10, 10}, {1, 1}},
-        {{{0, 4}, 10, 10}, {0, 1}},
+        {{{0, 0, 0, 12, 0, 0, 0, 0}, 5, 3}, {0, 0, 1, 1, 0, 0, 0, 0}},
+        {{{0, 2}, 9, 9}, {1, 1}},
+        {{{1, 3}, 9, 9}, {1, 1}},
+        {{{0, 4}, 9, 9}, {0, 1}},
         {{{0}, 12, 12}, {1}},
         {{{1}, 12, 12}, {1}},
-        {{{5, 0}, 10, 10}, {1, 1}},
-        {{{6, 1}, 10, 10}, {1, 1}},
-        {{{7, 5}, 10, 10}, {1, 1}},
-        {{{0, 6}, 10, 10}, {0, 1}},
-        {{{0, 7}, 10, 10}, {0, 1}},
-        {{{0, 1, 1, 8, 9, 13, 8, 9}, 12, 14}, {-1, -2, -1, -1, -1, 1, 1, -2}},
-        {{{0, 0, 0, 3, 6, 7, 3, 6}, 14, 14}, {0, 0, 0, -1, -1, 1, 1, -2}},
-        {{{1, 2, 2, 4, 1, 4, 0, 3}, 14, 14}, {-1, 1, 1, -1, -2, -2, -1, -1}},
-        {{{4, 8, 8, 9, 4, 9, 10, 10}, 14, 6}, {-1, 1, 1, -1, -2, -2, -1, -1}},
-        {{{1, 13, 15, 14, 1, 14, 3, 3}, 6, 14}, {-1, 1, 1, -1, -2, -2, -1, -1}},
+        {{{5, 0}, 9, 9}, {1, 1}},
+        {{{6, 1}, 9, 9}, {1, 1}},
+        {{{7, 5}, 9, 9}, {1, 1}},
+        {{{0, 6}, 9, 9}, {0, 1}},
+        {{{0, 7}, 9, 9}, {0, 1}},
+        {{{0, 1, 1, 8, 9, 13, 8, 9}, 12, 4}, {-1, -2, -1, -1, -1, 1, 1, -2}},
+        {{{0, 0, 0, 3, 6, 7, 3, 6}, 4, 4}, {0, 0, 0, -1, -1, 1, 1, -2}},
+        {{{1, 2, 2, 4, 1, 4, 0, 3}, 4, 4}, {-1, 1, 1, -1, -2, -2, -1, -1}},
+        {{{4, 8, 8, 9, 4, 9, 10, 10}, 4, 6}, {-1, 1, 1, -1, -2, -2, -1, -1}},
+        {{{1, 13, 15, 14, 1, 14, 3, 3}, 6, 4}, {-1, 1, 1, -1, -2, -2, -1, -1}},
         {{{0, 0, 0, 0, 0, 0, 4, 4}, 6, 6}, {0, 0, 0, 0, 0, 0, -1, -1}},
-        {{{0, 3}, 14, 14}, {1, 1}},
+        {{{0, 3}, 4, 4}, {1, 1}},
         {{{2, 2}, 6, 6}, {1, 1}},
         {{{3, 3}, 6, 6}, {1, 1}},
         {{{4, 4}, 6, 6}, {1, 1}},
-        {{{0, 0, 0, 5, 7, 8, 14, 15}, 14, 11}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 5, 0, 9, 10, 11}, 13, 11}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 2, 2}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 1, 0, 14, 0, 12, 15}, 2, 10}, {0, 0, 1, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 4, 0, 0}, 11, 11}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 6, 6, 9, 10, 8, 10}, 14, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 8, 2}, 11, 6}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 3, 5, 13}, 11, 10}, {0, 1, 1, 1}},
-        {{{0, 0, 1, 0, 8, 1, 3, 10}, 7, 4}, {0, -1, -1, -1, -1, 1, 1, 10}},
-        {{{0, 2, 2, 12, 12, 5, 5, 11}, 7, 4}, {0, 1, 1, 1, 1, -1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 1, 8, 2}, 5, 6}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 1, 0, 8, 1, 3, 10}, 11, 3}, {0, -1, -1, -1, -1, 1, 1, 10}},
+        {{{0, 2, 2, 12, 12, 5, 5, 11}, 11, 3}, {0, 1, 1, 1, 1, -1, -1, -1}},
         {{{1, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{4, 10, 4, 0, 10, 1, 4, 0}, 7, 4}, {-8, -8, -10, -1, -1, 1, 1, 0}},
-        {{{3, 3, 3, 6, 6, 14, 14, 0}, 4, 7}, {-1, 9, 9, 1, 1, -1, -1, 0}},
+        {{{4, 10, 4, 0, 10, 1, 4, 0}, 11, 3}, {-8, -8, -10, -1, -1, 1, 1, 0}},
+        {{{3, 3, 3, 6, 6, 14, 14, 0}, 3, 11}, {-1, 9, 9, 1, 1, -1, -1, 0}},
         {{{0, 0, 0, 0, 0, 0, 0, 3}, 0, 0}, {0, 0, 0, 0, 0, 0, 0, -1}},
-        {{{0, 11, 0, 8, 9, 8, 0, 9}, 4, 7}, {-1, -1, 0, 1, 1, 1, 1, -1}},
-        {{{1, 1, 0, 10, 10, 4, 4, 13}, 4, 7}, {1, 1, 0, -1, -1, -1, -1, 1}},
+        {{{0, 11, 0, 8, 9, 8, 0, 9}, 3, 11}, {-1, -1, 0, 1, 1, 1, 1, -1}},
+        {{{1, 1, 0, 10, 10, 4, 4, 13}, 3, 11}, {1, 1, 0, -1, -1, -1, -1, 1}},
         {{{0, 0, 6, 0, 0, 0, 0, 0}, 0, 0}, {0, 0, -1, 0, 0, 0, 0, 0}},
-        {{{3, 10, 4, 10, 4, 0, 10, 1}, 7, 4}, {-1, -10, 8, 8, 10, 1, 1, -1}},
-        {{{5, 11, 11, 11, 11, 14, 14, 6}, 7, 4}, {1, 1, 1, -9, -9, -1, -1, 1}},
-        {{{4, 0, 8, 3, 0, 1, 8, 3}, 7, 4}, {-1, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 9, 9, 12, 13, 9, 9}, 1, 4}, {0, -1, -1, -1, -1, 1, -1, -1}},
-        {{{6, 0, 0, 0, 2, 2, 12, 5}, 7, 4}, {1, 0, 0, 0, -1, -1, -1, -1}},
-        {{{0, 0, 0, 0, 5, 13, 5, 5}, 4, 7}, {0, 0, 0, 0, 1, -1, 1, 1}},
-        {{{0, 1, 10, 4, 0, 1, 8, 3}, 7, 4}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{2, 2, 11, 11, 2, 2, 9, 9}, 7, 4}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{6, 14, 6, 14, 4, 13, 4, 13}, 4, 7}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{7, 7, 7, 7, 5, 5, 5, 5}, 4, 4}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{0, 1, 10, 4, 3, 4, 3, 4}, 7, 4}, {-1, -1, -1, -1, 8, 8, 10, 10}},
-        {{{2, 2, 11, 11, 9, 11, 9, 11}, 7, 4}, {1, 1, 1, 1, 1, 1, -9, -9}},
-        {{{6, 14, 6, 14, 15, 15, 15, 15}, 4, 7}, {1, 1, 1, 1, -8, -8, -10, -10}},
-        {{{7, 7, 7, 7, 10, 10, 10, 10}, 4, 10}, {-1, -1, -1, -1, -1, -1, 9, 9}},
-        {{{0, 0, 0, 0, 3, 3, 3, 3}, 10, 10}, {0, 0, 0, 0, -1, -1, 9, 9}},
-        {{{3, 4, 3, 4, 8, 10, 8, 10}, 7, 4}, {-8, -8, -10, -10, -10, -10, 8, 8}},
-        {{{1, 3, 1, 3, 1, 3, 1, 3}, 4, 4}, {-1, -1, 9, 9, 1, 1, -9, -9}},
-        {{{7, 7, 7, 7, 8, 8, 8, 8}, 7, 10}, {8, 8, 10, 10, 10, 10, -8, -8}},
-        {{{2, 2, 2, 2, 1, 1, 1, 1}, 10, 10}, {1, 1, -9, -9, 10, 10, -8, -8}},
-        {{{3, 3, 3, 3, 2, 2, 2, 2}, 10, 10}, {1, 1, -9, -9, -1, -1, 9, 9}},
-        {{{0, 0, 0, 0, 3, 3, 3, 3}, 10, 10}, {0, 0, 0, 0, -1, -1, 9, 9}},
-        {{{0, 2, 0, 2}, 4, 4}, {10, 10, -8, -8}},
-        {{{1, 3, 1, 3}, 4, 4}, {-1, -1, 9, 9}},
-        {{{0, 0, 0, 0}, 10, 10}, {-10, -10, 8, 8}},
-        {{{1, 1, 1, 1}, 10, 10}, {-10, -10, 8, 8}},
-        {{{2, 2, 2, 2}, 10, 10}, {1, 1, -9, -9}},
-        {{{3, 3, 3, 3}, 10, 10}, {1, 1, -9, -9}},
-        {{{0, 1, 3, 0, 0, 0, 0, 11}, 6, 11}, {0, 1, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 4, 0, 8, 0, 0}, 13, 2}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 10, 12}, 12, 11}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 5, 0, 9, 0, 0}, 13, 2}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 5, 0, 12, 0, 0, 0}, 6, 12}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 6, 0, 10, 0, 0}, 13, 2}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 6, 0, 0, 0, 8, 10}, 6, 10}, {0, 0, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 7, 13, 0, 0, 0}, 13, 12}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 0, 0}, 2, 2}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 7, 9, 14, 0, 0, 0}, 6, 12}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 2, 0, 0, 9, 11}, 12, 10}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 9, 0, 0}, 4, 11}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 4, 5, 0, 8, 10, 11}, 2, 13}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 0, 0}, 15, 15}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 6, 7, 0, 0, 10, 11}, 2, 14}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 2, 0, 0, 11, 0, 0, 0}, 15, 7}, {0, 1, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 10, 10}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 4, 6}, 13, 13}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 13, 13}, {1, 1, 1, 1}},
+        {{{3, 10, 4, 10, 4, 0, 10, 1}, 11, 3}, {-1, -10, 8, 8, 10, 1, 1, -1}},
+        {{{5, 11, 11, 11, 11, 14, 14, 6}, 11, 3}, {1, 1, 1, -9, -9, -1, -1, 1}},
+        {{{4, 0, 8, 3, 0, 1, 8, 3}, 11, 3}, {-1, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 9, 9, 12, 13, 9, 9}, 1, 3}, {0, -1, -1, -1, -1, 1, -1, -1}},
+        {{{6, 0, 0, 0, 2, 2, 12, 5}, 11, 3}, {1, 0, 0, 0, -1, -1, -1, -1}},
+        {{{0, 0, 0, 0, 5, 13, 5, 5}, 3, 11}, {0, 0, 0, 0, 1, -1, 1, 1}},
+        {{{0, 1, 10, 4, 0, 1, 8, 3}, 11, 3}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{2, 2, 11, 11, 2, 2, 9, 9}, 11, 3}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{6, 14, 6, 14, 4, 13, 4, 13}, 3, 11}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{7, 7, 7, 7, 5, 5, 5, 5}, 3, 3}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{0, 1, 10, 4, 3, 4, 3, 4}, 11, 3}, {-1, -1, -1, -1, 8, 8, 10, 10}},
+        {{{2, 2, 11, 11, 9, 11, 9, 11}, 11, 3}, {1, 1, 1, 1, 1, 1, -9, -9}},
+        {{{6, 14, 6, 14, 15, 15, 15, 15}, 3, 11}, {1, 1, 1, 1, -8, -8, -10, -10}},
+        {{{7, 7, 7, 7, 10, 10, 10, 10}, 3, 9}, {-1, -1, -1, -1, -1, -1, 9, 9}},
+        {{{0, 0, 0, 0, 3, 3, 3, 3}, 9, 9}, {0, 0, 0, 0, -1, -1, 9, 9}},
+        {{{3, 4, 3, 4, 8, 10, 8, 10}, 11, 3}, {-8, -8, -10, -10, -10, -10, 8, 8}},
+        {{{1, 3, 1, 3, 1, 3, 1, 3}, 3, 3}, {-1, -1, 9, 9, 1, 1, -9, -9}},
+        {{{7, 7, 7, 7, 8, 8, 8, 8}, 11, 9}, {8, 8, 10, 10, 10, 10, -8, -8}},
+        {{{2, 2, 2, 2, 1, 1, 1, 1}, 9, 9}, {1, 1, -9, -9, 10, 10, -8, -8}},
+        {{{3, 3, 3, 3, 2, 2, 2, 2}, 9, 9}, {1, 1, -9, -9, -1, -1, 9, 9}},
+        {{{0, 0, 0, 0, 3, 3, 3, 3}, 9, 9}, {0, 0, 0, 0, -1, -1, 9, 9}},
+        {{{0, 2, 0, 2}, 3, 3}, {10, 10, -8, -8}},
+        {{{1, 3, 1, 3}, 3, 3}, {-1, -1, 9, 9}},
+        {{{0, 0, 0, 0}, 9, 9}, {-10, -10, 8, 8}},
+        {{{1, 1, 1, 1}, 9, 9}, {-10, -10, 8, 8}},
+        {{{2, 2, 2, 2}, 9, 9}, {1, 1, -9, -9}},
+        {{{3, 3, 3, 3}, 9, 9}, {1, 1, -9, -9}},
+        {{{0, 0, 0, 0, 5, 0, 8, 10}, 5, 7}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 4, 4}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 6, 11, 0, 0}, 5, 4}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 9, 11}, 3, 9}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 3, 0, 10, 11}, 11, 8}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 10, 10}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 15, 15}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 11, 11}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 11, 11}, {1, 1, 1, 1}},
     };
-    lanes t[16];
+    static const product product_table[] = {
+        {{{2, 8, 12, 14, 15, 0, 0, 0}, 5, 6}, {{2, 1, 1, 2, 8, 5, 4, 2}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{0, 11, 8, 8, 15, 10, 10, 15}, 5, 0}, {{1, 2, 8, 8, 15, 10, 10, 15}, 5, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 13, 0, 0, 0, 0, 0}, 5, 6}, {{3, 7, 2, 1, 9, 4, 6, 8}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 3, 0, 9, 15, 0}, 7, 2}},
+        {{{4, 9, 14, 0, 0, 0, 0, 0}, 5, 6}, {{6, 2, 3, 3, 3, 3, 5, 3}, 0, 0}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 7, 8}},
+        {{{5, 10, 15, 0, 0, 0, 0, 0}, 5, 6}, {{7, 6, 6, 6, 2, 6, 3, 4}, 0, 0}, 0x07, 0xf8, {{0, 0, 0, 0, 12, 13, 14, 15}, 7, 9}},
+        {{{6, 11, 0, 0, 0, 0, 0, 0}, 5, 6}, {{0, 0, 0, 0, 12, 15, 15, 1}, 1, 0}, 0x03, 0xfc, {{0, 0, 1, 6, 12, 13, 14, 5}, 7, 10}},
+        {{{1, 1, 10, 15, 0, 0, 0, 0}, 1, 7}, {{7, 9, 10, 11, 12, 13, 14, 15}, 5, 11}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 8, 13, 5}, 0, 3}},
+        {{{0, 0, 0, 5, 12, 0, 0, 0}, 7, 2}, {{0, 0, 7, 7, 6, 11, 11, 6}, 0, 1}, 0x1c, 0xe0, {{0, 0, 0, 0, 0, 1, 6, 9}, 3, 4}},
+        {{{0, 10, 0, 10, 0, 2, 0, 0}, 6, 4}, {{2, 3, 4, 5, 3, 8, 5, 4}, 0, 1}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 7}, 12, 12}},
+        {{{4, 5, 8, 7, 1, 5, 3, 9}, 0, 1}, {{3, 4, 9, 10, 13, 14, 13, 9}, 4, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 11, 12, 9, 0, 0, 0}, 5, 12}, {{0, 1, 2, 3, 15, 12, 15, 2}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 8, 9}, 0, 13}},
+        {{{6, 0, 8, 0, 0, 0, 0, 0}, 4, 12}, {{5, 0, 7, 0, 9, 0, 11, 0}, 4, 1}, 0x05, 0x50, {{0, 0, 0, 0, 4, 0, 11, 0}, 5, 1}},
+        {{{0, 8, 8, 9, 8, 2, 8, 4}, 5, 3}, {{1, 4, 4, 2, 0, 4, 15, 12}, 5, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 15, 2, 8, 10, 4, 1, 5}, 3, 5}, {{3, 4, 3, 11, 1, 14, 12, 14}, 3, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 8, 12, 15, 0, 0, 0}, 5, 12}, {{3, 5, 0, 8, 9, 15, 0, 0}, 5, 12}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 2, 2}, 4, 4}},
+        {{{4, 10, 0, 0, 0, 0, 0, 4}, 3, 5}, {{5, 14, 10, 6, 4, 5, 5, 7}, 3, 5}, 0x83, 0x7c, {{0, 0, 1, 5, 6, 9, 6, 0}, 12, 4}},
+        {{{4, 5, 1, 4, 15}, 3, 12}, {{2, 14, 4, 15, 3}, 12, 3}, 0x1f, 0, {{0}, 0, 0}},
+        {{{1, 0, 11, 13, 1, 0, 1, 14}, 3, 12}, {{0, 8, 8, 13, 0, 8, 9, 6}, 11, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 2, 10, 0, 6, 0, 0}, 5, 3}, {{7, 10, 0, 14, 0, 5, 3, 0}, 13, 11}, 0x2f, 0x40, {{0, 0, 0, 0, 0, 0, 1, 0}, 10, 10}},
+        {{{7, 4, 7, 4, 0, 14, 15, 0}, 12, 4}, {{1, 3, 7, 9, 0, 12, 14, 0}, 11, 13}, 0x6f, 0, {{0}, 0, 0}},
+        {{{4, 5, 8, 0, 0, 0, 0, 0}, 11, 10}, {{7, 5, 10, 11, 0, 3, 5, 0}, 4, 9}, 0x07, 0x68, {{0, 0, 0, 2, 0, 13, 15, 0}, 13, 5}},
+        {{{0, 1}, 5, 5}, {{0, 1}, 5, 5}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8, 9}, 5, 9}, {{0, 0, 0}, 12, 12}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 3, 6, 8, 9, 10}, 4, 12}, {{0, 8, 9, 8, 10, 11, 12, 13}, 12, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 6, 13, 15, 0, 0, 0}, 11, 4}, {{1, 1, 2, 2, 2, 1, 0, 0}, 12, 12}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 6, 7}, 5, 5}},
+        {{{0, 6, 0, 13, 0, 0, 0, 0}, 11, 13}, {{0, 2, 0, 10, 8, 2, 2, 1}, 12, 9}, 0x0a, 0xf0, {{0, 0, 0, 0, 1, 9, 10, 11}, 10, 5}},
+        {{{3, 5, 9, 7, 0, 0, 0, 0}, 4, 10}, {{0, 2, 0, 2, 0, 1, 1, 1}, 12, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 12, 4, 7}, 9, 5}},
+        {{{5, 5, 14, 14, 0, 0, 0, 0}, 13, 4}, {{2, 1, 2, 1, 12, 13, 14, 15}, 9, 3}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 2, 0, 2}, 12, 12}},
+        {{{1, 11, 13, 0}, 6, 5}, {{0, 1, 1, 2}, 12, 12}, 0x07, 0x08, {{0, 0, 0, 5}, 9, 9}},
+        {{{0, 9, 11, 0, 3, 0, 1, 0}, 11, 12}, {{0, 0, 0, 0, 15, 2, 7, 6}, 0, 5}, 0x57, 0xa8, {{0, 0, 0, 4, 0, 8, 0, 11}, 10, 6}},
+        {{{0, 2, 4, 9, 11, 0, 0, 0}, 12, 5}, {{1, 9, 10, 12, 8, 8, 0, 15}, 11, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 10, 12}, 4, 6}},
+        {{{4, 6, 8, 10, 12, 0, 0, 0}, 7, 5}, {{2, 2, 5, 5, 4, 1, 8, 8}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 8, 10}, 4, 9}},
+        {{{4, 6, 13, 0, 0, 0, 0, 0}, 8, 12}, {{3, 3, 1, 1, 1, 4, 9, 9}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 14, 15}, 10, 2}},
+        {{{5, 7, 14, 0, 0, 0, 1, 3}, 7, 12}, {{4, 4, 3, 2, 5, 5, 11, 11}, 0, 1}, 0xc7, 0x38, {{0, 0, 0, 6, 12, 13, 0, 0}, 10, 14}},
+        {{{5, 7, 15, 0, 0, 0, 0, 0}, 8, 12}, {{5, 5, 4, 3, 2, 3, 10, 10}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 10, 15}},
+        {{{1, 2, 2, 3, 14, 15, 14, 15}, 1, 0}, {{0, 1, 3, 4, 5, 7, 8, 9}, 13, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 12, 13, 0, 0, 0, 0}, 6, 4}, {{6, 7, 6, 7, 10, 11, 8, 9}, 0, 1}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 8, 10, 11}, 13, 10}},
+        {{{6, 10, 0, 0, 0, 0, 0, 0}, 6, 13}, {{0, 3, 0, 1, 1, 8, 2, 3}, 1, 3}, 0x03, 0xfc, {{0, 0, 6, 7, 12, 13, 14, 15}, 4, 11}},
+    };
+    lanes t[14];
     const lanes *const v[] = {
-        x+0, x+1, t+1, t+3, t+2, t+4, t+5, t+0, t+8, t+9, t+10, t+11, t+12, t+13, t+6, t+7, t+14, t+15
+        x+0, x+1, t+3, t+4, t+5, t+0, t+1, t+2, t+8, t+9, t+10, t+11, t+6, t+7, t+12, t+13
     };
-    combine_reduced(t + 0, v, summand_table + 0, 2, p_times_128, 0x5e);
-    combine_reduced(t + 1, v, summand_table + 2, 2, p_times_256, 0xdc);
-    combine_reduced(t + 2, v, summand_table + 4, 2, p_times_256, 0x5b);
-    combine_reduced(t + 3, v, summand_table + 6, 2, p_times_64, 0xf9);
-    combine_reduced(t + 4, v, summand_table + 8, 2, p_times_128, 0xad);
-    combine_reduced(t + 5, v, summand_table + 10, 2, p_times_64, 0x3f);
-    combine_reduced(t + 6, v, summand_table + 12, 2, p_times_64, 0x4b);
-    combine_reduced(t + 7, v, summand_table + 14, 2, p_times_128, 0x03);
+    combine_reduced_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_128, 0x5e, p_times_256, 0xdc);
+    combine_reduced_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_256, 0x5b, p_times_64, 0xf9);
+    combine_reduced_twice(t + 4, t + 5, v, summand_table + 8, 2, p_times_128, 0xad, p_times_64, 0x3f);
+    combine_reduced_twice(t + 6, t + 7, v, summand_table + 12, 2, p_times_64, 0x4b, p_times_128, 0x03);
     gather(t + 8, v, summand_table + 16, 1);
-    gather(t + 9, v, summand_table + 17, 2);
-    gather(t + 10, v, summand_table + 19, 2);
-    gather(t + 11, v, summand_table + 21, 2);
-    gather(t + 12, v, summand_table + 23, 2);
-    gather(t + 13, v, summand_table + 25, 3);
-    gather(t + 4, v, summand_table + 28, 2);
+    gather(t + 9, v, summand_table + 17, 1);
+    gather(t + 10, v, summand_table + 18, 1);
+    gather(t + 11, v, summand_table + 19, 2);
     products(t + 4, v, product_table + 0, 8, 1);
-    gather(t + 2, v, summand_table + 30, 1);
-    gather(t + 7, v, summand_table + 31, 2);
-    gather(t + 13, v, summand_table + 33, 2);
-    products(t + 13, v, product_table + 8, 4, 1);
-    combine(t + 7, v, summand_table + 35, 2, p_times_64, 0x82);
-    combine_reduced(t + 0, v, summand_table + 37, 2, p_times_32, 0x4d);
-    combine(t + 6, v, summand_table + 39, 2, p_times_0, 0x00);
-    gather(t + 5, v, summand_table + 41, 1);
-    gather(t + 6, v, summand_table + 42, 2);
-    products(t + 6, v, product_table + 12, 4, 1);
-    products(t + 5, v, product_table + 16, 1, 0);
-    combine(t + 2, v, summand_table + 44, 2, p_times_64, 0xbd);
-    combine(t + 13, v, summand_table + 46, 4, p_times_64, 0x43);
-    combine(t + 1, v, summand_table + 50, 3, p_times_64, 0x01);
-    gather(t + 12, v, summand_table + 53, 1);
-    gather(t + 11, v, summand_table + 54, 1);
-    gather(t + 10, v, summand_table + 55, 2);
-    products(t + 10, v, product_table + 17, 4, 0);
-    combine(t + 11, v, summand_table + 57, 3, p_times_0, 0x00);
-    products(t + 12, v, product_table + 21, 1, 0);
-    combine_reduced(t + 12, v, summand_table + 60, 2, p_times_0, 0x00);
-    invert(t + 12, t + 12);
-    combine(t + 10, v, summand_table + 62, 5, p_times_0, 0x00);
-    products(t + 12, v, product_table + 22, 1, 1);
-    combine(t + 10, v, summand_table + 67, 2, p_times_32, 0x9f);
-    combine(t + 11, v, summand_table + 69, 4, p_times_32, 0xf9);
-    combine(t + 5, v, summand_table + 73, 4, p_times_0, 0x00);
-    gather(t + 7, v, summand_table + 77, 1);
-    gather(t + 0, v, summand_table + 78, 2);
-    products(t + 0, v, product_table + 23, 3, 1);
-    gather(t + 1, v, summand_table + 80, 2);
-    gather(t + 7, v, summand_table + 82, 1);
-    gather(t + 2, v, summand_table + 83, 1);
-    products(t + 2, v, product_table + 26, 2, 1);
-    gather(t + 10, v, summand_table + 84, 1);
-    products(t + 10, v, product_table + 28, 1, 0);
-    combine(t + 5, v, summand_table + 85, 3, p_times_8, 0xff);
-    combine_reduced(t + 12, v, summand_table + 88, 3, p_times_64, 0xff);
-    combine(t + 11, v, summand_table + 91, 3, p_times_8, 0xff);
-    combine_reduced(t + 7, v, summand_table + 94, 2, p_times_32, 0xfb);
-    combine(t + 13, v, summand_table + 96, 4, p_times_16, 0xff);
-    combine(t + 1, v, summand_table + 100, 4, p_times_16, 0xff);
-    combine_reduced(t + 6, v, summand_table + 104, 5, p_times_128, 0xff);
-    combine_reduced(t + 4, v, summand_table + 109, 6, p_times_128, 0xff);
-    combine_reduced(t + 10, v, summand_table + 115, 6, p_times_128, 0x0f);
-    gather(t + 9, v, summand_table + 121, 2);
-    gather(t + 8, v, summand_table + 123, 2);
-    gather(t + 3, v, summand_table + 125, 2);
-    gather(t + 14, v, summand_table + 127, 3);
-    gather(t + 15, v, summand_table + 130, 2);
-    gather(t + 10, v, summand_table + 132, 2);
-    products(t + 10, v, product_table + 29, 6, 0);
-    gather(t + 15, v, summand_table + 134, 2);
-    gather(t + 13, v, summand_table + 136, 3);
-    products(t + 13, v, product_table + 35, 3, 0);
-    combine_reduced(out + 0, v, summand_table + 139, 1, p_times_0, 0x00);
-    combine_reduced(out + 1, v, summand_table + 140, 2, p_times_0, 0x00);
+    products(t + 7, v, product_table + 8, 4, 1);
+    combine(t + 0, v, summand_table + 21, 2, p_times_64, 0x82);
+    combine_reduced(t + 6, v, summand_table + 23, 2, p_times_32, 0x4d);
+    combine(t + 5, v, summand_table + 25, 2, p_times_0, 0x00);
+    products(t + 5, v, product_table + 12, 4, 1);
+    products(t + 1, v, product_table + 16, 1, 0);
+    combine(t + 11, v, summand_table + 27, 2, p_times_64, 0xbd);
+    combine(t + 7, v, summand_table + 29, 4, p_times_64, 0x43);
+    combine(t + 10, v, summand_table + 33, 3, p_times_64, 0x01);
+    gather(t + 9, v, summand_table + 36, 1);
+    products(t + 9, v, product_table + 17, 4, 0);
+    combine(t + 0, v, summand_table + 37, 3, p_times_0, 0x00);
+    products(t + 6, v, product_table + 21, 1, 0);
+    combine_reduced(t + 6, v, summand_table + 40, 2, p_times_0, 0x00);
+    invert(t + 6, t + 6);
+    combine(t + 9, v, summand_table + 42, 5, p_times_0, 0x00);
+    products(t + 6, v, product_table + 22, 1, 1);
+    combine(t + 9, v, summand_table + 47, 2, p_times_32, 0x9f);
+    combine_twice(t + 0, t + 1, v, summand_table + 49, 4, p_times_32, 0xf9, p_times_0, 0x00);
+    products(t + 11, v, product_table + 23, 3, 1);
+    gather(t + 4, v, summand_table + 57, 1);
+    products(t + 4, v, product_table + 26, 2, 1);
+    products(t + 9, v, product_table + 28, 1, 0);
+    combine(t + 6, v, summand_table + 58, 3, p_times_8, 0xff);
+    combine_reduced(t + 0, v, summand_table + 61, 3, p_times_64, 0xff);
+    combine(t + 1, v, summand_table + 64, 3, p_times_8, 0xff);
+    combine_reduced(t + 7, v, summand_table + 67, 2, p_times_32, 0xfb);
+    combine_twice(t + 10, t + 5, v, summand_table + 69, 4, p_times_16, 0xff, p_times_16, 0xff);
+    combine_reduced(t + 8, v, summand_table + 77, 5, p_times_128, 0xff);
+    combine_reduced_twice(t + 2, t + 9, v, summand_table + 82, 6, p_times_128, 0xff, p_times_128, 0x0f);
+    gather(t + 3, v, summand_table + 94, 2);
+    gather(t + 12, v, summand_table + 96, 1);
+    gather(t + 13, v, summand_table + 97, 2);
+    products(t + 13, v, product_table + 29, 6, 0);
+    gather(t + 11, v, summand_table + 99, 2);
+    products(t + 11, v, product_table + 35, 3, 0);
+    combine_reduced(out + 0, v, summand_table + 101, 1, p_times_0, 0x00);
+    combine_reduced(out + 1, v, summand_table + 102, 2, p_times_0, 0x00);
 }
 
 /* f^u, for f in the cyclotomic subgroup. */
@@ -2334,31 +2034,11 @@ static NOINLINE void power_by_seed_0(lanes *out, const lanes *f) {
 }
 
 /* Cost in vectors: products 3, reductions 2, combinations 2. */
-static NOINLINE void fp12_frobenius1(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{2, 2, 4, 4, 6, 6, 8, 8}, 0, 1}, {{0, 1, 3, 4, 6, 7, 9, 10}, 2, 3}, 0xff},
-        {{{3, 3, 5, 5, 7, 7, 9, 9}, 0, 1}, {{1, 2, 4, 5, 7, 8, 10, 11}, 2, 3}, 0xff},
-        {{{2, 3, 2, 3}, 1, 1}, {{4, 5, 5, 6}, 3, 3}, 0x0f},
-    };
-    static const summand summand_table[] = {
-        {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 4}, {1, -1, 1, 1, 1, 1, 1, 1}},
-        {{{6, 7, 8, 10}, 4, 5}, {1, 1, 1, 1}},
-        {{{0, 0, 1, 3}, 5, 5}, {0, 0, 1, 1}},
-    };
-    lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_11, &constants_12, t+0, t+1};
-    products(t + 0, v, product_table + 0, 2, 0);
-    products(t + 1, v, product_table + 2, 1, 0);
-    combine(out + 0, v, summand_table + 0, 1, p_times_4, 0x02);
-    combine_reduced(out + 1, v, summand_table + 1, 2, p_times_0, 0x00);
-}
-
-/* Cost in vectors: products 3, reductions 2, combinations 2. */
 static NOINLINE void fp12_frobenius3(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{2, 2, 4, 4, 6, 6, 8, 8}, 0, 1}, {{0, 1, 3, 4, 6, 7, 9, 10}, 2, 3}, 0xff},
-        {{{3, 3, 5, 5, 7, 7, 9, 9}, 0, 1}, {{1, 2, 4, 5, 7, 8, 10, 11}, 2, 3}, 0xff},
-        {{{2, 3, 2, 3}, 1, 1}, {{4, 5, 5, 6}, 3, 3}, 0x0f},
+        {{{2, 2, 4, 4, 6, 6, 8, 8}, 0, 1}, {{0, 1, 3, 4, 6, 7, 9, 10}, 2, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 5, 5, 7, 7, 9, 9}, 0, 1}, {{1, 2, 4, 5, 7, 8, 10, 11}, 2, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 2, 3}, 1, 1}, {{4, 5, 5, 6}, 3, 3}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 4}, {1, -1, 1, 1, 1, 1, 1, 1}},
@@ -2366,7 +2046,7 @@ static NOINLINE void fp12_frobenius3(lanes *out, const lanes *x) {
         {{{0, 0, 1, 3}, 5, 5}, {0, 0, 1, 1}},
     };
     lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_13, &constants_14, t+0, t+1};
+    const lanes *const v[] = {x+0, x+1, &constants_14, &constants_15, t+0, t+1};
     products(t + 0, v, product_table + 0, 2, 0);
     products(t + 1, v, product_table + 2, 1, 0);
     combine(out + 0, v, summand_table + 0, 1, p_times_4, 0x02);
@@ -2428,518 +2108,321 @@ static void entry_pairing(word *out, const word *P, const word *Q) {
 }
 
 /* The constants of the net, and its block centred at 1.
- * Cost in vectors: products 11, reductions 5, combinations 14, moves 15. */
+ * Cost in vectors: products 11, reductions 5, combinations 14, moves 6. */
 static NOINLINE void net_start(lanes *out0, lanes *out1, lanes *out2, lanes *out3, lanes *out4, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 9, 2, 11, 12, 13, 14, 15}, 3, 4}, {{1, 9, 3, 11, 12, 13, 14, 15}, 3, 5}, 0xff},
-        {{{1, 9, 10, 11, 12, 13, 14, 15}, 2, 7}, {{0, 1, 4, 9, 10, 10, 7, 7}, 4, 5}, 0xff},
-        {{{0, 1, 0, 0, 11, 2, 3, 2}, 0, 5}, {{0, 9, 0, 0, 12, 13, 14, 15}, 2, 8}, 0xf3},
-        {{{0, 1, 1, 10, 14, 12}, 5, 7}, {{0, 1, 0, 3, 7, 5}, 7, 7}, 0x3f},
-        {{{2, 3, 3, 11, 12, 0, 1}, 0, 11}, {{2, 3, 2, 0, 8, 1, 1}, 10, 1}, 0x7f},
-        {{{0, 9, 10, 0, 12, 13, 14, 15}, 11, 13}, {{1, 6, 8, 9, 12, 12, 13, 13}, 11, 9}, 0xff},
-        {{{4, 9, 10, 11, 12, 13, 14, 15}, 11, 14}, {{4, 3, 3, 4, 13, 13, 8, 8}, 7, 9}, 0xff},
-        {{{2, 7, 10, 2, 11, 10, 11, 10}, 11, 0}, {{3, 9, 10, 11, 12, 13, 14, 15}, 11, 3}, 0xff},
-        {{{5, 9, 10, 5, 12, 13, 14, 15}, 7, 15}, {{5, 9, 10, 4, 12, 13, 6, 15}, 11, 4}, 0xff},
-        {{{0, 5, 4, 0, 13, 13, 0, 0}, 5, 10}, {{0, 0, 1, 0, 12, 13, 14, 15}, 6, 16}, 0xf6},
-        {{{0, 6, 7, 0, 0, 0, 1, 9}, 5, 0}, {{0, 4, 4, 0, 0, 0, 14, 15}, 10, 12}, 0xc6},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 2, 2}, 0, 0}, {1, 1, 1, 1}},
         {{{1, 1, 3, 3}, 0, 0}, {1, -1, 1, -1}},
-        {{{0, 0, 0, 2, 9, 9, 8, 8}, 0, 1}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 3, 13, 14, 13, 14}, 0, 2}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 8, 8, 0, 11, 12}, 2, 5}, {0, -1, -1, 1, 1, 0, 2, -9}},
-        {{{0, 2, 2, 9, 9, 0, 0, 13}, 2, 5}, {0, 1, 1, 2, -2, 0, 0, 1}},
+        {{{0, 1, 0, 3, 13, 14, 13, 14}, 0, 1}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 8, 8, 0, 11, 12}, 1, 3}, {0, -1, -1, 1, 1, 0, 2, -9}},
+        {{{0, 2, 2, 9, 9, 0, 0, 13}, 1, 3}, {0, 1, 1, 2, -2, 0, 0, 1}},
         {{{1, 0, 0, 0, 0, 3, 0, 0}, 0, 0}, {-1, 0, 0, 0, 0, -2, 0, 0}},
-        {{{4, 4}, 5, 5}, {1, -1}},
-        {{{5, 5}, 5, 5}, {9, -9}},
-        {{{0, 0, 0, 8, 2, 3, 2, 3}, 0, 5}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 2, 0, 0, 5, 6, 8, 9}, 4, 6}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 1, 8, 0, 1, 0, 0}, 8, 5}, {20, -40, 5, 2, 4, 1, 4, 4}},
-        {{{2, 3, 3, 0, 2, 3, 1, 1}, 8, 8}, {1, -8, 1, 0, 1, 1, 4, -4}},
-        {{{0, 0, 0, 0, 0, 0, 2, 2}, 8, 8}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 3, 3}, 8, 8}, {0, 0, 0, 0, 0, 0, 4, -4}},
-        {{{2, 0, 11, 12}, 0, 2}, {-1, 0, -1, 1}},
-        {{{0, 0, 8, 10}, 1, 9}, {0, -1, 1, -2}},
+        {{{4, 4}, 3, 3}, {1, -1}},
+        {{{5, 5}, 3, 3}, {9, -9}},
+        {{{0, 1, 1, 8, 0, 1, 0, 0}, 7, 3}, {20, -40, 5, 2, 4, 1, 4, 4}},
+        {{{2, 3, 3, 0, 2, 3, 1, 1}, 7, 7}, {1, -8, 1, 0, 1, 1, 4, -4}},
+        {{{0, 0, 0, 0, 0, 0, 2, 2}, 7, 7}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 3}, 7, 7}, {0, 0, 0, 0, 0, 0, 4, -4}},
+        {{{2, 0, 11, 12}, 0, 1}, {-1, 0, -1, 1}},
+        {{{0, 0, 8, 10}, 4, 9}, {0, -1, 1, -2}},
         {{{0, 0, 1, 3}, 9, 9}, {0, 0, 1, -2}},
-        {{{0, 0, 0, 3, 8, 0, 0}, 10, 1}, {0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 2, 0, 0, 0, 9, 10}, 10, 0}, {1, 0, 1, 0, 0, 0, -4, -1}},
-        {{{0, 4, 0, 5, 12, 13, 0, 0}, 8, 9}, {0, 32, 0, -32, -27, 864, 0, 0}},
-        {{{1, 0, 3, 0, 0, 0, 0, 11}, 10, 0}, {1, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 5, 4, 0, 0, 12, 14, 14}, 8, 5}, {0, 8, 8, 0, 0, 9, -2, 18}},
-        {{{0, 0, 0, 0, 0, 13, 15, 15}, 0, 5}, {4, 0, 0, 0, 0, -1, -18, -2}},
-        {{{0, 0, 0, 5, 12, 0, 0, 0}, 9, 10}, {0, 0, 0, -54, 2, 0, 0, 0}},
-        {{{6, 6, 13, 6}, 5, 10}, {2, 9, 4, 1}},
-        {{{7, 7, 0, 7}, 5, 5}, {18, -1, 0, 9}},
-        {{{0, 1, 1, 0, 8, 9, 10, 11}, 5, 0}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 0, 2, 3, 13, 14}, 0, 10}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 9, 9}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 2, 0, 0, 9, 8, 9, 8}, 3, 6}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 5, 10, 0, 0, 0, 0}, 4, 9}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 4, 5, 0, 14, 14, 14, 1}, 5, 10}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 7, 7, 0, 14, 15, 0, 15}, 4, 9}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 7, 8, 9, 11}, 9, 12}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 6, 10}, 9, 12}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{2, 3, 0, 1, 8}, 0, 1}, {2, 2, 1, 1, 1}},
-        {{{2, 3, 15, 0, 0, 0, 0, 0}, 0, 2}, {-2, -2, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 17, 17}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 1, 8, 10, 0, 0}, 8, 10}, {0, 0, 12, 12, 4, 4, 0, 0}},
-        {{{2, 3, 10, 11, 0, 0, 0, 0}, 0, 8}, {2, 2, 3, 12, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 3, 8, 11}, 10, 12}, {0, 0, 0, 0, 4, 4, 1, 4}},
-        {{{0, 0, 8, 9, 0, 0, 0, 0}, 1, 0}, {-1, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 8, 9, 0, 0, 0, 0}, 1, 0}, {-1, 0, 1, 1, 0, 0, 0, 0}},
-        {{{6, 7, 6, 7, 9, 10, 6, 7}, 8, 12}, {1, 1, 1, 1, 1, 1, -2, -2}},
-        {{{4, 5, 6, 7, 0, 0, 0, 0}, 12, 12}, {1, 1, 1, 1, 0, 0, 0, 0}},
+        {{{0, 12, 2, 13, 0, 9, 0, 0}, 10, 7}, {1, 32, 1, -32, 0, 27, 0, 0}},
+        {{{1, 0, 3, 0, 12, 0, 13, 0}, 10, 9}, {1, 0, 1, 0, -27, 0, 32, 0}},
+        {{{0, 0, 0, 0, 0, 3, 0, 9}, 7, 0}, {0, 0, 0, 0, 0, 27, 0, -4}},
+        {{{2, 0, 0, 0, 0, 0, 12, 14}, 0, 3}, {-1, 4, 0, 0, 0, 0, 9, -2}},
+        {{{0, 0, 5, 4, 0, 0, 13, 15}, 7, 3}, {0, 0, 8, 8, 0, 0, -1, -18}},
+        {{{3, 0, 0, 0, 13, 0, 0, 0}, 0, 9}, {1, 0, 0, 0, -54, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 4, 0, 0}, 10, 10}, {0, 0, 0, 0, 0, 2, 0, 0}},
+        {{{6, 6, 6, 13, 6}, 3, 10}, {18, 2, 9, 4, 1}},
+        {{{7, 7, 7, 0, 7}, 3, 3}, {-2, 18, -1, 0, 9}},
+        {{{0, 6, 7, 0, 0, 8, 0, 11}, 3, 11}, {0, 1, 1, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 7, 0, 0, 0}, 9, 9}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 5, 0, 0, 0, 9, 9}, 5, 3}, {0, 0, 1, 0, 0, 0, 1, 1}},
+        {{{2, 3, 0, 1, 8}, 0, 4}, {2, 2, 1, 1, 1}},
+        {{{2, 3, 15, 0, 0, 0, 0, 0}, 0, 1}, {-2, -2, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 1, 8, 10, 0, 0}, 7, 10}, {0, 0, 12, 12, 4, 4, 0, 0}},
+        {{{2, 3, 10, 11, 0, 0, 0, 0}, 0, 7}, {2, 2, 3, 12, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 1, 3, 8, 11}, 10, 14}, {0, 0, 0, 0, 4, 4, 1, 4}},
+        {{{0, 0, 8, 9, 0, 0, 0, 0}, 4, 0}, {-1, 0, 1, 1, 0, 0, 0, 0}},
+        {{{0, 0, 8, 9, 0, 0, 0, 0}, 4, 0}, {-1, 0, 1, 1, 0, 0, 0, 0}},
+        {{{6, 7, 6, 7, 9, 10, 6, 7}, 7, 14}, {1, 1, 1, 1, 1, 1, -2, -2}},
+        {{{4, 5, 6, 7, 0, 0, 0, 0}, 14, 14}, {1, 1, 1, 1, 0, 0, 0, 0}},
     };
-    lanes t[14];
+    static const product product_table[] = {
+        {{{0, 8, 2, 10, 0, 0, 0, 0}, 2, 0}, {{1, 9, 3, 11, 12, 13, 14, 15}, 2, 3}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 0, 0}, 4, 4}},
+        {{{1, 8, 0, 0, 10, 10, 10, 11}, 1, 0}, {{0, 1, 4, 9, 10, 6, 7, 7}, 5, 3}, 0xf3, 0x0c, {{0, 0, 3, 8, 0, 0, 0, 0}, 5, 3}},
+        {{{0, 10, 0, 0, 13, 0, 0, 0}, 1, 5}, {{0, 1, 0, 0, 11, 3, 3, 2}, 0, 3}, 0x13, 0xe0, {{0, 0, 0, 0, 0, 2, 8, 9}, 3, 6}},
+        {{{0, 1, 1, 10, 14, 12}, 3, 8}, {{0, 1, 0, 3, 7, 5}, 8, 8}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 11, 0, 0, 1}, 0, 10}, {{2, 3, 2, 0, 8, 1, 1}, 10, 4}, 0x6f, 0x10, {{0, 0, 0, 0, 0, 0, 0}, 4, 4}},
+        {{{0, 9, 9, 0, 0, 0, 0, 0}, 12, 3}, {{1, 7, 9, 10, 13, 13, 14, 14}, 12, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 1, 2, 3}, 0, 0}},
+        {{{4, 8, 9, 0, 10, 11, 0, 0}, 12, 0}, {{4, 3, 3, 4, 14, 14, 9, 9}, 8, 9}, 0x37, 0xc8, {{0, 0, 0, 4, 0, 0, 13, 14}, 9, 10}},
+        {{{2, 13, 12, 0, 0, 0, 0, 0}, 12, 3}, {{3, 8, 9, 2, 9, 8, 9, 8}, 12, 6}, 0x07, 0xf8, {{0, 0, 0, 3, 11, 10, 11, 10}, 9, 0}},
+        {{{5, 12, 12, 0, 14, 14, 14, 0}, 12, 10}, {{6, 9, 10, 4, 12, 13, 7, 15}, 12, 13}, 0x77, 0x88, {{0, 0, 0, 5, 0, 0, 0, 9}, 8, 0}},
+        {{{0, 4, 5, 0, 13, 13, 0, 0}, 3, 10}, {{0, 7, 7, 0, 8, 9, 10, 12}, 5, 11}, 0xf6, 0, {{0}, 0, 0}},
+        {{{0, 0, 10, 0, 0, 0, 7, 0}, 9, 0}, {{0, 2, 10, 0, 0, 0, 14, 15}, 2, 14}, 0x46, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 11, 11}},
+    };
+    lanes t[12];
     const lanes *const v[] = {
-        Q+0, P+0, &constants_15, t+0, t+1, t+2, t+3, t+4, t+5, t+6, t+7, t+8, t+9, t+10, t+11, t+12, t+13, &constants_2
+        Q+0, &constants_16, t+0, t+1, P+0, t+2, t+3, t+4, t+5, t+6, t+7, t+9, t+8, t+10, t+11, &constants_3
     };
     combine(t + 0, v, summand_table + 0, 2, p_times_4, 0x0a);
     gather(t + 1, v, summand_table + 2, 1);
-    gather(t + 2, v, summand_table + 3, 1);
-    products(t + 2, v, product_table + 0, 1, 1);
-    combine(t + 1, v, summand_table + 4, 3, p_times_32, 0xb7);
-    combine(t + 3, v, summand_table + 7, 2, p_times_32, 0x02);
-    gather(t + 4, v, summand_table + 9, 2);
-    gather(t + 5, v, summand_table + 11, 1);
-    products(t + 5, v, product_table + 1, 2, 1);
-    combine_reduced(t + 4, v, summand_table + 12, 4, p_times_256, 0x82);
+    products(t + 1, v, product_table + 0, 1, 1);
+    combine(t + 2, v, summand_table + 3, 3, p_times_32, 0xb7);
+    combine(t + 3, v, summand_table + 6, 2, p_times_32, 0x02);
+    products(t + 4, v, product_table + 1, 2, 1);
+    combine_reduced(t + 5, v, summand_table + 8, 4, p_times_256, 0x82);
     products(t + 6, v, product_table + 3, 1, 1);
-    combine(t + 7, v, summand_table + 16, 3, p_times_16, 0x0f);
-    gather(t + 8, v, summand_table + 19, 1);
+    combine(t + 7, v, summand_table + 12, 3, p_times_16, 0x0f);
     products(t + 7, v, product_table + 4, 1, 1);
-    combine_reduced(t + 8, v, summand_table + 20, 3, p_times_128, 0xd8);
-    combine_reduced(t + 6, v, summand_table + 23, 3, p_times_128, 0xe8);
-    combine(t + 9, v, summand_table + 26, 2, p_times_4, 0x02);
-    gather(t + 10, v, summand_table + 28, 1);
-    gather(t + 11, v, summand_table + 29, 2);
-    gather(t + 0, v, summand_table + 31, 2);
-    gather(t + 12, v, summand_table + 33, 1);
-    gather(t + 1, v, summand_table + 34, 1);
-    gather(t + 13, v, summand_table + 35, 1);
-    gather(t + 9, v, summand_table + 36, 1);
-    products(t + 9, v, product_table + 5, 6, 0);
-    combine_reduced(out0 + 0, v, summand_table + 37, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 38, 2, p_times_8, 0x03);
-    combine_reduced(out1 + 1, v, summand_table + 40, 3, p_times_0, 0x00);
-    combine(out2 + 0, v, summand_table + 43, 1, p_times_4, 0x01);
+    combine_reduced(t + 8, v, summand_table + 15, 3, p_times_128, 0x98);
+    combine_reduced(t + 6, v, summand_table + 18, 4, p_times_128, 0xd1);
+    combine(t + 9, v, summand_table + 22, 2, p_times_8, 0x05);
+    gather(t + 10, v, summand_table + 24, 2);
+    gather(t + 11, v, summand_table + 26, 1);
+    products(t + 11, v, product_table + 5, 6, 0);
+    combine_reduced(out0 + 0, v, summand_table + 27, 1, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 28, 2, p_times_8, 0x03);
+    combine_reduced(out1 + 1, v, summand_table + 30, 3, p_times_0, 0x00);
+    combine(out2 + 0, v, summand_table + 33, 1, p_times_4, 0x01);
     gather(out2 + 1, v, NULL, 0);
-    combine(out3 + 0, v, summand_table + 44, 1, p_times_4, 0x01);
+    combine(out3 + 0, v, summand_table + 34, 1, p_times_4, 0x01);
     gather(out3 + 1, v, NULL, 0);
-    combine_reduced(out4 + 0, v, summand_table + 45, 2, p_times_16, 0xc0);
+    combine_reduced(out4 + 0, v, summand_table + 35, 2, p_times_16, 0xc0);
     gather(out4 + 1, v, NULL, 0);
 }
 
 /* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 74, reductions 21, combinations 24, moves 55. */
+ * Cost in vectors: products 82, reductions 20, combinations 23, moves 18. */
 static NOINLINE void net_step_1(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
-    static const product product_table[] = {
-        {{{0, 0, 2, 2, 4, 4, 9, 10}, 0, 9}, {{6, 7, 6, 7, 6, 7, 15, 15}, 0, 10}, 0xff},
-        {{{1, 2, 3, 4, 5, 0, 10, 9}, 0, 9}, {{0, 5, 0, 5, 0, 13, 14, 15}, 11, 12}, 0xff},
-        {{{2, 3, 4, 5, 0, 1, 11, 11}, 0, 9}, {{1, 1, 1, 1, 12, 13, 14, 15}, 11, 13}, 0xff},
-        {{{3, 1, 0, 0, 2, 2, 12, 12}, 0, 9}, {{2, 9, 10, 11, 12, 13, 14, 15}, 11, 14}, 0xff},
-        {{{1, 1, 1, 0, 3, 0, 13, 13}, 1, 9}, {{3, 4, 7, 11, 7, 13, 14, 15}, 11, 15}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 1, 16}, {{4, 6, 2, 11, 12, 13, 14, 15}, 11, 17}, 0xff},
-        {{{1, 1, 3, 3, 8, 8, 8, 8}, 9, 3}, {{6, 5, 6, 5, 8, 9, 10, 11}, 9, 2}, 0xff},
-        {{{5, 2, 1, 1, 9, 11, 11, 13}, 9, 3}, {{7, 6, 10, 11, 13, 14, 13, 14}, 9, 18}, 0xff},
-        {{{2, 6, 0, 1, 10, 9, 10, 9}, 8, 3}, {{0, 0, 1, 0, 6, 8, 8, 10}, 18, 2}, 0xff},
-        {{{3, 4, 7, 2, 11, 10, 12, 12}, 9, 3}, {{7, 7, 10, 11, 12, 13, 14, 15}, 10, 16}, 0xff},
-        {{{4, 3, 4, 4, 11, 11, 11, 9}, 9, 2}, {{0, 1, 10, 11, 12, 13, 14, 15}, 8, 15}, 0xff},
-        {{{1, 1, 0, 1, 10, 10, 7, 8}, 18, 2}, {{3, 2, 10, 11, 12, 13, 14, 15}, 8, 14}, 0xff},
-        {{{0, 0, 6, 6, 6, 6, 6, 6}, 3, 3}, {{4, 5, 6, 7, 8, 9, 10, 11}, 2, 4}, 0xff},
-        {{{2, 1, 7, 7, 8, 8, 10, 10}, 3, 5}, {{2, 4, 14, 6, 6, 7, 6, 7}, 2, 19}, 0xff},
-        {{{3, 2, 8, 9, 9, 9, 11, 11}, 3, 5}, {{5, 11, 7, 7, 6, 14, 6, 14}, 19, 2}, 0xff},
-        {{{0, 2, 9, 9, 9, 8, 11, 10}, 2, 4}, {{4, 3, 9, 10, 13, 7, 13, 7}, 3, 20}, 0xff},
-        {{{5, 1, 9, 8, 10, 10, 9, 8}, 2, 5}, {{4, 9, 10, 11, 7, 13, 14, 15}, 19, 15}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 3, 16}, {{5, 9, 10, 11, 12, 13, 14, 15}, 18, 8}, 0xff},
-        {{{2, 2, 4, 4, 6, 6, 8, 8}, 6, 7}, {{6, 7, 8, 9, 10, 11, 12, 13}, 6, 7}, 0xff},
-        {{{3, 3, 5, 8, 11, 10, 13, 9}, 6, 7}, {{7, 9, 10, 11, 7, 13, 14, 15}, 20, 18}, 0xff},
-        {{{1, 9, 3, 11, 12, 13, 14, 15}, 21, 20}, {{2, 9, 4, 11, 5, 13, 14, 15}, 21, 16}, 0xff},
-        {{{0, 0, 0, 0, 2, 3, 9, 9}, 7, 6}, {{0, 0, 0, 0, 6, 6, 14, 15}, 7, 15}, 0xf0},
-        {{{7, 9, 10, 11, 12, 13, 14, 15}, 21, 16}, {{0, 9, 2, 11, 4, 13, 6, 15}, 10, 20}, 0xff},
-        {{{0, 0, 13, 15, 13, 13, 14, 13}, 15, 10}, {{4, 5, 10, 11, 12, 13, 14, 15}, 18, 12}, 0xff},
-        {{{1, 1, 8, 13, 11, 9, 9, 9}, 15, 16}, {{0, 3, 7, 5, 14, 13, 12, 11}, 10, 16}, 0xff},
-        {{{0, 1, 10, 11, 12, 13, 14, 15}, 18, 11}, {{1, 1, 13, 13, 6, 7, 5, 7}, 10, 9}, 0xff},
-        {{{1, 0, 10, 9, 15, 10, 14, 10}, 18, 16}, {{2, 4, 10, 11, 12, 6, 14, 15}, 10, 23}, 0xff},
-        {{{0, 0, 4, 3, 2, 7, 11, 7}, 16, 21}, {{0, 0, 0, 0, 8, 1, 10, 13}, 13, 16}, 0xfc},
-        {{{0, 0, 3, 4, 8, 8, 8, 8}, 16, 21}, {{0, 0, 7, 11, 6, 5, 14, 15}, 9, 24}, 0xfc},
-        {{{2, 2, 10, 11, 12, 13, 2, 2}, 15, 23}, {{6, 7, 10, 11, 13, 13, 4, 5}, 18, 19}, 0xff},
-        {{{7, 6, 10, 11, 12, 13, 14, 15}, 18, 11}, {{4, 7, 10, 11, 12, 13, 5, 15}, 21, 16}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 1, 1}, 20, 12}, {{5, 9, 10, 11, 12, 13, 6, 15}, 21, 13}, 0xff},
-        {{{3, 3, 0, 0, 0, 0, 11, 11}, 20, 15}, {{6, 9, 0, 0, 0, 0, 14, 15}, 21, 25}, 0xc3},
-        {{{3, 4, 13, 13, 9, 9, 10, 11}, 9, 17}, {{5, 5, 4, 7, 6, 10, 10, 10}, 19, 22}, 0xff},
-        {{{3, 4, 8, 9, 10, 11, 12, 13}, 22, 17}, {{4, 1, 0, 0, 0, 0, 0, 0}, 9, 9}, 0xff},
-        {{{4, 14, 15, 10, 2, 3, 14, 3}, 22, 19}, {{2, 3, 12, 12, 8, 8, 11, 10}, 9, 17}, 0xff},
-        {{{6, 7, 4, 5, 1, 1, 14, 15}, 15, 18}, {{0, 0, 8, 8, 1, 2, 8, 8}, 13, 20}, 0xff},
-        {{{7, 6, 5, 4, 9, 8, 15, 14}, 15, 18}, {{7, 4, 12, 10, 7, 4, 12, 10}, 21, 10}, 0xff},
-        {{{2, 3, 11, 13, 2, 3, 11, 13}, 18, 13}, {{6, 6, 4, 4, 8, 8, 2, 2}, 20, 15}, 0xff},
-        {{{7, 7, 5, 5, 8, 9, 3, 3}, 20, 18}, {{1, 2, 4, 6, 0, 0, 4, 6}, 13, 13}, 0xff},
-        {{{2, 2, 8, 9, 0, 0, 0, 0}, 20, 17}, {{4, 5, 10, 11, 12, 13, 14, 15}, 15, 23}, 0xff},
-        {{{5, 4, 10, 11, 12, 13, 14, 15}, 15, 26}, {{7, 9, 10, 11, 3, 5, 3, 5}, 13, 27}, 0xff},
-        {{{0, 0, 6, 6, 11, 11, 13, 13}, 12, 25}, {{6, 7, 10, 11, 5, 13, 5, 15}, 18, 28}, 0xff},
-        {{{7, 6, 10, 11, 12, 13, 14, 15}, 18, 29}, {{1, 3, 10, 11, 12, 13, 14, 15}, 12, 30}, 0xff},
-        {{{6, 7, 2, 3, 4, 5, 10, 11}, 17, 25}, {{6, 6, 10, 11, 12, 13, 14, 15}, 16, 29}, 0xff},
-        {{{7, 6, 3, 2, 5, 4, 11, 10}, 17, 25}, {{7, 9, 10, 11, 12, 13, 14, 15}, 16, 28}, 0xff},
-        {{{6, 5, 7, 7, 12, 13, 14, 15}, 11, 27}, {{0, 0, 9, 12, 9, 9, 3, 4}, 11, 10}, 0xff},
-        {{{5, 6, 8, 8, 10, 9, 4, 3}, 11, 8}, {{3, 9, 10, 11, 12, 13, 14, 15}, 16, 26}, 0xff},
-        {{{4, 5, 8, 9, 11, 10, 13, 12}, 25, 17}, {{5, 5, 5, 5, 6, 9, 6, 9}, 21, 13}, 0xff},
-        {{{5, 4, 9, 8, 10, 11, 12, 13}, 25, 17}, {{3, 8, 3, 8, 9, 9, 9, 9}, 18, 19}, 0xff},
-        {{{2, 2, 2, 2, 12, 13, 14, 15}, 15, 10}, {{4, 5, 0, 11, 12, 13, 14, 15}, 16, 27}, 0xff},
-        {{{5, 4, 10, 0, 12, 13, 14, 15}, 16, 8}, {{4, 7, 4, 7, 7, 4, 7, 4}, 21, 21}, 0xff},
-        {{{0, 0, 14, 15, 15, 14}, 22, 17}, {{6, 7, 10, 11, 12, 13}, 25, 27}, 0x3f},
-        {{{7, 6, 10, 11, 12, 13}, 25, 21}, {{2, 9, 6, 5, 5, 6}, 11, 22}, 0x3f},
-        {{{0, 0, 10, 10, 10, 10, 0, 0}, 9, 22}, {{6, 7, 6, 7, 8, 9, 12, 13}, 26, 8}, 0xff},
-        {{{3, 3, 0, 1, 1, 3, 8, 8}, 8, 27}, {{4, 7, 8, 8, 6, 8, 4, 7}, 19, 9}, 0xff},
-        {{{2, 2, 10, 11, 2, 0, 14, 15}, 8, 17}, {{7, 2, 6, 11, 12, 13, 7, 2}, 19, 13}, 0xff},
-        {{{0, 0, 0, 0, 2, 2, 2, 2}, 22, 22}, {{4, 5, 6, 7, 12, 13, 14, 15}, 14, 8}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 14, 8}, {{2, 9, 2, 11, 12, 13, 14, 15}, 11, 19}, 0xff},
-        {{{0, 0, 0, 0, 6, 7, 9, 8}, 8, 27}, {{0, 0, 0, 0, 0, 0, 0, 0}, 9, 9}, 0xf0},
-        {{{0, 0, 8, 8, 8, 8, 0, 0}, 22, 24}, {{0, 1, 2, 3, 4, 5, 8, 9}, 30, 21}, 0xff},
-        {{{1, 0, 3, 2, 5, 4, 9, 8}, 30, 21}, {{2, 9, 10, 11, 12, 13, 2, 15}, 11, 19}, 0xff},
-        {{{5, 5, 0, 1, 2, 3, 15, 15}, 13, 9}, {{0, 1, 6, 6, 6, 6, 0, 1}, 11, 11}, 0xff},
-        {{{4, 4, 1, 0, 3, 2, 14, 14}, 13, 9}, {{1, 4, 10, 11, 12, 13, 1, 4}, 11, 17}, 0xff},
-        {{{6, 6, 3, 2, 4, 4, 12, 12}, 30, 26}, {{2, 5, 7, 15, 14, 15, 2, 5}, 11, 19}, 0xff},
-        {{{7, 7, 2, 3, 5, 5, 13, 13}, 30, 26}, {{3, 2, 14, 14, 7, 14, 3, 2}, 11, 19}, 0xff},
-        {{{0, 0, 0, 0, 14, 14, 14, 14}, 24, 11}, {{0, 1, 2, 3, 6, 7, 12, 13}, 13, 9}, 0xff},
-        {{{1, 0, 3, 2, 7, 6, 13, 12}, 13, 9}, {{2, 9, 2, 11, 12, 13, 14, 15}, 27, 8}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 2, 2}, 26, 26}, {{0, 0, 0, 0, 6, 7, 6, 7}, 19, 19}, 0xf0},
-        {{{0, 0, 0, 0, 1, 1, 3, 3}, 26, 26}, {{0, 0, 0, 0, 7, 14, 7, 14}, 11, 19}, 0xf0},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}, {{4, 5, 6, 7, 12, 13, 14, 15}, 13, 9}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 13, 9}, {{2, 9, 2, 9, 2, 9, 2, 9}, 27, 24}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}, {{6, 7, 8, 9, 10, 11, 12, 13}, 30, 26}, 0xff},
-        {{{7, 6, 9, 8, 11, 10, 13, 12}, 30, 26}, {{2, 9, 2, 9, 2, 9, 2, 9}, 27, 24}, 0xff},
-    };
     static const summand summand_table[] = {
-        {{{7, 10, 10, 4, 4, 10, 4, 1}, 0, 1}, {-1, 9, -1, -1, 9, 1, 1, -1}},
-        {{{0, 3, 3, 13, 13, 3, 13, 0}, 1, 0}, {0, -1, -9, -9, -1, 9, 9, 0}},
-        {{{1, 8, 9, 10, 11, 11, 10, 9}, 1, 0}, {-1, 1, 1, 1, 1, 1, 1, -1}},
-        {{{0, 6, 7, 8, 9, 7, 6, 7}, 0, 1}, {0, 1, 1, 1, 1, 1, 1, -1}},
-        {{{4, 5, 4, 5, 3, 9, 12, 12}, 0, 2}, {1, 1, 1, 1, -1, -1, 9, -1}},
-        {{{2, 3, 0, 1, 0, 0, 13, 13}, 1, 2}, {1, 1, 1, 1, 0, 0, -1, -9}},
-        {{{0, 0, 0, 0, 7, 0, 0, 0}, 0, 0}, {0, 0, 0, 0, -1, 0, 0, 0}},
-        {{{4, 4, 12, 4, 1, 11, 15, 0}, 3, 2}, {-1, 9, 1, 1, -1, -1, -1, 0}},
-        {{{5, 5, 0, 5, 0, 0, 0, 10}, 3, 4}, {-9, -1, 0, 9, 0, 0, 0, 9}},
-        {{{0, 0, 5, 0, 0, 0, 0, 11}, 2, 4}, {0, 0, 9, 0, 0, 0, 0, -1}},
-        {{{2, 10, 10, 2, 10, 0, 1, 0}, 4, 5}, {-1, -1, 9, 1, 1, 0, -1, 0}},
-        {{{3, 11, 11, 3, 11, 0, 0, 0}, 4, 5}, {-9, -9, -1, 9, 9, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 0, 15}, 3, 6}, {0, 0, 0, 0, 0, -1, 0, -1}},
-        {{{1, 12, 12, 14, 14, 3, 13, 0}, 7, 6}, {-1, 1, 1, 1, 1, -1, -1, 1}},
-        {{{0, 5, 5, 7, 7, 0, 0, 9}, 6, 7}, {0, 1, -1, 1, -1, 0, 0, 1}},
-        {{{0, 2, 2, 4, 4, 10, 10, 0}, 7, 6}, {1, 1, 1, 1, 1, 1, 1, 0}},
-        {{{1, 3, 3, 5, 5, 0, 0, 8}, 7, 0}, {-1, 1, -1, 1, -1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 3, 3, 10}, 6, 1}, {0, 0, 0, 0, 0, 1, -1, 9}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, -1}},
-        {{{1, 1, 4, 4, 4, 4, 4, 4}, 0, 0}, {-1, 1, 9, -1, -1, 9, 1, 1}},
-        {{{2, 2, 13, 13, 13, 13, 13, 13}, 1, 0}, {-1, 1, -1, -9, -9, -1, 9, 9}},
-        {{{3, 3, 0, 0, 2, 2, 0, 2}, 1, 1}, {-9, 9, 9, -1, -1, 9, 1, 1}},
-        {{{0, 0, 1, 1, 3, 3, 1, 3}, 1, 1}, {0, 0, -1, -9, -9, -1, 9, 9}},
-        {{{0, 0, 0, 0, 0, 3, 8, 9}, 1, 8}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 2, 10, 14}, 1, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 1, 11, 10}, 1, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 3, 12, 13}, 0, 8}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 5, 3, 3, 5, 13, 15}, 0, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 8, 6, 14, 14}, 0, 9}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 2, 7, 10, 6, 10}, 18, 19}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 4, 10}, 19, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 14, 0, 0, 0, 0}, 18, 9}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 3, 13, 11}, 19, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 7, 7, 0, 0, 0, 0}, 10, 10}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 4, 8, 11, 0, 11, 14, 0}, 3, 20}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 11, 11, 8, 9}, 4, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 4, 0, 0, 8, 8}, 20, 4}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 15, 0, 0}, 2, 19}, {0, 1, 0, 0, 0, 1, 0, 0}},
-        {{{0, 6, 8, 5, 0, 7, 8, 0}, 6, 21}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 4, 0, 6, 15, 10, 0, 0}, 6, 7}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 7, 0, 15, 4, 5}, 6, 7}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 6, 12}, 21, 6}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 9, 2, 11, 4, 13, 0}, 7, 10}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 0, 3, 0, 5, 0, 11}, 7, 6}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 1, 0, 1, 8, 0, 9}, 20, 3}, {0, -1, 2, 0, -2, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 6, 8, 7}, 3, 2}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{5, 0, 0, 4, 0, 0, 14, 0}, 18, 2}, {-2, 0, 0, 2, 0, 0, 1, 0}},
-        {{{1, 10, 11, 3, 2, 1, 9, 12}, 2, 3}, {-1, 1, 1, 1, 1, 1, -1, 1}},
-        {{{7, 8, 9, 0, 0, 7, 0, 10}, 2, 5}, {-1, 1, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 1, 0, 0, 15, 0}, 4, 3}, {0, 0, 0, 1, 1, 0, -1, 0}},
-        {{{5, 12, 13, 11, 0, 0, 0, 0}, 3, 2}, {1, 1, 1, -1, 0, 0, 0, 0}},
-        {{{0, 2, 3, 1, 0, 10, 11, 0}, 4, 18}, {0, 1, 1, -1, 0, -1, 2, 0}},
-        {{{3, 0, 0, 0, 11, 0, 0, 11}, 5, 15}, {1, 0, 0, 0, -2, 0, 0, 2}},
-        {{{3, 2, 10, 10, 10, 10, 11, 10}, 18, 22}, {-1, -2, 1, -9, -1, -1, -1, 9}},
-        {{{0, 0, 3, 3, 3, 0, 0, 3}, 22, 22}, {0, 0, 9, 1, -9, 0, 0, -1}},
-        {{{0, 3, 2, 0, 1, 12, 12, 0}, 17, 2}, {0, 1, 1, 1, 1, 9, -1, 0}},
-        {{{0, 5, 4, 2, 3, 13, 13, 0}, 17, 2}, {0, 1, 1, 1, 1, -1, -9, 0}},
-        {{{0, 0, 0, 0, 0, 2, 2, 12}, 4, 3}, {0, 0, 0, 0, 0, 9, -1, -1}},
-        {{{0, 3, 2, 0, 1, 0, 0, 13}, 14, 3}, {0, -1, -1, -1, -1, 0, 0, -9}},
-        {{{0, 0, 0, 0, 0, 3, 3, 10}, 4, 5}, {0, 0, 0, 0, 0, -1, -9, -1}},
-        {{{4, 0, 0, 0, 0, 0, 0, 11}, 22, 5}, {-1, 0, 0, 0, 0, 0, 0, -9}},
-        {{{4, 0, 4, 8, 9}, 3, 17}, {9, 0, 1, 1, 1}},
-        {{{5, 0, 5, 12, 12}, 3, 17}, {-1, 0, 9, 9, 1}},
-        {{{2, 12, 2, 0, 0}, 5, 2}, {9, 1, 1, 0, 0}},
-        {{{0, 5, 0, 13, 13}, 2, 17}, {0, 9, 0, -1, 9}},
-        {{{3, 10, 3, 0, 0}, 5, 4}, {-1, 1, 9, 0, 0}},
-        {{{0, 3, 0, 14, 15}, 4, 17}, {0, 9, 0, -1, -1}},
-        {{{0, 0, 6, 6, 12, 11, 15, 0}, 10, 16}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 21, 21}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 1, 2, 1, 4, 9, 9}, 16, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 6, 0, 5, 0, 0, 12}, 9, 16}, {0, 0, 1, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 1, 0, 0, 10, 0}, 13, 21}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 14}, 16, 10}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 2, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 1, 1, 11, 12, 0, 0}, 9, 13}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 2, 2, 3, 4, 8, 8}, 9, 20}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 4, 12, 12, 0, 0}, 19, 22}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 4, 4, 3, 11, 0, 0}, 22, 13}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 11, 12, 12, 6, 0, 1}, 19, 13}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 1, 0, 0, 0, 0, 8, 11}, 19, 10}, {0, 1, 0, 0, 0, 0, 1, 1}},
-        {{{2, 11, 10, 12, 13, 13, 12, 0}, 15, 18}, {-1, -2, 2, -1, 2, -1, -2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, -2}},
-        {{{4, 5, 3, 5, 12, 12, 0, 0}, 20, 18}, {-1, 2, 2, -2, -9, 1, 0, -1}},
-        {{{0, 0, 0, 0, 5, 5, 9, 0}, 18, 8}, {0, 0, 0, 0, 1, 9, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 9}, 8, 20}, {0, 0, 0, 0, 0, 0, 1, -18}},
-        {{{0, 0, 12, 0, 2, 3, 12, 12}, 8, 18}, {1, 0, -1, 0, 1, 1, -18, 2}},
-        {{{0, 0, 13, 0, 0, 0, 13, 13}, 20, 18}, {0, 9, -9, 1, 0, 0, 2, 18}},
-        {{{0, 1, 0, 1, 14, 15, 0, 0}, 20, 14}, {0, -2, 0, 18, 1, 1, 0, 0}},
-        {{{4, 0, 0, 0, 0, 0, 0, 0}, 8, 8}, {1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{0, 4, 0, 14, 14, 9, 8, 10}, 18, 8}, {0, -2, 0, 9, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 5, 15, 14, 4}, 14, 8}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 7, 15, 14, 10}, 8, 24}, {0, 0, 0, -1, 9, -1, -1, -1}},
-        {{{0, 0, 9, 0, 0, 0, 0, 0}, 20, 22}, {-9, 0, -1, 0, 0, 0, 0, 0}},
-        {{{1, 13, 0, 0, 0, 0, 0, 0}, 20, 18}, {2, -18, 0, 0, 0, 0, 0, 0}},
-        {{{5, 6, 7}, 14, 14}, {1, 1, 1}},
-        {{{3, 4, 5}, 8, 8}, {1, 1, 1}},
-        {{{3, 4, 5}, 24, 24}, {-1, -1, -1}},
-        {{{0, 0, 4, 4, 0, 0, 12, 13}, 12, 16}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 3, 4, 0, 0}, 11, 11}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 1, 0, 10, 10, 12, 12}, 17, 25}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 5, 10, 0, 0, 0, 0}, 12, 16}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 7, 0, 0, 11, 0, 11}, 12, 13}, {0, 0, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 1, 0, 0, 0, 0}, 16, 16}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 12, 11, 5, 4}, 16, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 3, 12, 10, 12, 10}, 16, 10}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 6, 6, 6, 6, 13, 13}, 13, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 8, 4, 8, 0, 0}, 13, 10}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 8}, 18, 19}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 1, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 2, 10, 10}, 8, 15}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 2, 1, 2, 4, 12, 15}, 10, 21}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 12, 12}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 7, 8, 9, 10}, 11, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 8, 8, 8, 8}, 12, 13}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 6, 0, 8, 0, 10, 9}, 12, 8}, {0, 0, 1, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 7, 0, 0}, 11, 11}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 1, 14, 1, 0}, 19, 21}, {0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1}, 13, 13}, {0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 15, 0, 12}, 13, 21}, {0, 0, 1, 1, 1, 1}},
-        {{{4, 2, 9}, 21, 24}, {1, 1, -1}},
-        {{{5, 3, 0}, 21, 21}, {1, 1, 0}},
-        {{{0, 0, 7, 6, 0, 0, 9, 9}, 26, 27}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 8, 3, 0, 0}, 22, 9}, {0, 0, 0, 1, 1, 1, 0, 0}},
-        {{{0, 1, 0, 1, 14, 3, 14, 3}, 22, 19}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 9, 0, 9, 0, 1}, 22, 24}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 2, 0, 2, 0, 0, 0}, 27, 27}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 14, 14, 0, 14, 0, 15}, 25, 19}, {1, -9, 9, -1, -1, 1, -1, -1}},
-        {{{1, 1, 15, 15, 1, 15, 0, 0}, 25, 19}, {9, 1, -1, -9, -9, 9, 0, 0}},
-        {{{1}, 25, 25}, {-1}},
-        {{{0, 0, 1, 8, 1, 8, 0, 0}, 25, 8}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 1, 0, 1, 9, 0, 9, 0}, 24, 25}, {0, 1, 0, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 8, 8}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 1, 0, 0, 8, 9, 0, 0}, 14, 24}, {1, 1, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 1, 0, 0, 8, 9}, 9, 21}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 1, 0, 0, 10, 11, 0, 0}, 25, 14}, {1, 1, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 2, 3, 0, 0, 8, 9}, 9, 19}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 1, 2, 3, 8, 9, 10, 11}, 8, 13}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 13, 13}, {1, 1, 1, 1}},
-        {{{2, 3, 4, 5, 8, 9, 10, 11}, 19, 27}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 27, 27}, {1, 1, 1, 1}},
+        {{{1, 4, 4, 0, 0, 10, 10, 8}, 0, 1}, {-1, 9, -1, 0, 0, 9, -1, 9}},
+        {{{0, 0, 0, 4, 4, 11, 11, 9}, 2, 1}, {0, 0, 0, -1, 9, -1, -9, -1}},
+        {{{0, 5, 5, 13, 13, 0, 0, 0}, 0, 2}, {0, -1, -9, -9, -1, 0, 0, 0}},
+        {{{0, 10, 10, 0, 0, 2, 0, 10}, 1, 3}, {-1, -1, 9, 0, 0, 1, 1, 1}},
+        {{{1, 11, 11, 0, 0, 3, 1, 11}, 1, 3}, {-9, -9, -1, 0, 0, 9, 9, 9}},
+        {{{0, 0, 0, 4, 12, 0, 0, 0}, 0, 2}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 5, 13, 0, 0, 0}, 0, 2}, {0, 0, 0, 9, 9, 0, 0, 0}},
+        {{{1, 0, 0, 7, 8, 8, 12, 12}, 2, 4}, {-1, 0, 0, -1, 1, 1, 18, -2}},
+        {{{0, 7, 3, 0, 9, 9, 13, 13}, 0, 4}, {0, -1, -1, 0, 1, -1, -2, -18}},
+        {{{2, 2, 0, 1, 8, 12, 2, 0}, 5, 4}, {18, -2, 9, -9, 2, 2, 2, 18}},
+        {{{3, 3, 1, 0, 0, 13, 3, 1}, 5, 4}, {-2, -18, -2, 0, 0, 18, 18, -1}},
+        {{{1, 4, 5, 6, 6, 2, 4, 6}, 4, 4}, {-2, 9, -9, 1, 1, 2, 18, 2}},
+        {{{0, 5, 0, 7, 7, 0, 5, 0}, 4, 4}, {0, -2, 0, 1, -1, 0, -1, 0}},
+        {{{0, 2, 2, 9, 10, 11, 1, 8}, 4, 5}, {0, 1, 1, -2, 9, -9, 2, 2}},
+        {{{3, 11, 11, 0, 0, 0, 0, 0}, 2, 4}, {-1, 1, -1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 3, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, -2, 0, 0, 0}},
+        {{{2, 15, 2, 2, 12, 12, 2, 12}, 5, 4}, {18, -1, 9, -1, -1, 9, 1, 1}},
+        {{{3, 0, 3, 3, 13, 13, 3, 13}, 5, 4}, {-1, 0, -1, -9, -9, -1, 9, 9}},
+        {{{0, 0, 7, 9, 6, 6, 8, 8}, 6, 7}, {0, 0, -1, -1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 7, 9, 9}, 6, 7}, {0, 0, 0, 0, 1, -1, 1, -1}},
+        {{{1, 9, 0, 0, 0, 0, 0, 0}, 5, 4}, {-1, -1, 0, 0, 0, 0, 0, 0}},
+        {{{3}, 7, 7}, {-1}},
+        {{{0, 0, 1, 14, 3, 14, 0, 0}, 8, 0}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 9, 9}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 1, 0, 0, 0, 8, 9}, 12, 1}, {0, 1, 1, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 5, 0, 0}, 9, 9}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 2, 7, 13, 13, 8, 0}, 13, 10}, {0, 0, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 4, 0, 11, 12, 13}, 4, 0}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 0, 0, 0}, 10, 10}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 4, 13, 14, 14, 14}, 4, 2}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 5, 14, 9, 14, 11, 14}, 19, 4}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 7, 0, 9, 14, 15, 15, 14}, 6, 7}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{2, 2, 4, 2, 3, 13, 10, 11}, 22, 18}, {-1, 9, -1, 1, -1, -2, -1, 2}},
+        {{{3, 3, 0, 3, 0, 0, 0, 0}, 22, 22}, {-9, -1, 0, 9, 0, 0, 0, 0}},
+        {{{0, 0, 0, 5, 4, 4, 10, 10}, 6, 7}, {0, 0, 0, -1, 1, 1, 1, 1}},
+        {{{4, 3, 2, 0, 13, 13, 0, 0}, 18, 6}, {2, -1, -2, 0, 1, -1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 3}, 7, 7}, {0, 0, 0, 0, 0, 0, 1, -1}},
+        {{{4, 4, 10, 10}, 7, 6}, {1, 1, 1, 1}},
+        {{{5, 5, 11, 11}, 7, 6}, {1, -1, 1, -1}},
+        {{{0, 0, 0, 2, 2, 2, 0, 8}, 22, 20}, {0, 0, 0, 1, 1, 1, 0, 1}},
+        {{{0, 0, 2, 3, 0, 3, 0, 9}, 22, 20}, {0, 0, 1, 1, 0, 1, 0, 1}},
+        {{{0, 5, 0, 11, 0, 13, 0, 3}, 6, 7}, {0, 1, 0, 1, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 1, 0, 3, 0}, 13, 13}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 1, 11, 1, 10, 2, 3, 3}, 21, 18}, {-1, 2, -2, -2, 2, -1, 2, -2}},
+        {{{4, 6, 12, 13, 13, 12, 0, 0}, 21, 18}, {1, 1, -1, 2, -1, -2, 0, 0}},
+        {{{5, 7, 0, 0, 0, 0, 11, 12}, 21, 13}, {1, 1, 0, 0, 0, 0, -2, -1}},
+        {{{0, 0, 0, 4, 4, 10, 10, 4}, 18, 21}, {0, 0, 0, -9, 1, 9, -1, -1}},
+        {{{5, 3, 5, 13, 13, 0, 0, 13}, 13, 18}, {2, 2, -2, 1, 9, 0, 0, -9}},
+        {{{0, 0, 0, 0, 0, 3, 3, 0}, 21, 21}, {0, 0, 0, 0, 0, -2, -18, 0}},
+        {{{2, 12, 12, 12, 0}, 21, 18}, {1, -18, 2, -2, 0}},
+        {{{0, 5, 5, 5, 9}, 18, 22}, {0, 2, 18, -18, -1}},
+        {{{3, 0, 0, 0, 0}, 21, 21}, {18, 0, 0, 0, 0}},
+        {{{0, 0, 1, 0, 11, 11, 13, 13}, 18, 13}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 5, 6, 9, 14, 0}, 16, 15}, {0, 0, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{3}, 8, 8}, {-1}},
+        {{{0, 0, 0, 0, 1, 0, 9, 8}, 15, 21}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{4, 4, 14, 14, 4, 14, 4, 15}, 8, 12}, {1, -9, 9, -1, -1, 1, -1, -1}},
+        {{{5, 5, 15, 15, 5, 15, 0, 0}, 8, 12}, {9, 1, -1, -9, -9, 9, 0, 0}},
+        {{{5}, 8, 8}, {-1}},
+        {{{0, 0, 1, 14, 3, 14, 0, 0}, 11, 12}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 1, 0, 0, 2, 3, 8, 9}, 8, 21}, {1, 1, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 0, 0, 0, 0}, 19, 19}, {0, 0, 1, 1, 0, 0, 0, 0}},
+        {{{4, 5, 10, 11, 6, 7, 0, 0}, 8, 19}, {1, 1, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 12, 12}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 20, 11}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 11, 11}, {1, 1, 1, 1}},
+        {{{2, 3, 4, 5, 8, 9, 10, 11}, 12, 9}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 9, 9}, {1, 1, 1, 1}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 17, 17}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 8, 8}, {1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 20, 20}, {1, 1, 1, 1}},
     };
-    lanes t[22];
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 5, 5, 11, 2, 3}, 2, 3}, {{0, 1, 0, 1, 0, 5, 5, 5}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 4, 9, 10, 1, 3, 1}, 2, 3}, {{1, 5, 1, 5, 5, 12, 6, 14}, 10, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 11, 5, 1, 2, 2, 4, 5}, 2, 0}, {{2, 4, 2, 10, 10, 11, 7, 7}, 10, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 8, 11, 11, 2, 0, 1}, 0, 3}, {{3, 7, 5, 7, 6, 11, 14, 14}, 10, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 0, 1, 0, 1, 9, 0}, 0, 8}, {{4, 9, 10, 10, 12, 12, 9, 15}, 10, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 3, 12, 11, 2, 13, 10}, 3, 2}, {{0, 3, 0, 3, 10, 5, 0, 5}, 9, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 14, 11, 14, 13, 1, 2}, 9, 2}, {{7, 2, 6, 0, 8, 0, 3, 3}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 13, 6, 13, 0, 0, 0, 14}, 10, 9}, {{6, 6, 9, 8, 8, 8, 7, 4}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 6, 7, 0, 0}, 0, 0}},
+        {{{6, 14, 7, 14, 0, 0, 1, 11}, 10, 9}, {{7, 8, 10, 10, 9, 6, 8, 8}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 1, 9, 0, 0}, 8, 1}},
+        {{{2, 2, 8, 0, 8, 0, 2, 7}, 9, 8}, {{6, 7, 3, 7, 5, 8, 2, 2}, 0, 1}, 0xd7, 0x28, {{0, 0, 0, 6, 0, 7, 0, 0}, 2, 2}},
+        {{{0, 14, 0, 0, 0, 1, 1, 1}, 3, 0}, {{7, 9, 10, 11, 12, 13, 2, 1}, 10, 11}, 0xe3, 0x1c, {{0, 0, 7, 7, 9, 0, 0, 0}, 2, 1}},
+        {{{6, 1, 2, 3, 8, 8, 8, 8}, 4, 2}, {{0, 4, 4, 4, 8, 9, 10, 11}, 12, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 8, 13, 0, 0, 0, 0}, 8, 13}, {{2, 3, 3, 1, 9, 8, 11, 10}, 4, 1}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 1, 0, 1}, 2, 2}},
+        {{{7, 2, 8, 8, 0, 0, 0, 0}, 4, 5}, {{1, 5, 0, 6, 14, 15, 14, 15}, 12, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 4, 4}, 2, 2}},
+        {{{7, 14, 0, 0, 1, 0, 1, 0}, 8, 12}, {{3, 6, 4, 5, 11, 11, 13, 13}, 4, 2}, 0x53, 0xac, {{0, 0, 1, 6, 0, 14, 0, 14}, 13, 0}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 8, 4}, {{5, 9, 10, 11, 2, 13, 14, 15}, 8, 14}, 0x03, 0xfc, {{0, 0, 1, 1, 15, 12, 10, 10}, 5, 2}},
+        {{{0, 1, 13, 15, 0, 0, 0, 0}, 5, 4}, {{2, 7, 10, 11, 12, 13, 14, 15}, 12, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 5, 11, 3}, 2, 3}},
+        {{{3, 8, 0, 0, 0, 0, 0, 0}, 12, 5}, {{1, 0, 10, 11, 12, 13, 14, 15}, 5, 16}, 0x03, 0xfc, {{0, 0, 4, 11, 12, 13, 14, 15}, 13, 17}},
+        {{{0, 0, 0, 0, 6, 7, 11, 7}, 2, 8}, {{0, 0, 0, 0, 2, 2, 5, 4}, 0, 0}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {{0, 0, 0, 0, 0, 1, 2, 3}, 0, 0}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 8, 8, 10}, 10, 0}, {{0, 0, 0, 0, 1, 1, 2, 1}, 3, 3}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 1, 1, 10, 0}, 10, 8}, {{0, 0, 0, 0, 2, 3, 1, 2}, 3, 3}, 0x70, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 0, 0}},
+        {{{0, 0, 0, 0, 2, 11, 0, 0}, 10, 9}, {{0, 0, 0, 0, 3, 2, 9, 3}, 3, 1}, 0x30, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 8}, 18, 0}},
+        {{{4, 4, 14, 15, 14, 15, 14, 15}, 12, 4}, {{4, 5, 0, 0, 2, 2, 4, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 9, 10, 11, 12, 13, 8}, 13, 4}, {{0, 1, 9, 14, 9, 14, 9, 3}, 5, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 5, 10, 10, 10, 10, 0, 0}, 13, 19}, {{5, 3, 2, 3, 4, 5, 0, 1}, 4, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 2}, 5, 5}},
+        {{{3, 6, 11, 13, 11, 0, 0, 0}, 18, 19}, {{7, 4, 3, 9, 5, 0, 2, 2}, 4, 5}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 0, 1}, 5, 5}},
+        {{{4, 7, 12, 15, 0, 0, 0, 0}, 18, 19}, {{2, 15, 1, 0, 8, 9, 3, 11}, 5, 4}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 9, 0}, 5, 20}},
+        {{{1, 11, 8, 0, 0, 0, 0, 0}, 18, 5}, {{2, 9, 10, 11, 12, 13, 14, 15}, 18, 10}, 0x07, 0xf8, {{0, 0, 0, 1, 8, 3, 8, 5}, 4, 20}},
+        {{{5, 10, 0, 0, 0, 0, 0, 0}, 18, 5}, {{3, 2, 0, 0, 0, 0, 0, 0}, 5, 5}, 0x03, 0, {{0}, 0, 0}},
+        {{{2, 2, 8, 9, 10, 11, 8, 8}, 6, 7}, {{6, 7, 4, 4, 6, 6, 12, 13}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 3, 13, 2, 15, 3, 0}, 20, 6}, {{3, 3, 5, 8, 11, 10, 13, 9}, 6, 7}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 4}, 7, 7}},
+        {{{4, 14, 6, 0, 0, 0, 0, 0}, 20, 6}, {{5, 9, 7, 11, 12, 13, 14, 15}, 20, 19}, 0x07, 0xf8, {{0, 0, 0, 0, 2, 8, 2, 3}, 7, 21}},
+        {{{1, 1, 9, 11, 11, 1, 0, 0}, 10, 9}, {{0, 1, 4, 2, 4, 2, 5, 13}, 19, 18}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 21, 21}},
+        {{{0, 0, 10, 9, 10, 11, 0, 0}, 10, 9}, {{1, 3, 2, 11, 12, 13, 6, 15}, 19, 12}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 1}, 21, 21}},
+        {{{0, 1, 0, 0, 8, 2, 0, 0}, 9, 10}, {{2, 2, 10, 11, 2, 13, 7, 15}, 19, 17}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 2}, 21, 21}},
+        {{{0, 0, 0, 0, 0, 0, 4, 10}, 18, 20}, {{0, 0, 0, 0, 0, 0, 0, 3}, 21, 21}, 0xc0, 0, {{0}, 0, 0}},
+        {{{7, 7, 3, 5, 5, 7, 8, 8}, 10, 6}, {{0, 1, 4, 2, 4, 2, 12, 13}, 19, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 2, 10, 10, 10, 0, 0}, 19, 22}, {{6, 6, 4, 3, 4, 5, 9, 9}, 10, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 12}, 20, 6}},
+        {{{2, 2, 10, 11, 2, 11, 0, 0}, 19, 22}, {{2, 3, 2, 2, 6, 4, 0, 0}, 10, 10}, 0x3f, 0, {{0}, 0, 0}},
+        {{{4, 12, 6, 0, 0, 0, 0, 10}, 20, 6}, {{5, 9, 7, 11, 12, 13, 14, 15}, 20, 12}, 0x87, 0x78, {{0, 0, 0, 2, 8, 4, 10, 0}, 7, 13}},
+        {{{6, 6, 0, 0, 8, 8, 10, 10}, 13, 21}, {{2, 3, 4, 5, 6, 7, 8, 9}, 18, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 8, 9, 15, 14, 0, 0}, 10, 18}, {{0, 0, 5, 5, 3, 1, 7, 6}, 12, 12}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 16, 16}},
+        {{{2, 4, 13, 0, 14, 0, 0, 0}, 12, 19}, {{7, 7, 1, 1, 2, 2, 4, 4}, 13, 13}, 0x17, 0xe8, {{0, 0, 0, 0, 0, 1, 10, 12}, 20, 16}},
+        {{{1, 3, 6, 7, 15, 0, 0, 0}, 12, 19}, {{7, 6, 10, 11, 12, 13, 14, 15}, 10, 8}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 11, 13}, 20, 16}},
+        {{{0, 0, 10, 10, 0, 0, 0, 0}, 13, 21}, {{2, 3, 6, 7, 6, 7, 11, 15}, 18, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 7, 12, 12}, 16, 17}},
+        {{{0, 1, 7, 6, 7, 6, 13, 13}, 18, 17}, {{0, 0, 7, 6, 8, 10, 12, 11}, 12, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 10, 12, 8, 9, 0, 0}, 12, 16}, {{1, 1, 2, 2, 2, 2, 12, 13}, 13, 11}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 5}, 15, 15}},
+        {{{1, 0, 11, 11, 0, 0, 0, 0}, 18, 13}, {{1, 3, 10, 11, 12, 13, 14, 15}, 12, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 0, 13, 12}, 16, 11}},
+        {{{0, 0, 2, 2, 12, 12, 8, 9}, 17, 10}, {{2, 4, 2, 4, 9, 11, 5, 5}, 16, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 5, 10, 0, 0, 11, 0}, 18, 16}, {{1, 1, 3, 3, 13, 13, 9, 8}, 17, 10}, 0x4f, 0xb0, {{0, 0, 0, 0, 2, 1, 0, 13}, 14, 19}},
+        {{{0, 1, 2, 3, 14, 15, 6, 7}, 11, 9}, {{2, 2, 2, 2, 13, 13, 2, 2}, 21, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 7, 6, 14, 0, 7, 6}, 12, 15}, {{1, 0, 3, 2, 15, 14, 7, 6}, 11, 9}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 0, 0, 0}, 14, 14}},
+        {{{2, 3, 8, 9, 10, 11, 12, 13}, 10, 17}, {{5, 5, 14, 14, 14, 14, 14, 14}, 16, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 0, 0, 0, 0, 0, 0}, 16, 19}, {{3, 2, 9, 8, 11, 10, 13, 12}, 10, 17}, 0x03, 0xfc, {{0, 0, 3, 9, 3, 9, 3, 9}, 18, 20}},
+        {{{4, 5, 8, 9, 10, 11, 12, 13}, 9, 11}, {{2, 2, 0, 0, 0, 0, 0, 0}, 21, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 9, 8, 11, 10, 13, 12}, 9, 11}, {{7, 6, 3, 1, 3, 1, 3, 1}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 8, 9, 10, 11, 12, 13}, 22, 10}, {{6, 7, 10, 10, 10, 10, 10, 10}, 17, 20}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 0, 0, 0, 0, 0, 0}, 14, 22}, {{7, 6, 9, 8, 11, 10, 13, 12}, 17, 10}, 0x03, 0xfc, {{0, 0, 7, 10, 7, 10, 7, 10}, 19, 12}},
+        {{{0, 0, 6, 7, 12, 13, 14, 15}, 11, 9}, {{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}, 0xfc, 0, {{0}, 0, 0}},
+        {{{0, 0, 7, 6, 13, 12, 15, 14}, 11, 9}, {{0, 0, 3, 1, 3, 1, 3, 1}, 12, 12}, 0xfc, 0, {{0}, 0, 0}},
+        {{{7, 7, 3, 5, 5, 7, 15, 15}, 18, 21}, {{0, 1, 4, 2, 4, 2, 0, 1}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 4, 3, 4, 5, 14, 14}, 18, 21}, {{1, 3, 2, 10, 10, 10, 1, 3}, 19, 22}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 2, 2, 6, 4, 10, 11}, 18, 21}, {{2, 2, 10, 11, 2, 11, 2, 2}, 19, 22}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 10, 11, 12, 13}, 23, 21}, {{0, 0, 0, 0, 2, 2, 2, 2}, 22, 22}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 4, 9, 0, 11, 0, 11}, 14, 22}, {{1, 0, 3, 2, 11, 10, 13, 12}, 23, 21}, 0xaf, 0x50, {{0, 0, 0, 0, 4, 0, 4, 0}, 19, 19}},
+        {{{0, 0, 0, 0, 4, 5, 6, 7}, 21, 21}, {{0, 0, 0, 0, 2, 2, 2, 2}, 19, 19}, 0xf0, 0, {{0}, 0, 0}},
+        {{{4, 5, 6, 7, 8, 9, 0, 0}, 23, 15}, {{0, 0, 10, 10, 10, 10, 0, 0}, 22, 8}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 1}, 21, 21}},
+        {{{4, 9, 0, 0, 0, 0, 4, 9}, 14, 22}, {{5, 4, 7, 6, 12, 13, 14, 15}, 23, 12}, 0xc3, 0x3c, {{0, 0, 0, 11, 0, 11, 0, 0}, 9, 8}},
+        {{{5, 5, 0, 1, 2, 3, 15, 15}, 11, 19}, {{0, 1, 6, 6, 6, 6, 0, 1}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 15, 0, 0, 2, 0, 0}, 11, 23}, {{1, 4, 7, 8, 7, 8, 1, 4}, 14, 20}, 0x2f, 0xd0, {{0, 0, 0, 0, 1, 0, 14, 14}, 15, 19}},
+        {{{2, 2, 14, 14, 0, 0, 0, 0}, 15, 23}, {{2, 5, 14, 15, 14, 15, 2, 5}, 14, 12}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 18, 18}},
+        {{{3, 3, 13, 0, 13, 1, 0, 0}, 15, 8}, {{3, 2, 10, 11, 12, 13, 3, 2}, 14, 17}, 0x37, 0xc8, {{0, 0, 0, 7, 0, 0, 9, 9}, 23, 18}},
+        {{{2, 2, 2, 2, 5, 14, 14, 14}, 8, 14}, {{0, 1, 2, 3, 7, 7, 12, 13}, 11, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 11, 0, 11, 0, 0, 13, 0}, 9, 8}, {{1, 0, 3, 2, 6, 6, 13, 12}, 11, 19}, 0x4f, 0xb0, {{0, 0, 0, 0, 6, 8, 0, 8}, 14, 20}},
+        {{{0, 0, 0, 0, 4, 4, 6, 6}, 15, 15}, {{0, 0, 0, 0, 6, 7, 6, 7}, 12, 12}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 7, 14, 7, 14}, 14, 12}, {{0, 0, 0, 0, 5, 5, 7, 7}, 15, 15}, 0xf0, 0, {{0}, 0, 0}},
+        {{{4, 5, 6, 7, 12, 13, 14, 15}, 11, 19}, {{2, 2, 2, 2, 2, 2, 2, 2}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 7, 6, 13, 12, 15, 14}, 11, 19}, {{0, 11, 0, 11, 0, 11, 0, 11}, 9, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 4, 5, 6, 7, 8, 9}, 15, 18}, {{2, 2, 2, 2, 2, 2, 2, 2}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 5, 4, 7, 6, 9, 8}, 15, 18}, {{0, 11, 0, 11, 0, 11, 0, 11}, 9, 8}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[15];
     const lanes *const v[] = {
-        second1+0, second1+1, second2+0, second0+0, second2+1, second0+1, first+0, first+1, t+7, t+1, t+6, t+0, t+8,
-        t+9, t+10, t+11, t+12, t+13, t+2, t+3, t+4, t+5, constants+0, t+14, t+15, t+16, t+17, t+18, t+19, t+20, t+21
+        second2+0, second2+1, second0+0, second0+1, second1+0, second1+1, first+0, first+1, t+2, t+1, t+0, t+9, t+3,
+        t+4, t+10, t+11, t+13, t+12, t+5, t+6, t+7, t+8, constants+0, t+14
     };
-    combine_reduced(t + 0, v, summand_table + 0, 2, p_times_64, 0x9f);
-    combine(t + 1, v, summand_table + 2, 2, p_times_8, 0x81);
-    combine_reduced(t + 2, v, summand_table + 4, 3, p_times_64, 0xf0);
-    combine_reduced(t + 3, v, summand_table + 7, 3, p_times_64, 0xf3);
-    combine_reduced(t + 4, v, summand_table + 10, 3, p_times_64, 0xe7);
-    combine(t + 5, v, summand_table + 13, 2, p_times_4, 0x75);
-    combine(t + 6, v, summand_table + 15, 4, p_times_4, 0xd5);
-    combine_reduced(t + 7, v, summand_table + 19, 4, p_times_128, 0x3d);
-    gather(t + 8, v, summand_table + 23, 1);
-    gather(t + 9, v, summand_table + 24, 1);
-    gather(t + 10, v, summand_table + 25, 2);
-    gather(t + 11, v, summand_table + 27, 1);
-    gather(t + 12, v, summand_table + 28, 1);
-    gather(t + 13, v, summand_table + 29, 1);
-    products(t + 13, v, product_table + 0, 6, 1);
-    gather(t + 12, v, summand_table + 30, 1);
-    gather(t + 11, v, summand_table + 31, 2);
-    gather(t + 10, v, summand_table + 33, 2);
-    products(t + 10, v, product_table + 6, 6, 0);
-    gather(t + 11, v, summand_table + 35, 2);
-    gather(t + 12, v, summand_table + 37, 1);
-    gather(t + 7, v, summand_table + 38, 2);
-    products(t + 7, v, product_table + 12, 6, 0);
-    gather(t + 2, v, summand_table + 40, 2);
-    products(t + 2, v, product_table + 18, 2, 1);
-    gather(t + 4, v, summand_table + 42, 1);
-    gather(t + 12, v, summand_table + 43, 1);
-    gather(t + 11, v, summand_table + 44, 1);
-    products(t + 11, v, product_table + 20, 2, 1);
-    gather(t + 12, v, summand_table + 45, 2);
-    gather(t + 4, v, summand_table + 47, 1);
-    products(t + 4, v, product_table + 22, 1, 1);
-    combine(t + 6, v, summand_table + 48, 3, p_times_8, 0x13);
-    combine(t + 12, v, summand_table + 51, 3, p_times_8, 0x41);
-    combine(t + 5, v, summand_table + 54, 3, p_times_8, 0x38);
-    combine_reduced(t + 3, v, summand_table + 57, 2, p_times_64, 0xfb);
-    combine_reduced(t + 1, v, summand_table + 59, 6, p_times_128, 0xff);
-    combine_reduced(t + 9, v, summand_table + 65, 6, p_times_16, 0x19);
-    gather(t + 8, v, summand_table + 71, 2);
-    gather(t + 0, v, summand_table + 73, 1);
-    gather(t + 14, v, summand_table + 74, 2);
-    gather(t + 15, v, summand_table + 76, 2);
-    products(t + 15, v, product_table + 23, 6, 1);
-    gather(t + 14, v, summand_table + 78, 1);
-    gather(t + 0, v, summand_table + 79, 1);
-    gather(t + 12, v, summand_table + 80, 1);
-    gather(t + 8, v, summand_table + 81, 1);
-    gather(t + 9, v, summand_table + 82, 1);
-    gather(t + 16, v, summand_table + 83, 1);
-    products(t + 16, v, product_table + 29, 4, 1);
-    products(t + 13, v, product_table + 33, 3, 1);
-    combine(t + 9, v, summand_table + 84, 2, p_times_8, 0xeb);
-    combine(t + 8, v, summand_table + 86, 3, p_times_64, 0x99);
-    combine_reduced(t + 12, v, summand_table + 89, 4, p_times_64, 0x46);
-    combine_reduced(t + 0, v, summand_table + 93, 5, p_times_64, 0xef);
-    combine(t + 7, v, summand_table + 98, 3, p_times_8, 0x07);
-    products(t + 10, v, product_table + 36, 4, 1);
-    gather(t + 14, v, summand_table + 101, 2);
-    gather(t + 17, v, summand_table + 103, 1);
-    gather(t + 18, v, summand_table + 104, 1);
-    gather(t + 19, v, summand_table + 105, 2);
-    gather(t + 20, v, summand_table + 107, 1);
-    gather(t + 21, v, summand_table + 108, 1);
-    products(t + 21, v, product_table + 40, 4, 1);
-    gather(t + 20, v, summand_table + 109, 1);
-    gather(t + 19, v, summand_table + 110, 3);
-    gather(t + 18, v, summand_table + 113, 1);
-    gather(t + 17, v, summand_table + 114, 2);
-    products(t + 17, v, product_table + 44, 4, 1);
-    gather(t + 6, v, summand_table + 116, 1);
-    gather(t + 18, v, summand_table + 117, 1);
-    gather(t + 7, v, summand_table + 118, 2);
-    products(t + 7, v, product_table + 48, 4, 1);
-    gather(t + 18, v, summand_table + 120, 2);
-    gather(t + 5, v, summand_table + 122, 1);
-    products(t + 5, v, product_table + 52, 2, 1);
-    combine(t + 18, v, summand_table + 123, 2, p_times_4, 0x04);
-    gather(t + 13, v, summand_table + 125, 1);
-    gather(t + 9, v, summand_table + 126, 1);
-    products(t + 9, v, product_table + 54, 3, 1);
-    gather(t + 3, v, summand_table + 127, 1);
-    products(t + 1, v, product_table + 57, 3, 1);
-    gather(t + 3, v, summand_table + 128, 2);
-    products(t + 3, v, product_table + 60, 2, 1);
-    combine(t + 0, v, summand_table + 130, 2, p_times_32, 0xde);
-    combine(t + 7, v, summand_table + 132, 1, p_times_4, 0x01);
-    gather(t + 13, v, summand_table + 133, 1);
-    products(t + 13, v, product_table + 62, 4, 0);
-    gather(t + 7, v, summand_table + 134, 2);
-    products(t + 7, v, product_table + 66, 4, 1);
-    products(t + 9, v, product_table + 70, 2, 1);
-    products(t + 18, v, product_table + 72, 2, 1);
-    gather(out0 + 0, v, summand_table + 136, 2);
-    gather(out0 + 1, v, summand_table + 138, 2);
-    gather(out1 + 0, v, summand_table + 140, 1);
-    gather(out1 + 1, v, summand_table + 141, 1);
-    gather(out2 + 0, v, summand_table + 142, 1);
-    gather(out2 + 1, v, summand_table + 143, 1);
-    combine_reduced(out3 + 0, v, summand_table + 144, 1, p_times_0, 0x00);
-    combine_reduced(out3 + 1, v, summand_table + 145, 1, p_times_0, 0x00);
+    combine_reduced(t + 0, v, summand_table + 0, 3, p_times_64, 0xff);
+    combine_reduced(t + 1, v, summand_table + 3, 4, p_times_64, 0x07);
+    combine_reduced_twice(t + 2, t + 3, v, summand_table + 7, 2, p_times_128, 0xef, p_times_128, 0x8f);
+    combine_reduced(t + 4, v, summand_table + 11, 2, p_times_64, 0x57);
+    combine_reduced(t + 5, v, summand_table + 13, 3, p_times_64, 0x3d);
+    combine_reduced(t + 6, v, summand_table + 16, 2, p_times_64, 0x3f);
+    combine(t + 7, v, summand_table + 18, 3, p_times_4, 0xaf);
+    combine(t + 8, v, summand_table + 21, 1, p_times_4, 0x01);
+    gather(t + 9, v, summand_table + 22, 2);
+    products(t + 9, v, product_table + 0, 12, 1);
+    gather(t + 10, v, summand_table + 24, 2);
+    gather(t + 11, v, summand_table + 26, 2);
+    gather(t + 12, v, summand_table + 28, 2);
+    gather(t + 13, v, summand_table + 30, 2);
+    products(t + 1, v, product_table + 12, 12, 1);
+    gather(t + 0, v, summand_table + 32, 1);
+    products(t + 0, v, product_table + 24, 7, 1);
+    products(t + 5, v, product_table + 31, 2, 1);
+    gather(t + 6, v, summand_table + 33, 1);
+    products(t + 8, v, product_table + 33, 1, 1);
+    combine_reduced(t + 6, v, summand_table + 34, 2, p_times_64, 0x77);
+    combine(t + 7, v, summand_table + 36, 3, p_times_8, 0xae);
+    combine(t + 4, v, summand_table + 39, 2, p_times_4, 0x0a);
+    gather(t + 3, v, summand_table + 41, 1);
+    gather(t + 12, v, summand_table + 42, 1);
+    products(t + 12, v, product_table + 34, 4, 1);
+    products(t + 0, v, product_table + 38, 3, 1);
+    gather(t + 3, v, summand_table + 43, 2);
+    products(t + 4, v, product_table + 41, 1, 1);
+    combine(t + 3, v, summand_table + 45, 1, p_times_8, 0xad);
+    combine(t + 13, v, summand_table + 46, 2, p_times_8, 0xf4);
+    combine_reduced(t + 11, v, summand_table + 48, 3, p_times_64, 0xec);
+    combine(t + 10, v, summand_table + 51, 3, p_times_64, 0x1a);
+    gather(t + 2, v, summand_table + 54, 1);
+    products(t + 2, v, product_table + 42, 4, 1);
+    gather(t + 14, v, summand_table + 55, 2);
+    products(t + 14, v, product_table + 46, 4, 1);
+    products(t + 11, v, product_table + 50, 4, 1);
+    products(t + 5, v, product_table + 54, 4, 1);
+    products(t + 8, v, product_table + 58, 4, 1);
+    combine(t + 1, v, summand_table + 57, 1, p_times_4, 0x01);
+    products(t + 9, v, product_table + 62, 3, 1);
+    products(t + 6, v, product_table + 65, 3, 1);
+    gather(t + 3, v, summand_table + 58, 1);
+    products(t + 3, v, product_table + 68, 2, 1);
+    combine(t + 10, v, summand_table + 59, 2, p_times_32, 0xde);
+    combine(t + 7, v, summand_table + 61, 1, p_times_4, 0x01);
+    gather(t + 12, v, summand_table + 62, 1);
+    products(t + 12, v, product_table + 70, 4, 0);
+    products(t + 7, v, product_table + 74, 4, 1);
+    products(t + 9, v, product_table + 78, 2, 1);
+    products(t + 1, v, product_table + 80, 2, 1);
+    combine_reduced_twice(out0 + 0, out0 + 1, v, summand_table + 63, 2, p_times_0, 0x00, p_times_0, 0x00);
+    gather(out1 + 0, v, summand_table + 67, 1);
+    gather(out1 + 1, v, summand_table + 68, 1);
+    gather(out2 + 0, v, summand_table + 69, 1);
+    gather(out2 + 1, v, summand_table + 70, 1);
+    combine_reduced_twice(out3 + 0, out3 + 1, v, summand_table + 71, 1, p_times_0, 0x00, p_times_0, 0x00);
 }
 
 /* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 69, reductions 15, combinations 20, moves 40. */
+ * Cost in vectors: products 69, reductions 15, combinations 20, moves 15. */
 static NOINLINE void net_step_0(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 3, 5, 5, 1, 2, 1}, 2, 2}, {{0, 1, 0, 1, 0, 12, 5, 14}, 10, 0}, 0xff},
-        {{{2, 7, 4, 1, 2, 2, 3, 3}, 2, 2}, {{1, 5, 1, 10, 10, 11, 6, 5}, 10, 0}, 0xff},
-        {{{3, 1, 2, 2, 4, 3, 4, 5}, 2, 2}, {{2, 8, 8, 9, 8, 10, 7, 7}, 10, 0}, 0xff},
-        {{{3, 3, 3, 9, 5, 11, 8, 9}, 0, 3}, {{3, 4, 8, 5, 8, 5, 1, 1}, 10, 9}, 0xff},
-        {{{6, 2, 5, 4, 10, 10, 5, 2}, 2, 3}, {{5, 11, 2, 11, 5, 13, 8, 13}, 10, 8}, 0xff},
-        {{{7, 2, 6, 0, 10, 1, 9, 1}, 0, 9}, {{1, 4, 14, 11, 11, 12, 9, 14}, 8, 2}, 0xff},
-        {{{2, 9, 8, 11, 11, 0, 0, 0}, 0, 3}, {{4, 7, 5, 7, 6, 13, 14, 15}, 10, 2}, 0xff},
-        {{{7, 6, 9, 8, 6, 6, 7, 4}, 2, 3}, {{6, 9, 6, 11, 12, 13, 0, 15}, 10, 11}, 0xff},
-        {{{1, 0, 3, 2, 0, 0, 11, 0}, 3, 0}, {{0, 6, 0, 6, 14, 15, 1, 3}, 8, 0}, 0xff},
-        {{{0, 9, 2, 11, 1, 13, 1, 15}, 3, 12}, {{7, 9, 7, 11, 12, 13, 2, 15}, 10, 13}, 0xff},
-        {{{2, 7, 10, 11, 12, 13, 2, 7}, 8, 14}, {{6, 6, 9, 6, 11, 6, 2, 2}, 0, 9}, 0xff},
-        {{{6, 1, 2, 3, 8, 8, 8, 8}, 4, 2}, {{0, 4, 4, 4, 8, 9, 10, 11}, 16, 1}, 0xff},
-        {{{2, 2, 3, 1, 9, 8, 11, 10}, 4, 1}, {{6, 9, 10, 11, 0, 13, 0, 15}, 9, 13}, 0xff},
-        {{{3, 3, 4, 5, 11, 10, 12, 12}, 4, 2}, {{7, 6, 10, 11, 1, 13, 14, 15}, 9, 12}, 0xff},
-        {{{7, 6, 5, 7, 10, 11, 14, 13}, 4, 2}, {{1, 6, 10, 11, 12, 13, 14, 15}, 16, 11}, 0xff},
-        {{{4, 9, 10, 11, 12, 13, 14, 15}, 9, 18}, {{5, 9, 10, 11, 2, 13, 1, 15}, 9, 19}, 0xff},
-        {{{0, 1, 1, 1, 12, 13, 10, 11}, 5, 2}, {{2, 7, 1, 0, 12, 13, 14, 15}, 16, 20}, 0xff},
-        {{{1, 0, 10, 11, 12, 13, 14, 15}, 5, 21}, {{3, 9, 10, 11, 12, 13, 14, 15}, 16, 22}, 0xff},
-        {{{0, 0, 0, 0, 6, 7, 8, 7}, 2, 3}, {{0, 0, 0, 0, 2, 2, 2, 4}, 0, 0}, 0xf0},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 3, 3}, {{0, 0, 0, 0, 0, 1, 0, 3}, 0, 0}, 0xf0},
-        {{{0, 0, 0, 0, 1, 3, 3, 1}, 3, 3}, {{0, 0, 0, 0, 0, 1, 0, 10}, 10, 0}, 0xf0},
-        {{{0, 0, 0, 0, 2, 1, 1, 2}, 3, 3}, {{0, 0, 0, 0, 1, 13, 14, 15}, 10, 23}, 0xf0},
-        {{{0, 0, 0, 0, 3, 2, 9, 3}, 3, 1}, {{0, 0, 0, 0, 2, 13, 14, 15}, 10, 8}, 0xf0},
-        {{{4, 5, 0, 0, 2, 2, 4, 4}, 4, 4}, {{4, 4, 14, 15, 14, 15, 14, 15}, 16, 4}, 0xff},
-        {{{7, 7, 9, 10, 11, 12, 13, 8}, 15, 4}, {{0, 1, 9, 14, 9, 14, 9, 3}, 5, 24}, 0xff},
-        {{{5, 3, 12, 13, 0, 0, 0, 1}, 4, 24}, {{0, 5, 9, 9, 8, 9, 10, 10}, 15, 5}, 0xff},
-        {{{1, 12, 10, 11, 12, 13, 10, 10}, 17, 4}, {{2, 6, 10, 11, 12, 13, 14, 15}, 17, 23}, 0xff},
-        {{{7, 7, 3, 8, 5, 1, 11, 3}, 4, 5}, {{3, 7, 10, 11, 12, 13, 14, 15}, 17, 10}, 0xff},
-        {{{2, 3, 0, 9, 9, 11, 11, 13}, 5, 4}, {{4, 9, 10, 11, 12, 13, 14, 15}, 17, 22}, 0xff},
-        {{{3, 2, 0, 0, 0, 0, 0, 0}, 5, 5}, {{5, 10, 0, 0, 0, 0, 0, 0}, 17, 5}, 0x03},
-        {{{0, 0, 2, 2, 4, 4, 6, 6}, 6, 6}, {{4, 5, 6, 7, 8, 9, 10, 11}, 6, 7}, 0xff},
-        {{{1, 1, 3, 3, 9, 8, 11, 10}, 6, 7}, {{2, 12, 3, 14, 2, 13, 3, 15}, 25, 6}, 0xff},
-        {{{4, 9, 6, 11, 12, 13, 14, 15}, 25, 23}, {{5, 9, 7, 11, 12, 13, 14, 15}, 25, 17}, 0xff},
-        {{{0, 0, 0, 0, 5, 1, 7, 3}, 7, 7}, {{0, 0, 0, 0, 0, 12, 1, 14}, 26, 7}, 0xf0},
-        {{{2, 9, 4, 11, 6, 13, 14, 15}, 26, 23}, {{3, 9, 5, 11, 7, 13, 14, 15}, 26, 27}, 0xff},
-        {{{0, 0, 2, 2, 0, 0, 2, 2}, 17, 17}, {{4, 5, 6, 7, 2, 3, 4, 5}, 10, 10}, 0xff},
-        {{{1, 12, 15, 14, 1, 10, 13, 12}, 17, 10}, {{0, 3, 6, 9, 12, 3, 6, 9}, 23, 26}, 0xff},
-        {{{0, 0, 2, 2, 10, 10, 0, 0}, 27, 17}, {{1, 4, 7, 10, 1, 4, 7, 10}, 23, 26}, 0xff},
-        {{{1, 0, 3, 2, 1, 0, 3, 2}, 10, 10}, {{2, 5, 8, 11, 9, 6, 2, 5}, 23, 26}, 0xff},
-        {{{1, 1, 10, 11, 12, 13, 14, 15}, 22, 16}, {{5, 6, 7, 7, 0, 8, 10, 10}, 26, 27}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 22, 21}, {{6, 9, 10, 11, 12, 13, 14, 15}, 26, 20}, 0xff},
-        {{{0, 1, 0, 0, 12, 13, 14, 15}, 8, 19}, {{7, 7, 10, 11, 12, 13, 3, 0}, 26, 18}, 0xff},
-        {{{0, 0, 0, 0, 7, 11, 13, 13}, 10, 27}, {{0, 0, 0, 0, 5, 13, 14, 15}, 23, 11}, 0xf0},
-        {{{2, 2, 15, 15, 12, 13, 14, 15}, 28, 22}, {{2, 3, 13, 14, 15, 15, 15, 15}, 8, 26}, 0xff},
-        {{{0, 1, 6, 3, 2, 3, 4, 5}, 22, 22}, {{7, 7, 6, 7, 10, 10, 10, 10}, 26, 28}, 0xff},
-        {{{3, 2, 10, 14, 11, 10, 13, 12}, 8, 22}, {{1, 9, 10, 0, 1, 13, 1, 15}, 25, 18}, 0xff},
-        {{{0, 0, 2, 2, 8, 9, 10, 11}, 27, 14}, {{4, 5, 6, 7, 2, 2, 2, 2}, 17, 17}, 0xff},
-        {{{5, 4, 7, 6, 8, 8, 10, 10}, 17, 11}, {{5, 2, 11, 8, 7, 10, 7, 10}, 23, 26}, 0xff},
-        {{{4, 4, 6, 6, 9, 9, 11, 11}, 27, 11}, {{2, 3, 5, 7, 12, 13, 14, 15}, 25, 20}, 0xff},
-        {{{5, 5, 7, 7, 9, 8, 11, 10}, 27, 14}, {{0, 9, 10, 11, 12, 13, 14, 15}, 22, 21}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 18, 18}, {{7, 7, 9, 9, 9, 9, 9, 9}, 23, 22}, 0xff},
-        {{{1, 0, 3, 2, 5, 4, 7, 6}, 18, 18}, {{3, 9, 10, 11, 12, 13, 14, 15}, 10, 20}, 0xff},
-        {{{4, 5, 6, 7, 12, 13, 14, 15}, 14, 8}, {{2, 2, 2, 2, 2, 2, 2, 2}, 17, 17}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 14, 8}, {{6, 9, 6, 9, 6, 9, 6, 9}, 23, 26}, 0xff},
-        {{{0, 0, 2, 2, 8, 8, 10, 11}, 11, 18}, {{2, 3, 2, 3, 2, 3, 4, 4}, 25, 25}, 0xff},
-        {{{1, 0, 3, 2, 5, 4, 11, 10}, 14, 18}, {{5, 2, 5, 2, 5, 2, 8, 0}, 23, 22}, 0xff},
-        {{{0, 1, 2, 3, 4, 9, 6, 7}, 14, 18}, {{0, 0, 0, 0, 0, 10, 0, 0}, 27, 25}, 0xff},
-        {{{1, 1, 3, 3, 12, 13, 14, 15}, 11, 20}, {{5, 9, 5, 11, 5, 13, 14, 15}, 10, 16}, 0xff},
-        {{{4, 5, 6, 7, 0, 0, 8, 8}, 18, 11}, {{4, 4, 4, 4, 11, 15, 5, 7}, 25, 22}, 0xff},
-        {{{5, 4, 7, 6, 1, 1, 9, 9}, 18, 11}, {{0, 9, 0, 11, 4, 3, 14, 15}, 22, 16}, 0xff},
-        {{{4, 5, 6, 7, 12, 13, 8, 9}, 8, 14}, {{0, 0, 0, 0, 13, 13, 2, 2}, 27, 22}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 9, 8}, 8, 14}, {{5, 2, 5, 2, 12, 13, 14, 15}, 23, 20}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 14, 15}, 11, 20}, {{5, 7, 9, 11, 6, 12, 6, 13}, 25, 19}, 0xff},
-        {{{3, 3, 15, 15, 10, 11, 12, 13}, 11, 18}, {{7, 9, 10, 11, 12, 13, 14, 15}, 10, 24}, 0xff},
-        {{{2, 3, 14, 15, 6, 7, 12, 13}, 14, 8}, {{2, 2, 13, 13, 2, 2, 2, 2}, 27, 22}, 0xff},
-        {{{3, 2, 15, 14, 7, 6, 13, 12}, 14, 8}, {{3, 0, 10, 11, 3, 0, 3, 0}, 26, 23}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 28, 28}, {{4, 5, 6, 7, 12, 13, 14, 15}, 15, 11}, 0xff},
-        {{{5, 4, 7, 6, 13, 12, 15, 14}, 15, 11}, {{6, 9, 6, 9, 6, 9, 6, 9}, 19, 28}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 4, 4, 0, 0, 10, 10, 8}, 0, 1}, {-1, 9, -1, 0, 0, 9, -1, 9}},
         {{{0, 0, 0, 4, 4, 11, 11, 9}, 2, 1}, {0, 0, 0, -1, 9, -1, -9, -1}},
@@ -2965,233 +2448,231 @@ static NOINLINE void net_step_0(lanes *out0, lanes *out1, lanes *out2, lanes *ou
         {{{0, 0, 7, 7, 9, 9, 11, 11}, 6, 7}, {0, 0, 1, -1, 1, -1, 1, -1}},
         {{{4, 4}, 7, 7}, {1, 1}},
         {{{5, 5}, 7, 7}, {1, -1}},
-        {{{0, 5, 0, 5, 8, 9, 0, 6}, 8, 1}, {0, 1, 0, 1, 1, 1, 0, 1}},
-        {{{0, 7, 0, 7, 0, 8, 0, 3}, 0, 1}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 2, 0, 14, 0, 15, 0, 2}, 8, 2}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 9, 9}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 7, 7, 0, 9, 0, 0}, 2, 3}, {0, 0, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 5, 0, 9, 0, 9}, 15, 2}, {0, 0, 1, 1, 0, 1, 0, 1}},
-        {{{0, 5, 0, 0, 0, 0, 0, 0}, 16, 16}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 1, 6, 0, 15, 14, 15}, 15, 0}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 2, 7, 14, 14, 12, 14}, 15, 0}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 15, 12, 13, 10}, 5, 2}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 6, 0, 0, 0, 9}, 16, 1}, {0, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 8, 8}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 5, 5, 8, 8}, 10, 1}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 13, 14, 0, 14}, 4, 2}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 3, 0, 0, 0, 11, 0}, 15, 9}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 4, 0, 11, 13, 13}, 4, 0}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 14, 0, 0, 0}, 5, 10}, {0, 1, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 15, 15}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 10, 1}, 0, 9}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 3, 0, 8}, 8, 0}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 17, 17}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 2, 2, 2, 2, 8, 9}, 24, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 7, 3, 8, 0, 8}, 24, 5}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 25, 25}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 5, 14, 0, 14, 0, 14}, 24, 4}, {0, 1, 1, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 25, 25}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 2, 0, 4, 8, 8, 10, 10}, 6, 7}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 14, 3, 14, 0, 0}, 8, 0}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 9, 9}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 1, 0, 0, 0, 8, 9}, 12, 1}, {0, 1, 1, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 5, 0, 0}, 9, 9}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 2, 7, 13, 13, 8, 0}, 13, 10}, {0, 0, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 4, 0, 11, 12, 13}, 4, 0}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 0, 0, 0}, 10, 10}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 4, 13, 14, 14, 14}, 4, 2}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 5, 14, 9, 14, 11, 14}, 19, 4}, {0, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 3, 0, 5, 12, 13, 14, 15}, 6, 7}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 8, 0, 10, 0, 12}, 6, 7}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 27, 27}, {0, 0, 0, 0, 0, 0, 1, 0}},
         {{{0, 7, 0, 9, 0, 11, 0, 13}, 6, 7}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 27, 27}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{5, 0, 0, 9, 1, 0, 11, 2}, 10, 17}, {-2, -1, 0, 2, -1, 0, -2, -1}},
-        {{{0, 0, 1, 0, 0, 1, 0, 0}, 27, 27}, {0, 0, 2, 0, 0, -2, 0, 0}},
-        {{{0, 0, 3, 0, 3, 10, 10, 12}, 10, 28}, {0, 0, -1, 0, -2, -1, 9, -1}},
-        {{{3, 0, 0, 3, 0, 11, 11, 0}, 27, 28}, {2, 0, 0, -2, 0, -9, -1, 0}},
-        {{{0, 3, 0, 0, 0, 0, 0, 0}, 17, 17}, {0, 2, 0, 0, 0, 0, 0, 0}},
-        {{{2, 3, 12, 13, 12, 14, 15, 15}, 28, 10}, {1, -1, -1, -1, -2, -1, 2, -1}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 28, 28}, {9, 0, 0, 0, 0, 0, 0, 0}},
-        {{{6}, 10, 10}, {-2}},
-        {{{0, 0, 2, 3, 13, 15, 0, 0}, 8, 10}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 5}, 17, 17}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 1, 1, 10, 10, 12, 12}, 8, 27}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 10, 2, 3, 5, 7}, 25, 28}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 13, 12}, 27, 17}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 2, 0, 0}, 23, 23}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 2, 3, 14, 14, 0, 0}, 28, 10}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 4, 6, 8}, 25, 24}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 3, 15, 0, 0, 3, 0, 3}, 28, 26}, {0, 1, 1, 0, 0, 1, 0, 1}},
-        {{{5, 2, 3, 6, 6, 10, 10, 6}, 10, 27}, {2, -2, 2, -9, 1, 9, -1, -1}},
-        {{{0, 0, 0, 7, 7, 11, 11, 7}, 10, 27}, {0, 0, 0, 1, 9, -2, -18, -9}},
-        {{{2, 14, 14, 14, 0, 0, 0}, 27, 10}, {1, -18, 2, -2, 0, 0, 0}},
-        {{{0, 7, 7, 7, 10, 12, 0}, 10, 18}, {0, 2, 18, -18, -2, -2, 0}},
-        {{{3, 0, 0, 0, 0, 0, 9}, 27, 28}, {18, 0, 0, 0, 0, 0, -1}},
-        {{{0, 0, 0, 0, 3, 15, 3, 15}, 10, 23}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 9, 6, 9}, 23, 26}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 4, 6, 8, 0, 0, 0, 0}, 25, 24}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 2, 10, 4, 10, 4, 10, 4}, 26, 22}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 13, 15, 14}, 18, 14}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 2, 0, 2, 0, 0, 13, 10}, 25, 23}, {0, 1, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 27, 27}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 15, 0}, 23, 10}, {0, 1, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 6, 0, 11, 8}, 22, 26}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 6, 6, 3, 15, 5, 15}, 18, 10}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 1, 8, 8, 8, 8}, 19, 24}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 0, 0, 0, 0, 0}, 25, 25}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 6, 8, 0, 0, 0, 0}, 22, 19}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 1, 8, 9, 2, 3, 10, 11}, 19, 15}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 8, 9, 6, 7, 10, 11}, 19, 21}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 21, 17}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 17, 17}, {1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 29, 23}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7}, 23, 23}, {1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 22, 22}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{5, 0, 0, 9, 1, 0, 11, 2}, 18, 19}, {-2, -1, 0, 2, -1, 0, -2, -1}},
+        {{{0, 0, 1, 0, 0, 1, 0, 0}, 22, 22}, {0, 0, 2, 0, 0, -2, 0, 0}},
+        {{{0, 0, 3, 0, 3, 10, 10, 12}, 18, 23}, {0, 0, -1, 0, -2, -1, 9, -1}},
+        {{{3, 0, 0, 3, 0, 11, 11, 0}, 22, 23}, {2, 0, 0, -2, 0, -9, -1, 0}},
+        {{{0, 3, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 2, 0, 0, 0, 0, 0, 0}},
+        {{{2, 3, 12, 13, 12, 14, 15, 15}, 23, 18}, {1, -1, -1, -1, -2, -1, 2, -1}},
+        {{{3, 0, 0, 0, 0, 0, 0, 0}, 23, 23}, {9, 0, 0, 0, 0, 0, 0, 0}},
+        {{{6}, 18, 18}, {-2}},
+        {{{0, 0, 2, 2, 14, 14, 0, 0}, 23, 18}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 5, 7}, 13, 13}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 1, 11, 2, 3, 6, 0}, 13, 23}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 3, 13, 5}, 22, 19}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{5, 2, 3, 6, 6, 10, 10, 6}, 18, 22}, {2, -2, 2, -9, 1, 9, -1, -1}},
+        {{{0, 0, 0, 7, 7, 11, 11, 7}, 18, 22}, {0, 0, 0, 1, 9, -2, -18, -9}},
+        {{{2, 14, 14, 14, 0, 0, 0}, 22, 18}, {1, -18, 2, -2, 0, 0, 0}},
+        {{{0, 7, 7, 7, 10, 12, 0}, 18, 10}, {0, 2, 18, -18, -2, -2, 0}},
+        {{{3, 0, 0, 0, 0, 0, 9}, 22, 23}, {18, 0, 0, 0, 0, 0, -1}},
+        {{{0, 0, 0, 0, 6, 9, 6, 9}, 20, 21}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 13, 15, 14}, 10, 11}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 1, 8, 9, 2, 3, 10, 11}, 16, 17}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 8, 9, 6, 7, 10, 11}, 16, 8}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 8, 19}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 19, 19}, {1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 25, 21}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 21, 21}, {1, 1, 1, 1}},
     };
-    lanes t[20];
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 5, 5, 11, 2, 3}, 2, 3}, {{0, 1, 0, 1, 0, 5, 5, 5}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 4, 9, 10, 1, 3, 1}, 2, 3}, {{1, 5, 1, 5, 5, 12, 6, 14}, 10, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 11, 5, 1, 2, 2, 4, 5}, 2, 0}, {{2, 4, 2, 10, 10, 11, 7, 7}, 10, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 8, 11, 11, 2, 0, 1}, 0, 3}, {{3, 7, 5, 7, 6, 11, 14, 14}, 10, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 0, 1, 0, 1, 9, 0}, 0, 8}, {{4, 9, 10, 10, 12, 12, 9, 15}, 10, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 3, 12, 11, 2, 13, 10}, 3, 2}, {{0, 3, 0, 3, 10, 5, 0, 5}, 9, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 14, 11, 14, 13, 1, 2}, 9, 2}, {{7, 2, 6, 0, 8, 0, 3, 3}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 13, 6, 13, 0, 0, 0, 14}, 10, 9}, {{6, 6, 9, 8, 8, 8, 7, 4}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 6, 7, 0, 0}, 0, 0}},
+        {{{6, 14, 7, 14, 0, 0, 1, 11}, 10, 9}, {{7, 8, 10, 10, 9, 6, 8, 8}, 2, 3}, 0xcf, 0x30, {{0, 0, 0, 0, 1, 9, 0, 0}, 8, 1}},
+        {{{2, 2, 8, 0, 8, 0, 2, 7}, 9, 8}, {{6, 7, 3, 7, 5, 8, 2, 2}, 0, 1}, 0xd7, 0x28, {{0, 0, 0, 6, 0, 7, 0, 0}, 2, 2}},
+        {{{0, 14, 0, 0, 0, 1, 1, 1}, 3, 0}, {{7, 9, 10, 11, 12, 13, 2, 1}, 10, 11}, 0xe3, 0x1c, {{0, 0, 7, 7, 9, 0, 0, 0}, 2, 1}},
+        {{{6, 1, 2, 3, 8, 8, 8, 8}, 4, 2}, {{0, 4, 4, 4, 8, 9, 10, 11}, 12, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 8, 13, 0, 0, 0, 0}, 8, 13}, {{2, 3, 3, 1, 9, 8, 11, 10}, 4, 1}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 1, 0, 1}, 2, 2}},
+        {{{7, 2, 8, 8, 0, 0, 0, 0}, 4, 5}, {{1, 5, 0, 6, 14, 15, 14, 15}, 12, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 4, 4}, 2, 2}},
+        {{{7, 14, 0, 0, 1, 0, 1, 0}, 8, 12}, {{3, 6, 4, 5, 11, 11, 13, 13}, 4, 2}, 0x53, 0xac, {{0, 0, 1, 6, 0, 14, 0, 14}, 13, 0}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 8, 4}, {{5, 9, 10, 11, 2, 13, 14, 15}, 8, 14}, 0x03, 0xfc, {{0, 0, 1, 1, 15, 12, 10, 10}, 5, 2}},
+        {{{0, 1, 13, 15, 0, 0, 0, 0}, 5, 4}, {{2, 7, 10, 11, 12, 13, 14, 15}, 12, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 5, 11, 3}, 2, 3}},
+        {{{3, 8, 0, 0, 0, 0, 0, 0}, 12, 5}, {{1, 0, 10, 11, 12, 13, 14, 15}, 5, 16}, 0x03, 0xfc, {{0, 0, 4, 11, 12, 13, 14, 15}, 13, 17}},
+        {{{0, 0, 0, 0, 6, 7, 11, 7}, 2, 8}, {{0, 0, 0, 0, 2, 2, 5, 4}, 0, 0}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {{0, 0, 0, 0, 0, 1, 2, 3}, 0, 0}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 8, 8, 10}, 10, 0}, {{0, 0, 0, 0, 1, 1, 2, 1}, 3, 3}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 1, 1, 10, 0}, 10, 8}, {{0, 0, 0, 0, 2, 3, 1, 2}, 3, 3}, 0x70, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 0, 0}},
+        {{{0, 0, 0, 0, 2, 11, 0, 0}, 10, 9}, {{0, 0, 0, 0, 3, 2, 9, 3}, 3, 1}, 0x30, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 8}, 18, 0}},
+        {{{4, 4, 14, 15, 14, 15, 14, 15}, 12, 4}, {{4, 5, 0, 0, 2, 2, 4, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 9, 10, 11, 12, 13, 8}, 13, 4}, {{0, 1, 9, 14, 9, 14, 9, 3}, 5, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 5, 10, 10, 10, 10, 0, 0}, 13, 19}, {{5, 3, 2, 3, 4, 5, 0, 1}, 4, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 2}, 5, 5}},
+        {{{3, 6, 11, 13, 11, 0, 0, 0}, 18, 19}, {{7, 4, 3, 9, 5, 0, 2, 2}, 4, 5}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 0, 1}, 5, 5}},
+        {{{4, 7, 12, 15, 0, 0, 0, 0}, 18, 19}, {{2, 15, 1, 0, 8, 9, 3, 11}, 5, 4}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 9, 0}, 5, 20}},
+        {{{1, 11, 8, 0, 0, 0, 0, 0}, 18, 5}, {{2, 9, 10, 11, 12, 13, 14, 15}, 18, 10}, 0x07, 0xf8, {{0, 0, 0, 1, 8, 3, 8, 5}, 4, 20}},
+        {{{5, 10, 0, 0, 0, 0, 0, 0}, 18, 5}, {{3, 2, 0, 0, 0, 0, 0, 0}, 5, 5}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 8, 9, 10, 11}, 6, 7}, {{4, 5, 6, 7, 4, 4, 6, 6}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 9, 8, 11, 10}, 6, 7}, {{2, 12, 3, 14, 2, 13, 3, 15}, 20, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 6, 12, 0, 0, 0, 0}, 20, 6}, {{5, 9, 7, 11, 12, 13, 14, 15}, 20, 19}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 2, 2}, 7, 7}},
+        {{{0, 0, 0, 0, 0, 12, 1, 14}, 21, 7}, {{0, 0, 0, 0, 5, 1, 7, 3}, 7, 7}, 0xf0, 0, {{0}, 0, 0}},
+        {{{2, 14, 4, 0, 6, 0, 0, 0}, 21, 6}, {{3, 9, 5, 11, 7, 13, 14, 15}, 21, 20}, 0x17, 0xe8, {{0, 0, 0, 0, 0, 2, 8, 4}, 7, 22}},
+        {{{0, 0, 2, 2, 0, 0, 2, 2}, 19, 19}, {{4, 5, 6, 7, 2, 3, 4, 5}, 18, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 12, 15, 14, 1, 10, 13, 12}, 19, 18}, {{0, 3, 6, 9, 12, 3, 6, 9}, 20, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 10, 10, 0, 0}, 22, 19}, {{1, 4, 7, 10, 1, 4, 7, 10}, 20, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 5, 8, 11, 9, 6, 2, 5}, 20, 21}, {{1, 0, 3, 2, 1, 0, 3, 2}, 18, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 10, 11, 0, 0, 0, 0}, 10, 9}, {{5, 6, 7, 7, 0, 8, 10, 10}, 21, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 7, 12, 13}, 18, 19}},
+        {{{0, 9, 8, 9, 0, 0, 0, 0}, 10, 9}, {{6, 7, 10, 11, 12, 13, 14, 15}, 21, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 10, 4, 4}, 22, 20}},
+        {{{0, 8, 1, 0, 0, 0, 0, 0}, 9, 10}, {{7, 9, 10, 11, 12, 13, 14, 0}, 21, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 5, 12}, 22, 19}},
+        {{{0, 0, 0, 0, 5, 12, 0, 0}, 20, 13}, {{0, 0, 0, 0, 7, 13, 14, 15}, 18, 14}, 0x30, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 8}, 21, 12}},
+        {{{2, 2, 15, 15, 12, 13, 14, 15}, 23, 10}, {{2, 3, 13, 14, 15, 15, 15, 15}, 9, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 6, 7, 10, 10, 10, 10}, 21, 23}, {{0, 1, 6, 3, 2, 3, 4, 5}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 11, 0, 0, 1, 11, 1, 11}, 13, 23}, {{3, 2, 10, 14, 11, 10, 13, 12}, 9, 10}, 0xfb, 0x04, {{0, 0, 7, 0, 0, 0, 0, 0}, 21, 21}},
+        {{{0, 0, 2, 2, 8, 9, 10, 11}, 22, 11}, {{4, 5, 6, 7, 2, 2, 2, 2}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 7, 6, 8, 8, 10, 10}, 19, 14}, {{5, 2, 11, 8, 7, 10, 7, 10}, 20, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 5, 7, 11, 0, 11, 0}, 13, 18}, {{4, 4, 6, 6, 9, 9, 11, 11}, 22, 14}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 7, 0, 7}, 20, 20}},
+        {{{0, 12, 14, 0, 0, 0, 0, 0}, 15, 13}, {{5, 5, 7, 7, 9, 8, 11, 10}, 22, 11}, 0x07, 0xf8, {{0, 0, 0, 0, 12, 13, 14, 15}, 12, 8}},
+        {{{7, 7, 9, 9, 9, 9, 9, 9}, 20, 15}, {{0, 1, 2, 3, 4, 5, 6, 7}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 0, 12, 0, 12, 0, 12}, 18, 21}, {{1, 0, 3, 2, 5, 4, 7, 6}, 10, 10}, 0xab, 0x54, {{0, 0, 2, 0, 2, 0, 2, 0}, 15, 15}},
+        {{{4, 5, 6, 7, 12, 13, 14, 15}, 11, 9}, {{2, 2, 2, 2, 2, 2, 2, 2}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 7, 6, 13, 12, 15, 14}, 11, 9}, {{6, 9, 6, 9, 6, 9, 6, 9}, 20, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 8, 8, 10, 11}, 14, 10}, {{2, 3, 2, 3, 2, 3, 4, 4}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 3, 2, 5, 4, 11, 10}, 11, 10}, {{5, 2, 5, 2, 5, 2, 8, 0}, 20, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 9, 6, 7}, 11, 10}, {{0, 0, 0, 0, 0, 10, 0, 0}, 22, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 5, 10, 5, 0, 0, 0}, 18, 13}, {{1, 1, 3, 3, 12, 13, 14, 15}, 14, 24}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 13, 10}, 22, 20}},
+        {{{4, 5, 6, 7, 0, 0, 8, 8}, 10, 14}, {{4, 4, 4, 4, 11, 15, 5, 7}, 13, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 8, 0, 8, 4, 3, 0, 0}, 15, 20}, {{5, 4, 7, 6, 1, 1, 9, 9}, 10, 14}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 13}, 18, 13}},
+        {{{4, 5, 6, 7, 12, 13, 8, 9}, 9, 11}, {{0, 0, 0, 0, 13, 13, 2, 2}, 22, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 2, 5, 2, 14, 0, 0, 0}, 20, 15}, {{5, 4, 7, 6, 13, 12, 9, 8}, 9, 11}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 11, 8}, 16, 21}},
+        {{{2, 2, 14, 14, 11, 0, 13, 0}, 14, 10}, {{5, 7, 9, 11, 6, 12, 6, 13}, 13, 16}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 7, 0, 7}, 18, 18}},
+        {{{7, 13, 0, 0, 0, 0, 0, 0}, 18, 13}, {{3, 3, 15, 15, 10, 11, 12, 13}, 14, 10}, 0x03, 0xfc, {{0, 0, 2, 1, 8, 8, 8, 8}, 16, 12}},
+        {{{2, 3, 14, 15, 6, 7, 12, 13}, 11, 9}, {{2, 2, 13, 13, 2, 2, 2, 2}, 22, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 0, 14, 0, 3, 0, 3, 0}, 21, 15}, {{3, 2, 15, 14, 7, 6, 13, 12}, 11, 9}, 0xf7, 0x08, {{0, 0, 0, 0, 0, 0, 0, 0}, 16, 16}},
+        {{{4, 5, 6, 7, 12, 13, 14, 15}, 17, 14}, {{0, 0, 0, 0, 0, 0, 0, 0}, 23, 23}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 7, 6, 13, 12, 15, 14}, 17, 14}, {{6, 9, 6, 9, 6, 9, 6, 9}, 16, 23}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[16];
     const lanes *const v[] = {
-        second2+0, second2+1, second0+0, second0+1, second1+0, second1+1, first+0, first+1, t+1, t+2, t+0, t+10, t+11,
-        t+12, t+13, t+4, t+3, t+5, t+14, t+15, t+16, t+17, t+18, t+19, t+6, t+7, t+8, t+9, constants+0, out2+1
+        second2+0, second2+1, second0+0, second0+1, second1+0, second1+1, first+0, first+1, t+2, t+1, t+0, t+10, t+3,
+        t+4, t+11, t+12, t+14, t+13, t+5, t+6, t+7, t+8, t+9, constants+0, t+15, out2+1
     };
     combine_reduced(t + 0, v, summand_table + 0, 3, p_times_64, 0xff);
     combine_reduced(t + 1, v, summand_table + 3, 4, p_times_64, 0x07);
-    combine_reduced(t + 2, v, summand_table + 7, 2, p_times_128, 0xef);
-    combine_reduced(t + 3, v, summand_table + 9, 2, p_times_128, 0x8f);
+    combine_reduced_twice(t + 2, t + 3, v, summand_table + 7, 2, p_times_128, 0xef, p_times_128, 0x8f);
     combine_reduced(t + 4, v, summand_table + 11, 2, p_times_64, 0x57);
     combine_reduced(t + 5, v, summand_table + 13, 3, p_times_64, 0x3d);
     combine_reduced(t + 6, v, summand_table + 16, 2, p_times_64, 0x3f);
-    combine(t + 7, v, summand_table + 18, 2, p_times_4, 0xaf);
-    combine(t + 8, v, summand_table + 20, 2, p_times_4, 0xab);
+    combine_twice(t + 7, t + 8, v, summand_table + 18, 2, p_times_4, 0xaf, p_times_4, 0xab);
     combine(t + 9, v, summand_table + 22, 2, p_times_4, 0x02);
-    gather(t + 10, v, summand_table + 24, 1);
-    gather(t + 11, v, summand_table + 25, 1);
-    gather(t + 12, v, summand_table + 26, 2);
-    gather(t + 13, v, summand_table + 28, 2);
-    products(t + 13, v, product_table + 0, 12, 1);
-    gather(t + 12, v, summand_table + 30, 2);
-    gather(t + 11, v, summand_table + 32, 1);
-    gather(t + 10, v, summand_table + 33, 1);
-    gather(t + 14, v, summand_table + 34, 2);
-    gather(t + 15, v, summand_table + 36, 2);
-    gather(t + 16, v, summand_table + 38, 1);
-    gather(t + 17, v, summand_table + 39, 2);
-    gather(t + 18, v, summand_table + 41, 3);
-    gather(t + 19, v, summand_table + 44, 1);
-    gather(t + 1, v, summand_table + 45, 2);
+    gather(t + 10, v, summand_table + 24, 2);
+    products(t + 10, v, product_table + 0, 12, 1);
+    gather(t + 11, v, summand_table + 26, 2);
+    gather(t + 12, v, summand_table + 28, 2);
+    gather(t + 13, v, summand_table + 30, 2);
+    gather(t + 14, v, summand_table + 32, 2);
     products(t + 1, v, product_table + 12, 12, 1);
-    gather(t + 19, v, summand_table + 47, 1);
-    gather(t + 0, v, summand_table + 48, 2);
-    gather(t + 18, v, summand_table + 50, 2);
-    products(t + 18, v, product_table + 24, 7, 1);
-    products(t + 0, v, product_table + 31, 2, 1);
-    gather(t + 19, v, summand_table + 52, 1);
-    gather(t + 5, v, summand_table + 53, 1);
-    products(t + 5, v, product_table + 33, 2, 1);
-    gather(t + 19, v, summand_table + 54, 2);
-    gather(t + 9, v, summand_table + 56, 2);
+    gather(t + 0, v, summand_table + 34, 1);
+    products(t + 0, v, product_table + 24, 7, 1);
+    products(t + 5, v, product_table + 31, 2, 1);
+    gather(t + 6, v, summand_table + 35, 1);
+    products(t + 6, v, product_table + 33, 2, 1);
+    gather(t + 7, v, summand_table + 36, 2);
     products(t + 9, v, product_table + 35, 1, 1);
-    combine(t + 19, v, summand_table + 58, 2, p_times_8, 0xf3);
-    combine_reduced(t + 8, v, summand_table + 60, 3, p_times_64, 0xfc);
-    combine(t + 7, v, summand_table + 63, 2, p_times_8, 0xbe);
-    combine(t + 6, v, summand_table + 65, 1, p_times_8, 0x01);
-    products(t + 4, v, product_table + 36, 4, 1);
-    gather(t + 3, v, summand_table + 66, 2);
-    gather(t + 17, v, summand_table + 68, 1);
-    gather(t + 16, v, summand_table + 69, 1);
-    gather(t + 15, v, summand_table + 70, 2);
-    gather(t + 14, v, summand_table + 72, 1);
-    gather(t + 10, v, summand_table + 73, 1);
-    products(t + 10, v, product_table + 40, 4, 1);
-    gather(t + 14, v, summand_table + 74, 1);
-    products(t + 14, v, product_table + 44, 3, 1);
-    combine_reduced(t + 18, v, summand_table + 75, 2, p_times_64, 0xea);
-    combine(t + 15, v, summand_table + 77, 3, p_times_64, 0x7a);
-    gather(t + 16, v, summand_table + 80, 1);
-    gather(t + 17, v, summand_table + 81, 2);
-    products(t + 17, v, product_table + 47, 4, 1);
-    gather(t + 16, v, summand_table + 83, 1);
-    products(t + 5, v, product_table + 51, 4, 1);
-    gather(t + 16, v, summand_table + 84, 1);
-    gather(t + 3, v, summand_table + 85, 2);
+    combine(t + 7, v, summand_table + 38, 2, p_times_8, 0xf3);
+    combine_reduced(t + 8, v, summand_table + 40, 3, p_times_64, 0xfc);
+    combine(t + 4, v, summand_table + 43, 2, p_times_8, 0xbe);
+    combine(t + 3, v, summand_table + 45, 1, p_times_8, 0x01);
+    products(t + 13, v, product_table + 36, 4, 1);
+    gather(t + 14, v, summand_table + 46, 2);
+    gather(t + 12, v, summand_table + 48, 1);
+    gather(t + 11, v, summand_table + 49, 1);
+    products(t + 11, v, product_table + 40, 4, 1);
+    products(t + 0, v, product_table + 44, 3, 1);
+    combine_reduced(t + 12, v, summand_table + 50, 2, p_times_64, 0xea);
+    combine(t + 14, v, summand_table + 52, 3, p_times_64, 0x7a);
+    gather(t + 2, v, summand_table + 55, 1);
+    products(t + 2, v, product_table + 47, 4, 1);
+    products(t + 6, v, product_table + 51, 4, 1);
+    gather(t + 15, v, summand_table + 56, 1);
     products(out2 + 0, v, product_table + 55, 4, 1);
-    gather(t + 3, v, summand_table + 87, 2);
-    gather(t + 16, v, summand_table + 89, 2);
     products(out2 + 1, v, product_table + 59, 4, 1);
-    gather(t + 16, v, summand_table + 91, 1);
-    gather(t + 6, v, summand_table + 92, 2);
-    gather(t + 19, v, summand_table + 94, 1);
-    products(t + 19, v, product_table + 63, 4, 0);
-    products(t + 15, v, product_table + 67, 2, 0);
-    combine_reduced(out0 + 0, v, summand_table + 95, 1, p_times_0, 0x00);
-    combine_reduced(out0 + 1, v, summand_table + 96, 1, p_times_0, 0x00);
-    gather(out1 + 0, v, summand_table + 97, 1);
-    gather(out1 + 1, v, summand_table + 98, 1);
-    combine_reduced(out3 + 0, v, summand_table + 99, 1, p_times_0, 0x00);
-    combine_reduced(out3 + 1, v, summand_table + 100, 1, p_times_0, 0x00);
+    products(t + 8, v, product_table + 63, 4, 0);
+    products(t + 14, v, product_table + 67, 2, 0);
+    combine_reduced_twice(out0 + 0, out0 + 1, v, summand_table + 57, 1, p_times_0, 0x00, p_times_0, 0x00);
+    gather(out1 + 0, v, summand_table + 59, 1);
+    gather(out1 + 1, v, summand_table + 60, 1);
+    combine_reduced_twice(out3 + 0, out3 + 1, v, summand_table + 61, 1, p_times_0, 0x00, p_times_0, 0x00);
 }
 
 /* f times the line through T and Q, and T + Q.
- * Cost in vectors: products 7, reductions 3, combinations 7, moves 4. */
+ * Cost in vectors: products 7, reductions 3, combinations 7, moves 2. */
 static NOINLINE void miller_add_v2(lanes *out0, lanes *out1, const lanes *T, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{2, 2, 0, 0, 2, 2, 0, 0}, 1, 1}, {{0, 1, 2, 3, 2, 3, 0, 1}, 0, 0}, 0xff},
-        {{{3, 3, 1, 1, 3, 3, 1, 1}, 1, 1}, {{0, 8, 1, 10, 1, 10, 0, 8}, 3, 0}, 0xff},
-        {{{1, 1, 0, 0, 12, 13, 14, 15}, 5, 6}, {{2, 3, 4, 5, 6, 7, 6, 10}, 3, 4}, 0xff},
-        {{{0, 2, 0, 2, 4, 6}, 3, 3}, {{1, 1, 10, 10, 10, 10}, 3, 6}, 0x3f},
-        {{{2, 6, 2, 5, 6, 3}, 3, 3}, {{3, 5, 11, 13, 11, 12}, 3, 6}, 0x3f},
-        {{{4, 0, 5, 9, 15, 15}, 3, 6}, {{5, 8, 12, 12, 12, 13}, 3, 6}, 0x3f},
-        {{{6, 4, 7, 11, 12, 13}, 3, 9}, {{7, 9, 10, 11, 12, 13}, 3, 8}, 0x3f},
-    };
     static const summand summand_table[] = {
-        {{{1, 3, 8, 9, 10, 11, 8, 9}, 0, 1}, {-1, -1, 1, 1, -1, -1, 1, -1}},
+        {{{3, 1, 8, 9, 10, 11, 8, 9}, 0, 1}, {-1, -1, 1, 1, -1, -1, 1, -1}},
         {{{0, 0, 0, 1, 2, 3, 0, 1}, 0, 0}, {0, 0, -1, -1, 1, 1, 1, -1}},
         {{{0, 9, 1}, 2, 1}, {-1, 1, -1}},
         {{{2, 9, 2}, 2, 0}, {1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 8, 9}, 2, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 2, 0, 3, 8, 12, 9, 13}, 1, 7}, {0, -1, 0, 1, 1, 1, 1, -1}},
-        {{{4, 0, 6, 0, 0, 8, 0, 9}, 4, 2}, {1, 0, 1, 0, 0, -1, 0, 1}},
-        {{{0, 2, 0, 3, 10, 0, 11, 0}, 0, 7}, {0, -1, 0, 1, 1, 0, 1, 0}},
-        {{{5, 0, 7, 0, 0, 0, 0, 0}, 4, 4}, {1, 0, 1, 0, 0, 0, 0, 0}},
-        {{{3, 13, 14, 15, 12, 13, 0, 2}, 1, 7}, {-1, 1, 3, -3, 1, 1, 0, 1}},
+        {{{0, 2, 0, 3, 10, 8, 11, 9}, 1, 6}, {0, -1, 0, 1, 1, 1, 1, -1}},
+        {{{4, 0, 6, 0, 0, 8, 0, 9}, 5, 2}, {1, 0, 1, 0, 0, -1, 0, 1}},
+        {{{0, 2, 0, 3, 12, 0, 13, 0}, 0, 6}, {0, -1, 0, 1, 1, 0, 1, 0}},
+        {{{5, 0, 7, 0, 0, 0, 0, 0}, 5, 5}, {1, 0, 1, 0, 0, 0, 0, 0}},
+        {{{3, 9, 14, 15, 8, 9, 0, 2}, 1, 6}, {-1, 1, 3, -3, 1, 1, 0, 1}},
         {{{3, 9, 0, 0, 8, 9, 0, 2}, 0, 2}, {-1, -1, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 3, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 3, 0}},
-        {{{0}, 7, 7}, {3}},
-        {{{2}, 7, 7}, {3}},
-        {{{0, 0, 0, 7, 13, 7}, 7, 6}, {0, 0, 0, 1, 1, 1}},
-        {{{0, 1, 5, 6, 0, 8}, 6, 8}, {0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 0, 0, 0, 2, 3}, 4, 4}, {1, 1, 0, 0, 0, 0, 1, 1}},
-        {{{0, 1, 0, 0}, 7, 7}, {1, 1, 0, 0}},
-        {{{2, 3, 0, 0}, 7, 7}, {-1, -1, 0, 0}},
-        {{{0, 1, 2, 3, 4, 5}, 8, 8}, {1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 4, 0}, 5, 5}, {0, 0, 0, 0, 0, 0, 3, 0}},
+        {{{0, 0, 0, 0, 0, 0, 5, 0}, 5, 5}, {0, 0, 0, 0, 0, 0, 3, 0}},
+        {{{2}, 6, 6}, {3}},
+        {{{4}, 6, 6}, {3}},
+        {{{0, 0, 0, 7, 8, 7}, 6, 7}, {0, 0, 0, 1, 1, 1}},
+        {{{0, 1, 0, 0, 0, 0, 2, 3}, 5, 5}, {1, 1, 0, 0, 0, 0, 1, 1}},
+        {{{2, 3, 0, 0}, 6, 6}, {-1, -1, 0, 0}},
+        {{{4, 5, 0, 0}, 6, 6}, {1, 1, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5}, 9, 9}, {1, 1, 1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{2, 2, 0, 0, 2, 2, 0, 0}, 1, 1}, {{2, 3, 2, 3, 0, 1, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 10, 1, 8, 1, 8}, 3, 0}, {{3, 3, 1, 1, 3, 3, 1, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 0, 0, 8, 9, 0, 0}, 4, 2}, {{2, 3, 4, 5, 6, 7, 6, 10}, 3, 5}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 1}, 5, 5}},
+        {{{0, 2, 10, 10, 10, 10}, 3, 7}, {{1, 1, 0, 2, 4, 6}, 3, 3}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 6, 11, 13, 11, 12}, 3, 7}, {{3, 5, 2, 5, 6, 3}, 3, 3}, 0x3f, 0, {{0}, 0, 0}},
+        {{{4, 0, 5, 9, 15, 15}, 3, 7}, {{5, 8, 12, 12, 12, 13}, 3, 7}, 0x3f, 0, {{0}, 0, 0}},
+        {{{6, 9, 13, 14, 13, 0}, 3, 7}, {{7, 4, 7, 11, 12, 13}, 3, 8}, 0x1f, 0x20, {{0, 0, 0, 0, 0, 0}, 9, 9}},
     };
     lanes t[6];
-    const lanes *const v[] = {Q+0, T+0, &constants_4, t+0, t+1, P+0, t+3, t+2, t+4, t+5};
-    combine(t + 0, v, summand_table + 0, 2, p_times_8, 0xbf);
-    combine(t + 1, v, summand_table + 2, 2, p_times_1, 0x05);
+    const lanes *const v[] = {Q+0, T+0, &constants_6, t+0, P+0, t+1, t+2, t+3, t+5, t+4};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_8, 0xbf, p_times_1, 0x05);
     products(t + 2, v, product_table + 0, 2, 1);
-    gather(t + 3, v, summand_table + 4, 1);
     products(t + 1, v, product_table + 2, 1, 1);
-    combine(t + 0, v, summand_table + 5, 4, p_times_8, 0xa2);
-    combine(t + 3, v, summand_table + 9, 4, p_times_8, 0x0b);
-    combine(t + 4, v, summand_table + 13, 2, p_times_0, 0x00);
-    gather(t + 5, v, summand_table + 15, 1);
-    gather(t + 4, v, summand_table + 16, 1);
+    combine_twice(t + 0, t + 3, v, summand_table + 4, 4, p_times_8, 0xa2, p_times_8, 0x0b);
+    combine(t + 4, v, summand_table + 12, 2, p_times_0, 0x00);
+    gather(t + 5, v, summand_table + 14, 1);
     products(t + 4, v, product_table + 3, 4, 0);
-    gather(out0 + 0, v, summand_table + 17, 1);
-    combine_reduced(out0 + 1, v, summand_table + 18, 2, p_times_4, 0x03);
-    combine_reduced(out1 + 0, v, summand_table + 20, 1, p_times_0, 0x00);
+    gather(out0 + 0, v, summand_table + 15, 1);
+    combine_reduced(out0 + 1, v, summand_table + 16, 2, p_times_4, 0x03);
+    combine_reduced(out1 + 0, v, summand_table + 18, 1, p_times_0, 0x00);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
  * Cost in vectors: products 1, reductions 1, combinations 2. */
 static NOINLINE void skew_frobenius_3(lanes *out, const lanes *Q) {
-    static const product product_table[] = {
-        {{{0, 1, 0, 1, 2, 3, 2, 3}, 1, 1}, {{0, 1, 8, 9, 3, 4, 10, 11}, 0, 2}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{0, 1, 3, 4}, 0, 0}, {-1, 1, -1, 1}},
         {{{2, 2, 5, 5}, 0, 0}, {1, -1, 1, -1}},
-        {{{0, 2, 4, 6}, 2, 2}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 2, 2}, {1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 1, 1}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 1, 1}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1, 8, 9, 3, 4, 10, 11}, 0, 1}, {{0, 1, 0, 1, 2, 3, 2, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     lanes t[1];
-    const lanes *const v[] = {&constants_16, Q+0, t+0};
+    const lanes *const v[] = {&constants_17, t+0, Q+0};
     combine(t + 0, v, summand_table + 0, 2, p_times_1, 0x0f);
     products(t + 0, v, product_table + 0, 1, 0);
     combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
@@ -3250,7 +2731,7 @@ static NOINLINE void net_loop(lanes *out, const lanes *P, const lanes *Q) {
     }
     net_step_0(t1, t2, t3, t4, t0, t1, t2, t3, t4);
     net_step_0(t1, t2, t3, t4, t0, t1, t2, t3, t4);
-    skew_frobenius_1(t5, Q);
+    skew_frobenius_1_v2(t5, Q);
     skew_frobenius_2(t6, Q);
     g2_negate_v2(t6, t6);
     miller_add_v2(t2, t7, t5, t6, P);
@@ -3279,10 +2760,608 @@ static void entry_pairing_net(word *out, const word *P, const word *Q) {
     store(out, out_blocks, 12);
 }
 
+static void entry_final_exponentiation(word *out, const word *f) {
+    lanes f_blocks[2], out_blocks[2];
+    load(f_blocks, f, 12);
+    times_constant_v7(f_blocks, f_blocks);
+    final_exponentiation_0(out_blocks, f_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops(lanes *out, const lanes *points0, const lanes *points1) {
+    lanes t0[2];
+    lanes t1[1];
+    lanes t2[1];
+    miller_double(t0, t1, points1, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, points1, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+    }
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_double_v2(t0, t1, t0, t1, points0);
+    g2_negate_v2(t2, points1);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, t2, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+    }
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_add(t0, t1, t0, t1, t2, points0);
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_add(t0, t1, t0, t1, points1, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_add(t0, t1, t0, t1, t2, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+    }
+    for (int i0 = 0; i0 < 5; i0++) miller_double_v2(t0, t1, t0, t1, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, points1, points0);
+        for (int i1 = 0; i1 < 3; i1++) miller_double_v2(t0, t1, t0, t1, points0);
+        miller_add(t0, t1, t0, t1, t2, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+    }
+    for (int i0 = 0; i0 < 3; i0++) miller_double_v2(t0, t1, t0, t1, points0);
+    miller_add(t0, t1, t0, t1, t2, points0);
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_add(t0, t1, t0, t1, points1, points0);
+    for (int i0 = 0; i0 < 4; i0++) miller_double_v2(t0, t1, t0, t1, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, t2, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+    }
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_add(t0, t1, t0, t1, points1, points0);
+    for (int i0 = 0; i0 < 4; i0++) miller_double_v2(t0, t1, t0, t1, points0);
+    miller_add(t0, t1, t0, t1, t2, points0);
+    for (int i0 = 0; i0 < 3; i0++) miller_double_v2(t0, t1, t0, t1, points0);
+    miller_add(t0, t1, t0, t1, t2, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_add(t0, t1, t0, t1, points1, points0);
+    }
+    for (int i0 = 0; i0 < 3; i0++) miller_double_v2(t0, t1, t0, t1, points0);
+    skew_frobenius_1_v2(t2, points1);
+    miller_add(t0, t1, t0, t1, t2, points0);
+    skew_frobenius_2(t2, points1);
+    g2_negate_v2(t2, t2);
+    miller_add(t0, t1, t0, t1, t2, points0);
+    memmove(out, t0, 2 * sizeof *out);
+}
+
+static void entry_miller_1(word *out, const word *points0, const word *points1) {
+    lanes points0_blocks[1], points1_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    shared_loops(out_blocks, points0_blocks, points1_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 13, reductions 4, combinations 7, moves 1. */
+static NOINLINE void miller_tangent(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{2, 2, 0, 0, 3}, 0, 0}, {1, 1, 1, 1, -1}},
+        {{{3, 3, 1, 1, 0}, 0, 0}, {1, -1, 1, -1, 0}},
+        {{{0, 8, 9, 9, 8, 9, 9, 9}, 2, 1}, {-1, 1, -2, 2, 1, 2, -2, 2}},
+        {{{0, 2, 3, 3, 2, 3, 0, 0}, 3, 3}, {0, -1, 1, -1, 1, 1, 0, 0}},
+        {{{2, 2}, 3, 3}, {1, 1}},
+        {{{3, 3}, 3, 3}, {1, -1}},
+        {{{0, 0}, 1, 1}, {1, 1}},
+        {{{1, 1}, 1, 1}, {2, -2}},
+        {{{6, 7, 8, 8, 7, 8, 8, 9}, 1, 5}, {2, -2, 27, -3, 2, 3, 3, -6}},
+        {{{0, 0, 1, 1, 0, 1, 0, 0}, 5, 5}, {0, 0, -6, -54, 0, 54, 0, 0}},
+        {{{1, 8, 9, 9, 8, 8, 8}, 5, 3}, {6, -1, 1, -1, -9, 1, -1}},
+        {{{0, 0, 1, 1, 0, 0, 0}, 1, 1}, {0, 1, -2, 2, 9, -1, 1}},
+        {{{0, 0, 0, 0, 1, 1, 1}, 3, 3}, {0, 0, 0, 0, 1, 9, -9}},
+        {{{0, 0, 0, 0, 1, 1, 1}, 1, 1}, {0, 0, 0, 0, -2, -18, 18}},
+        {{{0, 2, 4, 6}, 4, 4}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 4, 4}, {1, 1, 1, 1}},
+        {{{2, 3, 12, 13, 6, 7}, 5, 3}, {2, 2, -1, -1, 8, 8}},
+        {{{0, 0, 4, 5, 0, 0}, 5, 5}, {0, 0, 1, 2, 0, 0}},
+    };
+    static const product product_table[] = {
+        {{{0, 10, 2, 8, 8, 8, 0, 0}, 1, 0}, {{1, 11, 3, 9, 10, 11, 10, 11}, 1, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 1}, 2, 2}},
+        {{{0, 0, 0, 0, 4, 10, 0, 0}, 1, 0}, {{0, 0, 0, 0, 1, 1, 0, 0}, 0, 0}, 0x30, 0, {{0}, 0, 0}},
+        {{{2, 3, 4, 4, 8, 0, 0, 0}, 1, 4}, {{0, 0, 1, 3, 9, 5, 6, 7}, 5, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 11, 10}, 5, 0}},
+        {{{0, 0, 2, 1, 0, 0, 10, 11}, 5, 0}, {{0, 0, 5, 5, 0, 0, 0, 0}, 1, 1}, 0xcc, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 4, 4, 0, 1}, 6, 6}, {{0, 4, 0, 4, 0, 4, 6, 6}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 5, 5, 1, 6}, 6, 6}, {{1, 0, 1, 0, 1, 0, 7, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 14, 14, 12, 8}, 7, 6}, {{4, 6, 4, 6, 1, 3, 4, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 15, 15, 13, 12}, 7, 6}, {{5, 4, 5, 4, 2, 1, 5, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 14, 15, 0, 1, 14, 15}, 7, 6}, {{2, 5, 6, 6, 6, 6, 0, 0}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 15, 14, 1, 0, 15, 13}, 7, 6}, {{3, 2, 7, 8, 7, 8, 1, 12}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 2, 3, 2, 3}, 6, 6}, {{1, 2, 3, 1, 1, 2, 3, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 8, 4, 5, 5, 10}, 6, 7}, {{6, 7, 6, 4, 6, 7, 6, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 2, 3, 12, 3}, 7, 6}, {{0, 1, 0, 8, 0, 1, 8, 0}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[4];
+    const lanes *const v[] = {T+0, t+0, P+0, &constants_12, t+2, t+1, f+0, f+1};
+    combine(t + 0, v, summand_table + 0, 2, p_times_4, 0x1a);
+    products(t + 0, v, product_table + 0, 2, 1);
+    combine(t + 1, v, summand_table + 2, 2, p_times_8, 0x4f);
+    combine(t + 2, v, summand_table + 4, 4, p_times_8, 0x02);
+    products(t + 1, v, product_table + 2, 2, 1);
+    combine_reduced(t + 2, v, summand_table + 8, 2, p_times_128, 0x8e);
+    combine_reduced(t + 0, v, summand_table + 10, 4, p_times_64, 0x7e);
+    products(t + 3, v, product_table + 4, 6, 1);
+    products(t + 2, v, product_table + 10, 3, 0);
+    combine_reduced_twice(out0 + 1, out1 + 0, v, summand_table + 14, 2, p_times_0, 0x00, p_times_1, 0x0c);
+    copy(out0 + 0, t + 3);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 15, reductions 5, combinations 9, moves 2. */
+static NOINLINE void miller_tangent_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{4, 4, 3, 0, 0}, 0, 0}, {1, 1, -1, 1, 1}},
+        {{{5, 5, 0, 1, 1}, 0, 0}, {1, -1, 0, 1, -1}},
+        {{{2, 2, 0, 8, 9, 0}, 0, 2}, {1, 1, 0, -1, -2, 0}},
+        {{{3, 3, 0, 10, 10, 0}, 0, 2}, {1, -1, 0, 1, 2, 0}},
+        {{{0, 0, 1, 0, 0, 8}, 1, 3}, {0, 0, -2, 0, 0, -1}},
+        {{{0, 3, 0, 0, 9, 9, 0, 0}, 0, 3}, {0, 1, 0, 0, 1, 1, 0, 0}},
+        {{{4, 5, 6, 6, 5, 6, 6, 7}, 5, 5}, {2, -2, 27, -3, 2, 3, 3, -6}},
+        {{{0, 0, 7, 7, 0, 7, 0, 0}, 5, 5}, {0, 0, -6, -54, 0, 54, 0, 0}},
+        {{{7, 0, 1, 1, 2, 2, 0, 1}, 5, 5}, {6, 1, -2, 2, -1, 12, 1, -2}},
+        {{{0, 2, 3, 3, 3, 3, 2, 3}, 5, 5}, {0, -1, 1, -1, 1, 12, -3, 3}},
+        {{{1, 3, 0, 1, 11, 10, 0, 0}, 5, 1}, {2, -12, 1, 2, -2, 2, 9, -1}},
+        {{{3, 0, 2, 3, 0, 0, 1, 1}, 5, 5}, {-3, 0, 3, 3, 0, 0, -2, -18}},
+        {{{0, 0, 0, 0, 0, 0, 2, 2}, 5, 5}, {0, 0, 0, 0, 0, 0, -9, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 3}, 5, 5}, {0, 0, 0, 0, 0, 0, 1, 9}},
+        {{{0, 0, 0}, 5, 5}, {1, 1, 1}},
+        {{{1, 1, 1}, 5, 5}, {18, 2, -2}},
+        {{{2, 2, 2}, 5, 5}, {-1, 3, 3}},
+        {{{3, 3, 3}, 5, 5}, {-9, 3, -3}},
+        {{{0, 7, 6, 10, 2, 3}, 1, 8}, {0, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 12, 12}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 4, 4}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 4, 4}, {1, 1, 1, 1}},
+        {{{1, 2, 0, 3, 4, 5}, 11, 11}, {2, 2, 1, 2, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{0, 12, 10, 10, 3, 8, 8, 8}, 1, 0}, {{1, 13, 12, 13, 4, 9, 10, 11}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 12, 0, 0, 2, 10}, 1, 0}, {{0, 0, 5, 3, 0, 0, 1, 1}, 0, 0}, 0xcc, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 0, 0, 0, 0}, 4, 0}, {{1, 9, 2, 3, 12, 13, 5, 5}, 4, 5}, 0x03, 0xfc, {{0, 0, 1, 8, 10, 11, 12, 13}, 2, 1}},
+        {{{0, 0, 0, 12, 0, 0, 0, 0}, 2, 4}, {{0, 0, 0, 1, 0, 0, 0, 0}, 1, 1}, 0x0c, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 4, 4, 0, 1}, 6, 6}, {{0, 4, 0, 4, 0, 4, 6, 6}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 5, 5, 1, 6}, 6, 6}, {{1, 0, 1, 0, 1, 0, 7, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 0, 1, 12, 13}, 7, 6}, {{6, 6, 6, 6, 14, 14, 6, 6}, 8, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 14, 15, 1, 14, 14, 8}, 7, 6}, {{2, 5, 6, 6, 7, 11, 0, 8}, 4, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 15, 14, 14, 15, 15, 15}, 7, 6}, {{3, 2, 7, 8, 9, 9, 1, 0}, 4, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 7, 8, 0, 0, 7, 8}, 8, 10}, {{1, 0, 3, 2, 15, 0, 13, 12}, 7, 6}, 0xcf, 0x30, {{0, 0, 0, 0, 2, 0, 0, 0}, 9, 9}},
+        {{{0, 1, 0, 1, 2, 3, 2, 3}, 6, 6}, {{1, 2, 3, 1, 1, 2, 3, 1}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 8, 4, 5, 5, 10}, 6, 7}, {{6, 7, 6, 4, 6, 7, 6, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 2, 3, 12, 3}, 7, 6}, {{0, 1, 0, 8, 0, 1, 8, 0}, 4, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 14, 15, 0, 0, 0}, 9, 1}, {{5, 6, 6, 9, 12, 13}, 9, 8}, 0x07, 0x38, {{0, 0, 0, 2, 1, 1}, 5, 5}},
+        {{{2, 15, 0, 0, 0, 0}, 10, 9}, {{1, 9, 10, 11, 12, 13}, 10, 11}, 0x03, 0x3c, {{0, 0, 0, 3, 8, 8}, 8, 5}},
+    };
+    lanes t[8];
+    const lanes *const v[] = {
+        T+0, t+0, &constants_6, P+0, t+1, t+2, f+0, f+1, t+4, t+3, t+5, t+7, t+6
+    };
+    combine(t + 0, v, summand_table + 0, 2, p_times_4, 0x16);
+    products(t + 0, v, product_table + 0, 2, 1);
+    combine(t + 1, v, summand_table + 2, 3, p_times_8, 0x3e);
+    gather(t + 2, v, summand_table + 5, 1);
+    products(t + 2, v, product_table + 2, 2, 1);
+    combine_reduced(t + 1, v, summand_table + 6, 2, p_times_128, 0x8e);
+    combine(t + 3, v, summand_table + 8, 2, p_times_8, 0xde);
+    combine_reduced(t + 4, v, summand_table + 10, 4, p_times_64, 0xd3);
+    combine(t + 5, v, summand_table + 14, 4, p_times_32, 0x05);
+    products(t + 6, v, product_table + 4, 6, 0);
+    products(t + 1, v, product_table + 10, 3, 0);
+    gather(t + 7, v, summand_table + 18, 1);
+    products(t + 7, v, product_table + 13, 2, 0);
+    combine_reduced(out0 + 0, v, summand_table + 19, 1, p_times_0, 0x00);
+    combine_reduced(out0 + 1, v, summand_table + 20, 2, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 22, 1, p_times_0, 0x00);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v2(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3) {
+    lanes t0[2];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[1];
+    miller_double(t0, t1, points1, points0);
+    miller_tangent(t0, t2, t0, points3, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, points1, points0);
+        miller_add(t0, t2, t0, t2, points3, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    g2_negate_v2(t3, points1);
+    miller_add(t0, t1, t0, t1, t3, points0);
+    g2_negate_v2(t4, points3);
+    miller_add(t0, t2, t0, t2, t4, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+        miller_add(t0, t1, t0, t1, t3, points0);
+        miller_add(t0, t2, t0, t2, t4, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+    }
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+        miller_add(t0, t1, t0, t1, t3, points0);
+        miller_add(t0, t2, t0, t2, t4, points2);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    for (int i0 = 0; i0 < 5; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, points1, points0);
+        miller_add(t0, t2, t0, t2, points3, points2);
+        for (int i1 = 0; i1 < 3; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+        miller_add(t0, t1, t0, t1, t3, points0);
+        miller_add(t0, t2, t0, t2, t4, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+    }
+    for (int i0 = 0; i0 < 3; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    miller_add(t0, t1, t0, t1, t3, points0);
+    miller_add(t0, t2, t0, t2, t4, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    for (int i0 = 0; i0 < 4; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, t3, points0);
+        miller_add(t0, t2, t0, t2, t4, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+    }
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_tangent_v2(t0, t2, t0, t2, points2);
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    for (int i0 = 0; i0 < 4; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    miller_add(t0, t1, t0, t1, t3, points0);
+    miller_add(t0, t2, t0, t2, t4, points2);
+    for (int i0 = 0; i0 < 3; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    miller_add(t0, t1, t0, t1, t3, points0);
+    miller_add(t0, t2, t0, t2, t4, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+        }
+        miller_add(t0, t1, t0, t1, points1, points0);
+        miller_add(t0, t2, t0, t2, points3, points2);
+    }
+    for (int i0 = 0; i0 < 3; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+    }
+    skew_frobenius_1_v2(t3, points1);
+    miller_add(t0, t1, t0, t1, t3, points0);
+    skew_frobenius_1_v2(t3, points3);
+    miller_add(t0, t2, t0, t2, t3, points2);
+    skew_frobenius_2(t3, points1);
+    g2_negate_v2(t3, t3);
+    miller_add(t0, t1, t0, t1, t3, points0);
+    skew_frobenius_2(t3, points3);
+    g2_negate_v2(t3, t3);
+    miller_add(t0, t2, t0, t2, t3, points2);
+    memmove(out, t0, 2 * sizeof *out);
+}
+
+static void entry_miller_2(word *out, const word *points0, const word *points1, const word *points2, const word *points3) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    shared_loops_v2(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v3(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3, const lanes *points4, const lanes *points5, const lanes *points6, const lanes *points7) {
+    lanes t0[2];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[1];
+    lanes t5[1];
+    lanes t6[1];
+    lanes t7[1];
+    lanes t8[1];
+    miller_double(t0, t1, points1, points0);
+    miller_tangent(t0, t2, t0, points3, points2);
+    miller_tangent(t0, t3, t0, points5, points4);
+    miller_tangent(t0, t4, t0, points7, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, points1, points0);
+        miller_add(t0, t2, t0, t2, points3, points2);
+        miller_add(t0, t3, t0, t3, points5, points4);
+        miller_add(t0, t4, t0, t4, points7, points6);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    g2_negate_v2(t5, points1);
+    miller_add(t0, t1, t0, t1, t5, points0);
+    g2_negate_v2(t6, points3);
+    miller_add(t0, t2, t0, t2, t6, points2);
+    g2_negate_v2(t7, points5);
+    miller_add(t0, t3, t0, t3, t7, points4);
+    g2_negate_v2(t8, points7);
+    miller_add(t0, t4, t0, t4, t8, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+        miller_add(t0, t1, t0, t1, t5, points0);
+        miller_add(t0, t2, t0, t2, t6, points2);
+        miller_add(t0, t3, t0, t3, t7, points4);
+        miller_add(t0, t4, t0, t4, t8, points6);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+    }
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    miller_add(t0, t3, t0, t3, points5, points4);
+    miller_add(t0, t4, t0, t4, points7, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+        miller_add(t0, t1, t0, t1, t5, points0);
+        miller_add(t0, t2, t0, t2, t6, points2);
+        miller_add(t0, t3, t0, t3, t7, points4);
+        miller_add(t0, t4, t0, t4, t8, points6);
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    for (int i0 = 0; i0 < 5; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    miller_add(t0, t3, t0, t3, points5, points4);
+    miller_add(t0, t4, t0, t4, points7, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    miller_add(t0, t1, t0, t1, t5, points0);
+    miller_add(t0, t2, t0, t2, t6, points2);
+    miller_add(t0, t3, t0, t3, t7, points4);
+    miller_add(t0, t4, t0, t4, t8, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    miller_add(t0, t3, t0, t3, points5, points4);
+    miller_add(t0, t4, t0, t4, points7, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 3; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+        miller_add(t0, t1, t0, t1, t5, points0);
+        miller_add(t0, t2, t0, t2, t6, points2);
+        miller_add(t0, t3, t0, t3, t7, points4);
+        miller_add(t0, t4, t0, t4, t8, points6);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+    }
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    miller_add(t0, t3, t0, t3, points5, points4);
+    miller_add(t0, t4, t0, t4, points7, points6);
+    for (int i0 = 0; i0 < 4; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t0, t1, t0, t1, t5, points0);
+        miller_add(t0, t2, t0, t2, t6, points2);
+        miller_add(t0, t3, t0, t3, t7, points4);
+        miller_add(t0, t4, t0, t4, t8, points6);
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+    }
+    miller_double_v2(t0, t1, t0, t1, points0);
+    miller_tangent_v2(t0, t2, t0, t2, points2);
+    miller_tangent_v2(t0, t3, t0, t3, points4);
+    miller_tangent_v2(t0, t4, t0, t4, points6);
+    miller_add(t0, t1, t0, t1, points1, points0);
+    miller_add(t0, t2, t0, t2, points3, points2);
+    miller_add(t0, t3, t0, t3, points5, points4);
+    miller_add(t0, t4, t0, t4, points7, points6);
+    for (int i0 = 0; i0 < 4; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    miller_add(t0, t1, t0, t1, t5, points0);
+    miller_add(t0, t2, t0, t2, t6, points2);
+    miller_add(t0, t3, t0, t3, t7, points4);
+    miller_add(t0, t4, t0, t4, t8, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    miller_add(t0, t1, t0, t1, t5, points0);
+    miller_add(t0, t2, t0, t2, t6, points2);
+    miller_add(t0, t3, t0, t3, t7, points4);
+    miller_add(t0, t4, t0, t4, t8, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            miller_double_v2(t0, t1, t0, t1, points0);
+            miller_tangent_v2(t0, t2, t0, t2, points2);
+            miller_tangent_v2(t0, t3, t0, t3, points4);
+            miller_tangent_v2(t0, t4, t0, t4, points6);
+        }
+        miller_add(t0, t1, t0, t1, points1, points0);
+        miller_add(t0, t2, t0, t2, points3, points2);
+        miller_add(t0, t3, t0, t3, points5, points4);
+        miller_add(t0, t4, t0, t4, points7, points6);
+    }
+    for (int i0 = 0; i0 < 3; i0++) {
+        miller_double_v2(t0, t1, t0, t1, points0);
+        miller_tangent_v2(t0, t2, t0, t2, points2);
+        miller_tangent_v2(t0, t3, t0, t3, points4);
+        miller_tangent_v2(t0, t4, t0, t4, points6);
+    }
+    skew_frobenius_1_v2(t5, points1);
+    miller_add(t0, t1, t0, t1, t5, points0);
+    skew_frobenius_1_v2(t5, points3);
+    miller_add(t0, t2, t0, t2, t5, points2);
+    skew_frobenius_1_v2(t5, points5);
+    miller_add(t0, t3, t0, t3, t5, points4);
+    skew_frobenius_1_v2(t5, points7);
+    miller_add(t0, t4, t0, t4, t5, points6);
+    skew_frobenius_2(t5, points1);
+    g2_negate_v2(t5, t5);
+    miller_add(t0, t1, t0, t1, t5, points0);
+    skew_frobenius_2(t5, points3);
+    g2_negate_v2(t5, t5);
+    miller_add(t0, t2, t0, t2, t5, points2);
+    skew_frobenius_2(t5, points5);
+    g2_negate_v2(t5, t5);
+    miller_add(t0, t3, t0, t3, t5, points4);
+    skew_frobenius_2(t5, points7);
+    g2_negate_v2(t5, t5);
+    miller_add(t0, t4, t0, t4, t5, points6);
+    memmove(out, t0, 2 * sizeof *out);
+}
+
+static void entry_miller_4(word *out, const word *points0, const word *points1, const word *points2, const word *points3, const word *points4, const word *points5, const word *points6, const word *points7) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], points4_blocks[1], points5_blocks[1], points6_blocks[1], points7_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    load(points4_blocks, points4, 2);
+    times_constant(points4_blocks, points4_blocks);
+    load(points5_blocks, points5, 4);
+    times_constant_v5(points5_blocks, points5_blocks);
+    load(points6_blocks, points6, 2);
+    times_constant(points6_blocks, points6_blocks);
+    load(points7_blocks, points7, 4);
+    times_constant_v5(points7_blocks, points7_blocks);
+    shared_loops_v3(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks, points4_blocks, points5_blocks, points6_blocks, points7_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
 /* Cost in vectors: products 1, reductions 1. */
 static NOINLINE void fp_mul(lanes *out, const lanes *x0, const lanes *x1) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {x0+0, x1+0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -3321,19 +3400,8 @@ static void repeat_2(size_t times) {
     while (times--) fp12_mul(x0, x0, x1);
 }
 
-/* Cost in vectors: products 9, reductions 2, combinations 6, moves 6. */
+/* Cost in vectors: products 9, reductions 2, combinations 6, moves 1. */
 static NOINLINE void fp12_square(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 0, 2, 2, 4, 4, 9, 9}, 0, 4}, {{6, 7, 6, 7, 6, 7, 13, 15}, 0, 2}, 0xff},
-        {{{1, 2, 3, 4, 5, 0, 10, 10}, 0, 4}, {{0, 5, 0, 5, 0, 13, 14, 15}, 5, 6}, 0xff},
-        {{{2, 3, 4, 5, 0, 1, 11, 11}, 0, 4}, {{1, 1, 1, 1, 12, 13, 14, 15}, 5, 7}, 0xff},
-        {{{3, 1, 0, 0, 2, 2, 12, 12}, 0, 4}, {{2, 9, 10, 11, 12, 13, 14, 15}, 5, 8}, 0xff},
-        {{{1, 1, 1, 0, 3, 0, 13, 13}, 1, 4}, {{3, 4, 7, 11, 7, 13, 14, 15}, 5, 9}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 1, 10}, {{4, 6, 2, 11, 12, 13, 14, 15}, 5, 11}, 0xff},
-        {{{1, 5, 1, 2, 3, 1, 1, 2}, 4, 4}, {{6, 7, 5, 6, 6, 10, 11, 10}, 4, 2}, 0xff},
-        {{{3, 4, 3, 4, 7, 4, 3, 4}, 4, 4}, {{5, 6, 7, 5, 3, 4, 13, 14}, 2, 4}, 0xff},
-        {{{0, 1, 0, 1, 0, 1, 0, 1}, 2, 2}, {{0, 1, 4, 0, 13, 14, 15, 13}, 3, 2}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{7, 10, 10, 4, 4, 10, 4, 1}, 0, 1}, {-1, 9, -1, -1, 9, 1, 1, -1}},
         {{{0, 3, 3, 13, 13, 3, 13, 0}, 1, 0}, {0, -1, -9, -9, -1, 9, 9, 0}},
@@ -3346,35 +3414,35 @@ static NOINLINE void fp12_square(lanes *out, const lanes *x) {
         {{{5, 5, 5, 5, 5, 5}, 0, 0}, {-1, -9, -9, -1, 9, 9}},
         {{{0, 0, 2, 2, 0, 2}, 1, 1}, {9, -1, -1, 9, 1, 1}},
         {{{1, 1, 3, 3, 1, 3}, 1, 1}, {-1, -9, -9, -1, 9, 9}},
-        {{{0, 0, 0, 0, 0, 3, 14, 13}, 1, 2}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 2, 8, 12}, 1, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 1, 9, 8}, 1, 3}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 3, 10, 11}, 0, 3}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 5, 3, 3, 5, 11, 13}, 0, 3}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 8, 6, 14, 14}, 0, 4}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 1, 2, 3, 0, 1}, 11, 11}, {-1, -1, -1, -1, -1, -1, 2, 2}},
-        {{{4, 4, 2, 3, 4, 5, 0, 0}, 11, 11}, {-9, -1, -1, -1, -1, -1, 0, 0}},
-        {{{5, 5, 8, 10, 12, 14, 0, 0}, 11, 3}, {1, -9, 1, 1, 1, 1, 0, 0}},
-        {{{6, 7, 9, 11, 13, 15, 0, 0}, 11, 3}, {1, 1, 1, 1, 1, 1, 0, 0}},
-        {{{2, 3, 4, 5}, 11, 11}, {2, 2, 2, 2}},
+        {{{0, 0, 0, 0, 0, 0, 11, 13}, 1, 2}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 1, 0, 1, 2, 3, 0, 1}, 6, 6}, {-1, -1, -1, -1, -1, -1, 2, 2}},
+        {{{4, 4, 2, 3, 4, 5, 0, 0}, 6, 6}, {-9, -1, -1, -1, -1, -1, 0, 0}},
+        {{{5, 5, 8, 10, 12, 14, 0, 0}, 6, 2}, {1, -9, 1, 1, 1, 1, 0, 0}},
+        {{{6, 7, 9, 11, 13, 15, 0, 0}, 6, 2}, {1, 1, 1, 1, 1, 1, 0, 0}},
+        {{{2, 3, 4, 5}, 6, 6}, {2, 2, 2, 2}},
     };
-    lanes t[10];
-    const lanes *const v[] = {x+0, x+1, t+2, t+3, t+1, t+0, t+4, t+5, t+6, t+7, t+8, t+9};
+    static const product product_table[] = {
+        {{{0, 0, 2, 2, 4, 4, 9, 9}, 0, 3}, {{6, 7, 6, 7, 6, 7, 13, 15}, 0, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 5, 0, 5, 0, 11, 0, 0}, 5, 1}, {{1, 2, 3, 4, 5, 0, 10, 10}, 0, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 5}, 4, 4}},
+        {{{1, 9, 0, 0, 0, 0, 0, 0}, 5, 0}, {{2, 6, 0, 0, 0, 1, 8, 12}, 0, 2}, 0x03, 0xfc, {{0, 0, 0, 1, 2, 2, 11, 11}, 1, 3}},
+        {{{3, 4, 7, 9, 10, 10, 0, 0}, 5, 0}, {{1, 1, 1, 0, 0, 1, 9, 8}, 1, 2}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 3, 3}},
+        {{{2, 1, 1, 11, 0, 13, 0, 0}, 5, 0}, {{3, 3, 4, 6, 3, 6, 10, 11}, 0, 2}, 0x2f, 0xd0, {{0, 0, 0, 0, 0, 0, 5, 5}, 3, 3}},
+        {{{0, 0, 13, 13, 3, 11, 0, 0}, 1, 0}, {{4, 6, 2, 1, 7, 13, 14, 15}, 5, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 6}, 3, 3}},
+        {{{1, 5, 1, 2, 3, 10, 11, 10}, 3, 4}, {{6, 7, 5, 6, 6, 1, 1, 2}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 3, 4, 7, 4, 8, 9}, 3, 4}, {{5, 6, 7, 5, 3, 4, 7, 5}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 4, 0, 13, 14, 0, 0}, 2, 4}, {{0, 1, 0, 1, 0, 1, 11, 12}, 4, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 6}, 3, 3}},
+    };
+    lanes t[5];
+    const lanes *const v[] = {x+0, x+1, t+3, t+1, t+2, t+0, t+4};
     combine_reduced(t + 0, v, summand_table + 0, 2, p_times_64, 0x9f);
     combine(t + 1, v, summand_table + 2, 2, p_times_8, 0x81);
     combine_reduced(t + 2, v, summand_table + 4, 3, p_times_64, 0x70);
     combine_reduced(t + 3, v, summand_table + 7, 4, p_times_128, 0x0f);
     gather(t + 4, v, summand_table + 11, 1);
-    gather(t + 5, v, summand_table + 12, 1);
-    gather(t + 6, v, summand_table + 13, 2);
-    gather(t + 7, v, summand_table + 15, 1);
-    gather(t + 8, v, summand_table + 16, 1);
-    gather(t + 9, v, summand_table + 17, 1);
-    products(t + 9, v, product_table + 0, 6, 0);
+    products(t + 4, v, product_table + 0, 6, 0);
     products(t + 3, v, product_table + 6, 3, 0);
-    combine_reduced(out + 0, v, summand_table + 18, 4, p_times_64, 0x3f);
-    combine_reduced(out + 1, v, summand_table + 22, 1, p_times_0, 0x00);
+    combine_reduced(out + 0, v, summand_table + 12, 4, p_times_64, 0x3f);
+    combine_reduced(out + 1, v, summand_table + 16, 1, p_times_0, 0x00);
 }
 
 static void repeat_3(size_t times) {
@@ -3390,35 +3458,33 @@ static void repeat_4(size_t times) {
 }
 
 /* f times a line.
- * Cost in vectors: products 9, reductions 2, combinations 3, moves 2. */
+ * Cost in vectors: products 9, reductions 2, combinations 3, moves 1. */
 static NOINLINE void sparse_multiply(lanes *out, const lanes *f, const lanes *line) {
-    static const product product_table[] = {
-        {{{0, 0, 2, 2, 4, 4, 0, 0}, 3, 3}, {{0, 1, 0, 1, 0, 1, 2, 3}, 0, 0}, 0xff},
-        {{{1, 1, 3, 3, 5, 5, 1, 1}, 3, 3}, {{0, 8, 0, 8, 0, 8, 7, 10}, 4, 0}, 0xff},
-        {{{0, 0, 2, 2, 1, 0, 12, 12}, 1, 3}, {{1, 5, 1, 5, 7, 11, 1, 5}, 4, 0}, 0xff},
-        {{{1, 1, 3, 3, 0, 1, 13, 13}, 1, 3}, {{2, 1, 2, 1, 10, 10, 2, 1}, 4, 0}, 0xff},
-        {{{3, 3, 2, 3, 4, 5, 0, 1}, 0, 0}, {{3, 4, 14, 14, 14, 14, 14, 14}, 4, 3}, 0xff},
-        {{{2, 2, 15, 15, 15, 15, 15, 15}, 0, 3}, {{4, 6, 7, 11, 12, 13, 0, 15}, 4, 5}, 0xff},
-        {{{0, 2, 0, 1, 2, 4, 2, 3}, 3, 3}, {{4, 2, 5, 4, 4, 2, 5, 4}, 0, 0}, 0xff},
-        {{{0, 9, 10, 11, 11, 2, 12, 13}, 1, 3}, {{0, 8, 3, 2, 8, 0, 3, 2}, 0, 2}, 0xff},
-        {{{3, 9, 8, 9, 5, 11, 10, 11}, 3, 1}, {{7, 0, 9, 8, 7, 0, 9, 8}, 4, 0}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 4, 4, 10, 10, 4, 10, 3}, 0, 1}, {-1, 9, -1, -1, 9, 1, 1, -1}},
         {{{0, 5, 5, 11, 11, 5, 11, 0}, 0, 1}, {0, -1, -9, -9, -1, 9, 9, 0}},
         {{{5}, 0, 0}, {-1}},
-        {{{0, 0, 0, 2, 8, 4, 0, 0}, 0, 2}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 2, 4, 6}, 4, 4}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 4, 4}, {1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 3, 3}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 3, 3}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 2, 2, 4, 4, 0, 0}, 2, 2}, {{0, 1, 0, 1, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 3, 10, 5, 5, 1, 1}, 2, 1}, {{0, 5, 0, 5, 0, 8, 7, 10}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 1, 0, 12, 12}, 1, 2}, {{1, 1, 1, 1, 7, 11, 1, 5}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 11, 3, 8, 12, 13, 8, 9}, 1, 0}, {{2, 4, 2, 11, 14, 14, 14, 14}, 3, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 15, 14, 0, 15, 13, 13}, 0, 2}, {{3, 6, 7, 11, 10, 12, 2, 1}, 3, 0}, 0xef, 0x10, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}},
+        {{{4, 8, 10, 10, 0, 0, 0, 8}, 3, 0}, {{2, 9, 14, 15, 15, 2, 15, 15}, 0, 2}, 0xcf, 0x30, {{0, 0, 0, 0, 0, 9, 0, 0}, 4, 1}},
+        {{{0, 2, 0, 1, 2, 4, 2, 3}, 2, 2}, {{4, 2, 5, 4, 4, 2, 5, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 10, 11, 11, 2, 12, 13}, 1, 2}, {{0, 8, 3, 2, 8, 0, 3, 2}, 0, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 8, 9, 5, 11, 10, 11}, 2, 1}, {{7, 0, 9, 8, 7, 0, 9, 8}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
     };
     lanes t[3];
-    const lanes *const v[] = {line+0, f+1, t+1, f+0, t+0, t+2};
+    const lanes *const v[] = {line+0, f+1, f+0, t+0, t+1};
     combine_reduced(t + 0, v, summand_table + 0, 2, p_times_64, 0x9f);
     combine(t + 1, v, summand_table + 2, 1, p_times_4, 0x01);
-    gather(t + 2, v, summand_table + 3, 1);
     products(t + 2, v, product_table + 0, 6, 1);
     products(t + 0, v, product_table + 6, 3, 0);
-    combine_reduced(out + 1, v, summand_table + 4, 2, p_times_0, 0x00);
+    combine_reduced(out + 1, v, summand_table + 3, 2, p_times_0, 0x00);
     copy(out + 0, t + 2);
 }
 
@@ -3481,37 +3547,43 @@ static void repeat_10(size_t times) {
 }
 
 static const timed_kernel kernels[] = {
-    {"Fp product", repeat_0},
-    {"Fp inversion", repeat_1},
-    {"Fp12 product", repeat_2},
-    {"Fp12 square", repeat_3},
-    {"cyclotomic square", repeat_4},
-    {"sparse product", repeat_5},
-    {"Miller step", repeat_6},
-    {"net step", repeat_7},
-    {"Miller loop", repeat_8},
-    {"net loop", repeat_9},
-    {"final exponentiation", repeat_10},
-    {NULL, NULL},
+    {"Fp product", repeat_0, 118},
+    {"Fp inversion", repeat_1, 3876},
+    {"Fp12 product", repeat_2, 1012},
+    {"Fp12 square", repeat_3, 766},
+    {"cyclotomic square", repeat_4, 522},
+    {"sparse product", repeat_5, 556},
+    {"Miller step", repeat_6, 2005},
+    {"net step", repeat_7, 4506},
+    {"Miller loop", repeat_8, 159322},
+    {"net loop", repeat_9, 328949},
+    {"final exponentiation", repeat_10, 170376},
+    {NULL, NULL, 0},
 };
 
-const backend BACKEND_SYMBOL = {
-    .name = BACKEND_NAME,
-    .g1_membership = entry_g1_membership,
-    .g1_neg = entry_g1_neg,
-    .g1_add = entry_g1_add,
-    .g1_mul = entry_g1_mul,
-    .g2_membership = entry_g2_membership,
-    .g2_neg = entry_g2_neg,
-    .g2_add = entry_g2_add,
-    .g2_mul = entry_g2_mul,
-    .gt_membership = entry_gt_membership,
-    .gt_inverse = entry_gt_inverse,
-    .gt_mul = entry_gt_mul,
-    .gt_pow = entry_gt_pow,
-    .pairing = entry_pairing,
-    .pairing_net = entry_pairing_net,
-    .kernels = kernels,
-};
+#define BACKEND_TABLE(label) { \
+    .name = label, \
+    .g1_membership = entry_g1_membership, \
+    .g1_neg = entry_g1_neg, \
+    .g1_add = entry_g1_add, \
+    .g1_mul = entry_g1_mul, \
+    .g2_membership = entry_g2_membership, \
+    .g2_neg = entry_g2_neg, \
+    .g2_add = entry_g2_add, \
+    .g2_mul = entry_g2_mul, \
+    .gt_membership = entry_gt_membership, \
+    .gt_inverse = entry_gt_inverse, \
+    .gt_mul = entry_gt_mul, \
+    .gt_pow = entry_gt_pow, \
+    .pairing = entry_pairing, \
+    .pairing_net = entry_pairing_net, \
+    .final_exponentiation = entry_final_exponentiation, \
+    .miller_1 = entry_miller_1, \
+    .miller_2 = entry_miller_2, \
+    .miller_4 = entry_miller_4, \
+    .kernels = kernels, \
+}
+
+const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);
 END_OF_VECTOR_CODE
 #endif

@@ -11,12 +11,12 @@
 typedef int64_t digit;
 typedef uint64_t udigit;
 typedef int128 product;
-enum { BITS = 62 };
+enum { CHUNK = 19, BITS = 3 * CHUNK };
 #else
 typedef int32_t digit;
 typedef uint32_t udigit;
 typedef int64_t product;
-enum { BITS = 30 };
+enum { CHUNK = 15, BITS = 2 * CHUNK };
 #endif
 
 enum { STEPS = 586, LENGTH = (254 + 2) / BITS + 1, SIGN = 8 * sizeof(digit) - 1 };
@@ -52,20 +52,41 @@ INLINE void to_words(word *out, const digit *x) {
     }
 }
 
-/* BITS steps, decided by the lowest digits alone. zeta is -delta - 1/2. */
-INLINE digit division_steps(transition *t, digit zeta, udigit f, udigit g) {
-    udigit u = 1, v = 0, q = 0, r = 1;
-    for (int i = 0; i < BITS; i++) {
-        udigit ahead = (udigit)opaque((word)(zeta >> SIGN)), odd = (udigit)opaque(0 - (word)(g & 1));
-        udigit swap = ahead & odd;
-        udigit next_f = f ^ ((f ^ g) & swap), next_u = u ^ ((u ^ q) & swap), next_v = v ^ ((v ^ r) & swap);
-        g = (g + (((f ^ ahead) - ahead) & odd)) >> 1;
-        q += ((u ^ ahead) - ahead) & odd;
-        r += ((v ^ ahead) - ahead) & odd;
-        zeta = (zeta ^ (digit)swap) - 1;
-        f = next_f, u = next_u << 1, v = next_v << 1;
+/* CHUNK steps, decided by the lowest bits alone. zeta is -delta - 1/2.
+ *
+ * One word holds the low bits of f with its row of the matrix in two fields above them, and another does so for
+ * g. A step then costs the same as on f and g alone.
+ */
+INLINE int64_t packed_steps(transition *t, int64_t zeta, udigit f, udigit g) {
+    enum { FIELD = 21 };
+    const word low = ((word)1 << CHUNK) - 1, half = (word)1 << (FIELD - 1);
+    int64_t F = (int64_t)((f & low) + ((word)1 << (FIELD + CHUNK)));
+    int64_t G = (int64_t)((g & low) + ((word)1 << (2 * FIELD + CHUNK)));
+    int64_t odd = (int64_t)opaque(0 - (word)(g & 1));
+    UNROLL for (int i = 0; i < CHUNK; i++) {
+        int64_t ahead = (int64_t)opaque((word)(zeta >> 63)), swap = ahead & odd;
+        int64_t sum = G + (((F ^ ahead) - ahead) & odd);
+        F ^= (F ^ G) & swap;
+        G = sum >> 1;
+        odd = (int64_t)opaque((word)((int64_t)((word)sum << 62) >> 63));
+        zeta = (zeta ^ swap) - 1;
     }
-    *t = (transition){(digit)u, (digit)v, (digit)q, (digit)r};
+    word top_f = (word)F + half + (half << FIELD), top_g = (word)G + half + (half << FIELD);
+    t->u = (digit)((int64_t)(top_f >> FIELD & (2 * half - 1)) - (int64_t)half), t->v = (digit)((int64_t)top_f >> 2 * FIELD);
+    t->q = (digit)((int64_t)(top_g >> FIELD & (2 * half - 1)) - (int64_t)half), t->r = (digit)((int64_t)top_g >> 2 * FIELD);
+    return zeta;
+}
+
+/* BITS steps. */
+INLINE int64_t division_steps(transition *t, int64_t zeta, udigit f, udigit g) {
+    *t = (transition){1, 0, 0, 1};
+    for (int done = 0; done < BITS; done += CHUNK) {
+        transition s;
+        zeta = packed_steps(&s, zeta, f, g);
+        udigit next_f = ((udigit)s.u * f + (udigit)s.v * g) >> CHUNK;
+        g = ((udigit)s.q * f + (udigit)s.r * g) >> CHUNK, f = next_f;
+        *t = (transition){s.u * t->u + s.v * t->q, s.u * t->v + s.v * t->r, s.q * t->u + s.r * t->q, s.q * t->v + s.r * t->r};
+    }
     return zeta;
 }
 
@@ -101,7 +122,8 @@ INLINE void lift_and_negate(digit *x, digit negate, const digit *p) {
 }
 
 void bn254_invert(word *out, const word *x, const word *scale) {
-    digit p[LENGTH], f[LENGTH], g[LENGTH], d[LENGTH] = {0}, e[LENGTH], zeta = -1;
+    digit p[LENGTH], f[LENGTH], g[LENGTH], d[LENGTH] = {0}, e[LENGTH];
+    int64_t zeta = -1;
     to_digits(p, modulus), to_digits(f, modulus), to_digits(g, x), to_digits(e, scale);
     for (int done = 0; done < STEPS; done += BITS) {
         transition t;

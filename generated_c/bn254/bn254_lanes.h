@@ -40,8 +40,17 @@ static const word radix_squared[] = {
 #define ROWS for
 #endif
 
+/* Keeps a table in memory, from which a broadcast is free. gcc would build each entry in a register. */
+INLINE const word *in_memory(const word *table) {
+#ifdef __GNUC__
+    __asm__("" : "+r"(table));
+#endif
+    return table;
+}
+
 /* t[0..LIMBS] += a m, for a number a in every lane. */
 INLINE void add_multiple(vec *t, const word *a, vec m) {
+    a = in_memory(a);
     EACH (int j = 0; j < LIMBS; j++) {
         vec limb = v_splat(a[j]);
         t[j] = v_mad_low(t[j], m, limb);
@@ -64,8 +73,8 @@ INLINE void add_row(vec *t, const vec *a, vec b, int i) {
  */
 INLINE void divide_by_radix(vec *t) {
     ROWS (int i = 0; i < LIMBS - 1; i++) {
-        t[i + 1] = v_add(t[i + 1], v_right_signed(t[i], 52));
         add_multiple(t + i + 1, shifted_multiple, t[i]);
+        t[i + 1] = v_add(t[i + 1], v_right_signed(t[i], 52));
     }
     add_multiple(t + LIMBS - 1, modulus, v_mad_low(v_splat(0), t[LIMBS - 1], v_splat(minus_inverse[0])));
     t[LIMBS] = v_add(t[LIMBS], v_right_signed(t[LIMBS - 1], 52));

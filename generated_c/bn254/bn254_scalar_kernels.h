@@ -8,6 +8,14 @@
  *   mul(w, a, b)          w = a b                 wide_lift(w, x, a, c)   w = x + c a R
  *   reduce(r, w)          r = w / R mod p         reduce_small(r, w)      the same, for 0 <= w < p R
  */
+#if defined(SHARES_SCALAR_KERNELS) && !defined(ON_ADX_LEAVES)
+/* This build has the kernels once, in bn254_adx.c. Without ADX, each of its leaves jumps to one of these. */
+PRIVATE void (*const bn254_portable_leaves[])(void) = {
+    (void(*)(void))add, (void(*)(void))sub, (void(*)(void))scale, (void(*)(void))fold, (void(*)(void))mul,
+    (void(*)(void))wide_add, (void(*)(void))wide_sub, (void(*)(void))wide_sub2, (void(*)(void))wide_axpy,
+    (void(*)(void))wide_lift, (void(*)(void))reduce, (void(*)(void))reduce_small
+};
+#else
 /* R^2 modulo p */
 static const word radix_squared[] = {
     0xf32cfc5b538afa89, 0xb5e71911d44501fb, 0x47ab1eff0a417ff6, 0x6d89f71cab8351f
@@ -18,10 +26,16 @@ static const fp constant_0 = {{
 }};
 /* 1 / R */
 static const fp constant_1 = {{W(0x1), W(0x0), W(0x0), W(0x0)}};
-/* 1 */
+/* b */
 static const fp constant_2 = {{
+    W(0x7a17caa950ad28d7), W(0x1f6ac17ae15521b9), W(0x334bea4e696bd284), W(0x2a1f6744ce179d8e)
+}};
+/* 1 */
+static const fp constant_3 = {{
     W(0xd35d438dc58f0d9d), W(0xa78eb28f5c70b3d), W(0x666ea36f7879462c), W(0xe0a77c19a07df2f)
 }};
+/* 0 p */
+static const fp p_times_0 = {{W(0x0), W(0x0), W(0x0), W(0x0)}};
 /* 2 p */
 static const fp p_times_2 = {{
     W(0x7841182db0f9fa8e), W(0x2f02d522d0e3951a), W(0x70a08b6d0302b0bb), W(0x60c89ce5c2634053)
@@ -30,139 +44,133 @@ static const fp p_times_2 = {{
 static const fp p_times_4 = {{
     W(0xf082305b61f3f51c), W(0x5e05aa45a1c72a34), W(0xe14116da06056176), W(0xc19139cb84c680a6)
 }};
-/* 0 p */
-static const fp p_times_0 = {{W(0x0), W(0x0), W(0x0), W(0x0)}};
-/* b */
-static const fp constant_3 = {{
-    W(0x7a17caa950ad28d7), W(0x1f6ac17ae15521b9), W(0x334bea4e696bd284), W(0x2a1f6744ce179d8e)
+/* beta */
+static const fp constant_4 = {{
+    W(0x71930c11d782e155), W(0xa6bb947cffbe3323), W(0xaa303344d4741444), W(0x2c3b3f0d26594943)
+}};
+/* coefficient 0 of (coefficient 0 of w^p * 1/w)^2 */
+static const fp constant_5 = {{
+    W(0xb5773b104563ab30), W(0x347f91c8a9aa6454), W(0x7a007127242e0991), W(0x1956bcd8118214ec)
+}};
+/* coefficient 1 of (coefficient 0 of w^p * 1/w)^2 */
+static const fp constant_6 = {{
+    W(0x6e849f1ea0aa4757), W(0xaa1c7b6d89f89141), W(0xb6e713cdfae0ca3a), W(0x26694fbb4e82ebc3)
+}};
+/* (coefficient 0 of (coefficient 0 of w^p * 1/w)^2) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^2) */
+static const fp constant_7 = {{
+    W(0xe7db4e180d90f540), W(0x471aa2a4cb312b08), W(0x78973f3e9d8d7b6e), W(0xf5bbe207ed36086)
+}};
+/* coefficient 0 of (coefficient 0 of w^p * 1/w)^3 */
+static const fp constant_8 = {{
+    W(0xe4bbdd0c2936b629), W(0xbb30f162e133bacb), W(0x31a9d1b6f9645366), W(0x253570bea500f8dd)
+}};
+/* coefficient 1 of (coefficient 0 of w^p * 1/w)^3 */
+static const fp constant_9 = {{
+    W(0xa1d77ce45ffe77c7), W(0x7affd117826d1db), W(0x6d16bd27bb7edc6b), W(0x2c87200285defecc)
+}};
+/* (coefficient 0 of (coefficient 0 of w^p * 1/w)^3) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^3) */
+static const fp constant_10 = {{
+    W(0x4a72cdd9b0b830a9), W(0x2b5f83e2f0e8c21a), W(0xe67049283361d774), W(0x2158424e49ae577f)
 }};
 /* 3 p */
 static const fp p_times_3 = {{
     W(0xb461a4448976f7d5), W(0xc6843fb439555fa7), W(0x28f0d12384840918), W(0x912ceb58a394e07d)
 }};
 /* coefficient 0 of 3 * (the twist's b) */
-static const fp constant_4 = {{
+static const fp constant_11 = {{
     W(0x3baa927cb62e0d6a), W(0xd71e7c52d1b664fd), W(0x3873e63d95d4664), W(0xe75b5b1082ab8f4)
 }};
 /* coefficient 1 of 3 * (the twist's b) */
-static const fp constant_5 = {{
+static const fp constant_12 = {{
     W(0xaab7c6667596fe35), W(0x31d21a78bb6a27ba), W(0x85dd7297680401ff), W(0x3c52d6adf39a7e9)
 }};
 /* (coefficient 0 of 3 * (the twist's b)) + (coefficient 1 of 3 * (the twist's b)) */
-static const fp constant_6 = {{
+static const fp constant_13 = {{
     W(0xe66258e32bc50b9f), W(0x8f096cb8d208cb7), W(0x8964b0fb41614864), W(0x123ae31be76460dd)
 }};
 /* coefficient 0 of the twist's b */
-static const fp constant_7 = {{
+static const fp constant_14 = {{
     W(0x3bf938e377b802a8), W(0x20b1b273633535d), W(0x26b7edf049755260), W(0x2514c6324384a86d)
 }};
 /* coefficient 1 of the twist's b */
-static const fp constant_8 = {{
+static const fp constant_15 = {{
     W(0x38e7ecccd1dcff67), W(0x65f0b37d93ce0d3e), W(0xd749d0dd22ac00aa), W(0x141b9ce4a688d4d)
 }};
-/* coefficient 2 of v^(p^4) */
-static const fp constant_9 = {{
-    W(0x71930c11d782e155), W(0xa6bb947cffbe3323), W(0xaa303344d4741444), W(0x2c3b3f0d26594943)
-}};
 /* coefficient 4 of v^2^(p^4) */
-static const fp constant_10 = {{
+static const fp constant_16 = {{
     W(0x3350c88e13e80b9c), W(0x7dce557cdb5e56b9), W(0x6001b4b8b615564a), W(0x2682e617020217e0)
 }};
-/* coefficient 6 of w^(p^2) */
-static const fp constant_11 = {{
+/* (coefficient 4 of v^2^(p^2)) * -1 */
+static const fp constant_17 = {{
     W(0xca8d800500fa1bf2), W(0xf0c5d61468b39769), W(0xe201271ad0d4418), W(0x4290f65bad856e6)
 }};
-/* coefficient 10 of (v^2 w)^(p^2) */
-static const fp constant_12 = {{
+/* (coefficient 2 of v^(p^2)) * -1 */
+static const fp constant_18 = {{
     W(0x8cfc388c494f1ab), W(0x19b315148d1373d4), W(0x584e90fdcb6c0213), W(0x9e1685bdf2f8849)
 }};
-/* coefficient 0 of 3 * (3 * (the twist's b)) */
-static const fp constant_13 = {{
+/* (coefficient 2 of v^p) * -1 */
+static const fp constant_19 = {{
+    W(0x86a9510693195217), W(0x6301d8c8bec76638), W(0x3e4fd48f5d534ecc), W(0x170d919acfaf8b3d)
+}};
+/* coefficient 4 of v^2^p */
+static const fp constant_20 = {{
+    W(0x7361d77f843abe92), W(0xa5bb2bd3273411fb), W(0x9c941f314b3e2399), W(0x15df9cddbb9fd3ec)
+}};
+/* coefficient 5 of v^2^p */
+static const fp constant_21 = {{
+    W(0x5dddfd154bd8c949), W(0x62cb29a5a4445b60), W(0x37bc870a0c7dd2b9), W(0x24830a9d3171f0fd)
+}};
+/* (coefficient 4 of v^2^p) * -1 */
+static const fp constant_22 = {{
+    W(0xc8beb49754423eb5), W(0xf1c63ebe413db891), W(0x1bbc2685364334c3), W(0x1a84b1952591cc3d)
+}};
+/* coefficient 6 of w^p */
+static const fp constant_23 = {{
+    W(0xaf9ba69633144907), W(0xca6b1d7387afb78a), W(0x11bded5ef08a2087), W(0x2f34d751a1f3a7c)
+}};
+/* coefficient 7 of w^p */
+static const fp constant_24 = {{
+    W(0xa222ae234c492d72), W(0xd00f02a4565de15b), W(0xdc2ff3a253dfc926), W(0x10a75716b3899551)
+}};
+/* (coefficient 6 of w^p) * -1 */
+static const fp constant_25 = {{
+    W(0x8c84e580a568b440), W(0xcd164d1de0c21302), W(0xa692585790f737d5), W(0x2d7100fdc71265ad)
+}};
+/* (coefficient 8 of (v w)^p) * -1 */
+static const fp constant_26 = {{
+    W(0x5764af0aaf46471e), W(0xdc50792e873e0fc1), W(0x86a673ff881d04f6), W(0xb2eddb43c30a74c)
+}};
+/* coefficient 10 of (v^2 w)^p */
+static const fp constant_27 = {{
+    W(0xc970692f41690fe7), W(0xe240342127694b0b), W(0x32bee66b83c459e8), W(0x12aabced0ab08841)
+}};
+/* coefficient 11 of (v^2 w)^p */
+static const fp constant_28 = {{
+    W(0xd485d2340aebfa9), W(0x5193418ab2fcc57), W(0xd3b0a40b8a4910f5), W(0x2f21ebb535d2925a)
+}};
+/* (coefficient 10 of (v^2 w)^p) * -1 */
+static const fp constant_29 = {{
+    W(0x72b022e79713ed60), W(0xb541367041087f81), W(0x85915f4afdbcfe74), W(0x1db99185d68117e8)
+}};
+/* coefficient 0 of 3 * ((3 * (the twist's b))) */
+static const fp constant_30 = {{
     W(0xb2ffb776228a283e), W(0x855b74f875232ef7), W(0xa95bb2b8c17d32e), W(0x2b61211318802adc)
 }};
 /* 1 p */
 static const fp p_times_1 = {{
     W(0x3c208c16d87cfd47), W(0x97816a916871ca8d), W(0xb85045b68181585d), W(0x30644e72e131a029)
 }};
-/* coefficient 1 of 3 * (3 * (the twist's b)) */
-static const fp constant_14 = {{
+/* coefficient 1 of 3 * ((3 * (the twist's b))) */
+static const fp constant_31 = {{
     W(0x27533360c4fa9f), W(0x95764f6a323e7730), W(0x919857c6380c05fd), W(0xb4f88409dacf7bc)
 }};
-/* coefficient 0 of 12 * ((3 * (the twist's b))^2) */
-static const fp constant_15 = {{
+/* coefficient 0 of 12 * (((3 * (the twist's b)))^2) */
+static const fp constant_32 = {{
     W(0x689636fe8de5d0fc), W(0x253b288235d37e66), W(0xc3acf4d962d5c8f8), W(0x16ee0433c306a9e2)
 }};
-/* coefficient 1 of 12 * ((3 * (the twist's b))^2) */
-static const fp constant_16 = {{
-    W(0x510200eca7cf612f), W(0xb7e10c1c4060c8c4), W(0x451e2f3171d160c8), W(0x30126225ebd516c1)
-}};
-/* coefficient 0 of (coefficient 0 of w^p * 1/w)^2 */
-static const fp constant_17 = {{
-    W(0xb5773b104563ab30), W(0x347f91c8a9aa6454), W(0x7a007127242e0991), W(0x1956bcd8118214ec)
-}};
-/* coefficient 1 of (coefficient 0 of w^p * 1/w)^2 */
-static const fp constant_18 = {{
-    W(0x6e849f1ea0aa4757), W(0xaa1c7b6d89f89141), W(0xb6e713cdfae0ca3a), W(0x26694fbb4e82ebc3)
-}};
-/* (coefficient 0 of (coefficient 0 of w^p * 1/w)^2) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^2) */
-static const fp constant_19 = {{
-    W(0xe7db4e180d90f540), W(0x471aa2a4cb312b08), W(0x78973f3e9d8d7b6e), W(0xf5bbe207ed36086)
-}};
-/* coefficient 0 of (coefficient 0 of w^p * 1/w)^3 */
-static const fp constant_20 = {{
-    W(0xe4bbdd0c2936b629), W(0xbb30f162e133bacb), W(0x31a9d1b6f9645366), W(0x253570bea500f8dd)
-}};
-/* coefficient 1 of (coefficient 0 of w^p * 1/w)^3 */
-static const fp constant_21 = {{
-    W(0xa1d77ce45ffe77c7), W(0x7affd117826d1db), W(0x6d16bd27bb7edc6b), W(0x2c87200285defecc)
-}};
-/* (coefficient 0 of (coefficient 0 of w^p * 1/w)^3) + (coefficient 1 of (coefficient 0 of w^p * 1/w)^3) */
-static const fp constant_22 = {{
-    W(0x4a72cdd9b0b830a9), W(0x2b5f83e2f0e8c21a), W(0xe67049283361d774), W(0x2158424e49ae577f)
-}};
-/* coefficient 3 of (u v)^p */
-static const fp constant_23 = {{
-    W(0x86a9510693195217), W(0x6301d8c8bec76638), W(0x3e4fd48f5d534ecc), W(0x170d919acfaf8b3d)
-}};
-/* coefficient 4 of v^2^p */
-static const fp constant_24 = {{
-    W(0x7361d77f843abe92), W(0xa5bb2bd3273411fb), W(0x9c941f314b3e2399), W(0x15df9cddbb9fd3ec)
-}};
-/* coefficient 5 of v^2^p */
-static const fp constant_25 = {{
-    W(0x5dddfd154bd8c949), W(0x62cb29a5a4445b60), W(0x37bc870a0c7dd2b9), W(0x24830a9d3171f0fd)
-}};
-/* coefficient 5 of (u v^2)^p */
-static const fp constant_26 = {{
-    W(0xc8beb49754423eb5), W(0xf1c63ebe413db891), W(0x1bbc2685364334c3), W(0x1a84b1952591cc3d)
-}};
-/* coefficient 6 of w^p */
-static const fp constant_27 = {{
-    W(0xaf9ba69633144907), W(0xca6b1d7387afb78a), W(0x11bded5ef08a2087), W(0x2f34d751a1f3a7c)
-}};
-/* coefficient 7 of w^p */
-static const fp constant_28 = {{
-    W(0xa222ae234c492d72), W(0xd00f02a4565de15b), W(0xdc2ff3a253dfc926), W(0x10a75716b3899551)
-}};
-/* coefficient 7 of (u w)^p */
-static const fp constant_29 = {{
-    W(0x8c84e580a568b440), W(0xcd164d1de0c21302), W(0xa692585790f737d5), W(0x2d7100fdc71265ad)
-}};
-/* coefficient 9 of (u v w)^p */
-static const fp constant_30 = {{
-    W(0x5764af0aaf46471e), W(0xdc50792e873e0fc1), W(0x86a673ff881d04f6), W(0xb2eddb43c30a74c)
-}};
-/* coefficient 10 of (v^2 w)^p */
-static const fp constant_31 = {{
-    W(0xc970692f41690fe7), W(0xe240342127694b0b), W(0x32bee66b83c459e8), W(0x12aabced0ab08841)
-}};
-/* coefficient 11 of (v^2 w)^p */
-static const fp constant_32 = {{
-    W(0xd485d2340aebfa9), W(0x5193418ab2fcc57), W(0xd3b0a40b8a4910f5), W(0x2f21ebb535d2925a)
-}};
-/* coefficient 11 of (u v^2 w)^p */
+/* coefficient 1 of 12 * (((3 * (the twist's b)))^2) */
 static const fp constant_33 = {{
-    W(0x72b022e79713ed60), W(0xb541367041087f81), W(0x85915f4afdbcfe74), W(0x1db99185d68117e8)
+    W(0x510200eca7cf612f), W(0xb7e10c1c4060c8c4), W(0x451e2f3171d160c8), W(0x30126225ebd516c1)
 }};
 /* coefficient 2 of v^(p^3) */
 static const fp constant_34 = {{
@@ -172,7 +180,7 @@ static const fp constant_34 = {{
 static const fp constant_35 = {{
     W(0xacc02860f7ce93ac), W(0x3933d5817ba76b4c), W(0x69e6188b446c8467), W(0xa46036d4417cc55)
 }};
-/* coefficient 3 of (u v)^(p^3) */
+/* (coefficient 2 of v^(p^3)) * -1 */
 static const fp constant_36 = {{
     W(0x7271691fc1cf919a), W(0xe46ff2671dcb67da), W(0x9e6196519f389068), W(0x103d0ffafdee00a7)
 }};
@@ -184,7 +192,7 @@ static const fp constant_37 = {{
 static const fp constant_38 = {{
     W(0x2b19daf4bcc936d1), W(0xa1a54e7a56f4299f), W(0xb533eee05adeaef1), W(0x170c812b84dda0b2)
 }};
-/* coefficient 5 of (u v^2)^(p^3) */
+/* (coefficient 4 of v^2^(p^3)) * -1 */
 static const fp constant_39 = {{
     W(0xf795f8715d159a68), W(0xd7ab3c9c3f73dfad), W(0xdff74fe672e583e2), W(0x29b41125acbab3d0)
 }};
@@ -196,7 +204,7 @@ static const fp constant_40 = {{
 static const fp constant_41 = {{
     W(0xb1df4af7c39c1939), W(0x3d9f02878a73bf7f), W(0x9b2220928caf0ae0), W(0x26684515eff054a6)
 }};
-/* coefficient 7 of (u w)^(p^3) */
+/* (coefficient 6 of w^(p^3)) * -1 */
 static const fp constant_42 = {{
     W(0x5cd75fe8a3623ca), W(0x8c8a57f293a85cee), W(0x52b29e86b7714ea8), W(0x2852e0e95d8f9306)
 }};
@@ -212,33 +220,33 @@ static const fp constant_44 = {{
 static const fp constant_45 = {{
     W(0x2d28efbdbf3799a7), W(0x9b097e3c1ad60773), W(0x982d4113af4a535b), W(0x24e18991e3056063)
 }};
-/* coefficient 11 of (u v^2 w)^(p^3) */
+/* (coefficient 10 of (v^2 w)^(p^3)) * -1 */
 static const fp constant_46 = {{
     W(0x5b6440f462ada7a8), W(0xd548b14ba71ce47d), W(0x3816c310eee6dafe), W(0x1a964944e94cfcab)
 }};
-/* (coefficient 0 of the twist's b) + (coefficient 1 of the twist's b) */
+/* 1/2 */
 static const fp constant_47 = {{
+    W(0x87bee7d24f060572), W(0xd0fd2add2f1c6ae5), W(0x8f5f7492fcfd4f44), W(0x1f37631a3d9cbfac)
+}};
+/* (coefficient 0 of the twist's b) + (coefficient 1 of the twist's b) */
+static const fp constant_48 = {{
     W(0x74e125b04995020f), W(0x67fbcea4ca01609b), W(0xfe01becd6c21530a), W(0x265680008ded35ba)
 }};
 /* coefficient 0 of 8 * ((the twist's b)^2) */
-static const fp constant_48 = {{
+static const fp constant_49 = {{
     W(0x33c7b69d8502054b), W(0xf125ef38d336a62c), W(0xe8f2372c74bf9792), W(0xe3e9963fcfa6583)
 }};
 /* coefficient 1 of 8 * ((the twist's b)^2) */
-static const fp constant_49 = {{
+static const fp constant_50 = {{
     W(0xf4b0d7a3fba1c453), W(0xc1618668df38afa3), W(0x1449fd714fd22103), W(0xc85b6fba377ca03)
 }};
 /* coefficient 10 of w^-1^3 * v */
-static const fp constant_50 = {{
+static const fp constant_51 = {{
     W(0x9168c5b062e5ff12), W(0x65af5018ad07a2d2), W(0x3272d31f197d565e), W(0x2c9f210801f7f840)
 }};
 /* coefficient 11 of w^-1^3 * v */
-static const fp constant_51 = {{
-    W(0x684d4eeef09effcd), W(0xcca59129dbef59bf), W(0x9d189af460e40038), W(0x6b3def6e22d9c4)
-}};
-/* -1 */
 static const fp constant_52 = {{
-    W(0x68c3488912edefaa), W(0x8d087f6872aabf4f), W(0x51e1a24709081231), W(0x2259d6b14729c0fa)
+    W(0x684d4eeef09effcd), W(0xcca59129dbef59bf), W(0x9d189af460e40038), W(0x6b3def6e22d9c4)
 }};
 /* (coefficient 0 of (coefficient 0 of w^(p^3) * 1/w)^2) + (coefficient 1 of (coefficient 0 of w^(p^3) * 1/w)^2) */
 static const fp constant_53 = {{
@@ -291,6 +299,26 @@ LEAF void look_up(fp *out, const fp *const *table, size_t entries, size_t blocks
     }
 }
 
+/* An instrumented build counts products, squares, reductions, linear leaves and inversions. It is for one thread. */
+#ifdef PAIRFORGE_COUNT
+#define COUNTED(kind, leaf) (bn254_counts[kind]++, leaf)
+#define mul(...) COUNTED(0, mul)(__VA_ARGS__)
+#define sqr(...) COUNTED(1, sqr)(__VA_ARGS__)
+#define reduce(...) COUNTED(2, reduce)(__VA_ARGS__)
+#define reduce_small(...) COUNTED(2, reduce_small)(__VA_ARGS__)
+#define add(...) COUNTED(3, add)(__VA_ARGS__)
+#define sub(...) COUNTED(3, sub)(__VA_ARGS__)
+#define scale(...) COUNTED(3, scale)(__VA_ARGS__)
+#define fold(...) COUNTED(3, fold)(__VA_ARGS__)
+#define wide_add(...) COUNTED(3, wide_add)(__VA_ARGS__)
+#define wide_sub(...) COUNTED(3, wide_sub)(__VA_ARGS__)
+#define wide_sub2(...) COUNTED(3, wide_sub2)(__VA_ARGS__)
+#define wide_scale(...) COUNTED(3, wide_scale)(__VA_ARGS__)
+#define wide_axpy(...) COUNTED(3, wide_axpy)(__VA_ARGS__)
+#define wide_lift(...) COUNTED(3, wide_lift)(__VA_ARGS__)
+#define invert(...) COUNTED(4, invert)(__VA_ARGS__)
+#endif
+
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in Fp: products 2, reductions 2. */
 static NOINLINE void times_constant(fp *out, const fp *value) {
@@ -317,44 +345,104 @@ static NOINLINE void times_constant_v3(fp *out, const fp *value) {
     reduce_small(out + 0, w + 0);
 }
 
+/* Zero exactly when P is on the curve.
+ * Cost in Fp: products 1, squares 2, reductions 2, linear leaves 2. */
+static NOINLINE void g1_equation(fp *out, const fp *P) {
+    fp t[1];
+    wide w[2];
+    sqr(w + 0, P + 1);
+    sqr(w + 1, P + 0);
+    reduce_small(t + 0, w + 1);
+    mul(w + 1, P + 0, t + 0);
+    wide_sub(w + 1, w + 0, w + 1);
+    wide_lift(w + 1, w + 1, &constant_2, -1);
+    reduce(out + 0, w + 1);
+}
+
+/* A constant.
+ * Cost in Fp: copies 1. */
+static NOINLINE void constant(fp *out, const fp *anchor) {
+    (void)anchor;
+    copy(out + 0, &constant_3);
+}
+
+/* A constant.
+ * Cost in Fp: copies 1. */
+static NOINLINE void constant_v2(fp *out, const fp *anchor) {
+    (void)anchor;
+    copy(out + 0, &p_times_0);
+}
+
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
+static NOINLINE void g1_membership(fp *out0, fp *out1, fp *out2, const fp *P, const fp *finite) {
+    (void)finite;
+    fp t0[1];
+    fp t1[1];
+    fp t2[1];
+    g1_equation(t0, P);
+    constant(t1, P);
+    constant_v2(t2, P);
+    memmove(out0, t0, 1 * sizeof *out0);
+    memmove(out1, t1, 1 * sizeof *out1);
+    memmove(out2, t2, 1 * sizeof *out2);
+}
+
+static void entry_g1_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
+    fp P_blocks[2], finite_blocks[1], out0_blocks[1], out1_blocks[1], out2_blocks[1];
+    load(P_blocks, P, 2);
+    times_constant(P_blocks, P_blocks);
+    load(finite_blocks, finite, 1);
+    times_constant_v2(finite_blocks, finite_blocks);
+    g1_membership(out0_blocks, out1_blocks, out2_blocks, P_blocks, finite_blocks);
+    times_constant_v3(out0_blocks, out0_blocks);
+    store(out0, out0_blocks, 1);
+    times_constant_v3(out1_blocks, out1_blocks);
+    store(out1, out1_blocks, 1);
+    times_constant_v3(out2_blocks, out2_blocks);
+    store(out2, out2_blocks, 1);
+}
+
+/* Every coefficient times a constant: into Montgomery's form, or out of it.
+ * Cost in Fp: products 2, reductions 2. */
+static NOINLINE void times_constant_v4(fp *out, const fp *value) {
+    wide w[2];
+    mul(w + 0, value + 0, &constant_1);
+    mul(w + 1, value + 1, &constant_1);
+    reduce_small(out + 0, w + 0);
+    reduce_small(out + 1, w + 1);
+}
+
+/* -P.
+ * Cost in Fp: linear leaves 1, copies 1. */
+static NOINLINE void g1_negate(fp *out, const fp *P) {
+    fold(out + 1, P + 1, &p_times_0, -1, 1);
+    copy(out + 0, P + 0);
+}
+
+/* -P. */
+static NOINLINE void g1_negate_v2(fp *out, const fp *P) {
+    fp t0[2];
+    g1_negate(t0, P);
+    memmove(out, t0, 2 * sizeof *out);
+}
+
+static void entry_g1_neg(word *out, const word *P) {
+    fp P_blocks[2], out_blocks[2];
+    load(P_blocks, P, 2);
+    times_constant(P_blocks, P_blocks);
+    g1_negate_v2(out_blocks, P_blocks);
+    times_constant_v4(out_blocks, out_blocks);
+    store(out, out_blocks, 2);
+}
+
 /* The projective point. `finite` is 1, or 0 when P = (0, 0) stands for infinity.
  * Cost in Fp: linear leaves 2, copies 2. */
 static NOINLINE void g1_from_affine(fp *out, const fp *P, const fp *finite) {
     fp t[1];
-    sub(t + 0, &constant_2, finite + 0, &p_times_2);
+    sub(t + 0, &constant_3, finite + 0, &p_times_2);
     fold(out + 1, P + 1, t + 0, 1, 1);
     copy(out + 0, P + 0);
     copy(out + 2, finite + 0);
-}
-
-/* 2 P.
- * Cost in Fp: products 4, squares 4, reductions 7, linear leaves 8. */
-static NOINLINE void g1_double(fp *out, const fp *P) {
-    fp t[5];
-    wide w[4];
-    sqr(w + 0, P + 1);
-    mul(w + 1, P + 1, P + 2);
-    sqr(w + 2, P + 2);
-    mul(w + 3, P + 0, P + 1);
-    wide_scale(w + 2, w + 2, 9);
-    reduce(t + 0, w + 2);
-    reduce_small(t + 1, w + 0);
-    scale(t + 2, t + 0, 3);
-    sub(t + 3, t + 1, t + 2, &p_times_4);
-    wide_add(w + 3, w + 3, w + 3);
-    reduce_small(t + 4, w + 3);
-    mul(w + 3, t + 4, t + 3);
-    add(t + 2, t + 1, t + 2);
-    sqr(w + 0, t + 2);
-    sqr(w + 2, t + 0);
-    wide_axpy(w + 2, w + 0, w + 2, -12);
-    wide_add(w + 1, w + 1, w + 1);
-    reduce_small(t + 0, w + 1);
-    mul(w + 1, t + 1, t + 0);
-    reduce_small(out + 0, w + 3);
-    reduce(out + 1, w + 2);
-    wide_scale(w + 1, w + 1, 4);
-    reduce_small(out + 2, w + 1);
 }
 
 /* P + Q.
@@ -398,213 +486,6 @@ static NOINLINE void g1_add(fp *out, const fp *P, const fp *Q) {
     reduce_small(out + 2, w + 1);
 }
 
-/* -P.
- * Cost in Fp: linear leaves 1, copies 2. */
-static NOINLINE void g1_negate(fp *out, const fp *P) {
-    fold(out + 1, P + 1, &p_times_0, -1, 1);
-    copy(out + 0, P + 0);
-    copy(out + 2, P + 2);
-}
-
-/* Zero exactly when P is on the curve.
- * Cost in Fp: products 1, squares 2, reductions 2, linear leaves 2. */
-static NOINLINE void g1_equation(fp *out, const fp *P) {
-    fp t[1];
-    wide w[2];
-    sqr(w + 0, P + 1);
-    sqr(w + 1, P + 0);
-    reduce_small(t + 0, w + 1);
-    mul(w + 1, P + 0, t + 0);
-    wide_sub(w + 1, w + 0, w + 1);
-    wide_lift(w + 1, w + 1, &constant_3, -1);
-    reduce(out + 0, w + 1);
-}
-
-/* One field of a bundle.
- * Cost in Fp: copies 1. */
-static NOINLINE void field_1(fp *out, const fp *value) {
-    copy(out + 0, value + 1);
-}
-
-/* One field of a bundle.
- * Cost in Fp: copies 1. */
-static NOINLINE void field_2(fp *out, const fp *value) {
-    copy(out + 0, value + 2);
-}
-
-/* The curve's equation at P, and the y and z of r P. */
-static NOINLINE void g1_membership(fp *out0, fp *out1, fp *out2, const fp *P, const fp *finite) {
-    fp t0[3];
-    fp t1[3];
-    fp t2[3];
-    fp t3[3];
-    fp t4[3];
-    fp t5[3];
-    fp t6[3];
-    fp t7[3];
-    fp t8[3];
-    fp t9[3];
-    fp t10[3];
-    fp t11[3];
-    fp t12[3];
-    fp t13[3];
-    fp t14[3];
-    fp t15[3];
-    fp t16[3];
-    fp t17[1];
-    fp t18[1];
-    fp t19[1];
-    g1_from_affine(t0, P, finite);
-    g1_double(t1, t0);
-    g1_add(t2, t0, t1);
-    g1_add(t3, t2, t1);
-    g1_add(t4, t3, t1);
-    g1_add(t5, t4, t1);
-    g1_add(t6, t5, t1);
-    g1_add(t7, t6, t1);
-    g1_add(t1, t7, t1);
-    g1_negate(t8, t1);
-    g1_negate(t9, t7);
-    g1_negate(t10, t6);
-    g1_negate(t11, t5);
-    g1_negate(t12, t4);
-    g1_negate(t13, t3);
-    g1_negate(t14, t2);
-    g1_negate(t15, t0);
-    g1_double(t16, t2);
-    for (int i0 = 0; i0 < 4; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g1_double(t16, t16);
-        g1_add(t16, t16, t8);
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-    }
-    g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 28; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    g1_equation(t17, P);
-    field_1(t18, t16);
-    field_2(t19, t16);
-    memmove(out0, t17, 1 * sizeof *out0);
-    memmove(out1, t18, 1 * sizeof *out1);
-    memmove(out2, t19, 1 * sizeof *out2);
-}
-
-static void entry_g1_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
-    fp P_blocks[2], finite_blocks[1], out0_blocks[1], out1_blocks[1], out2_blocks[1];
-    load(P_blocks, P, 2);
-    times_constant(P_blocks, P_blocks);
-    load(finite_blocks, finite, 1);
-    times_constant_v2(finite_blocks, finite_blocks);
-    g1_membership(out0_blocks, out1_blocks, out2_blocks, P_blocks, finite_blocks);
-    times_constant_v3(out0_blocks, out0_blocks);
-    store(out0, out0_blocks, 1);
-    times_constant_v3(out1_blocks, out1_blocks);
-    store(out1, out1_blocks, 1);
-    times_constant_v3(out2_blocks, out2_blocks);
-    store(out2, out2_blocks, 1);
-}
-
-/* Every coefficient times a constant: into Montgomery's form, or out of it.
- * Cost in Fp: products 2, reductions 2. */
-static NOINLINE void times_constant_v4(fp *out, const fp *value) {
-    wide w[2];
-    mul(w + 0, value + 0, &constant_1);
-    mul(w + 1, value + 1, &constant_1);
-    reduce_small(out + 0, w + 0);
-    reduce_small(out + 1, w + 1);
-}
-
-/* -P.
- * Cost in Fp: linear leaves 1, copies 1. */
-static NOINLINE void g1_negate_v2(fp *out, const fp *P) {
-    fold(out + 1, P + 1, &p_times_0, -1, 1);
-    copy(out + 0, P + 0);
-}
-
-/* -P. */
-static NOINLINE void g1_negate_v3(fp *out, const fp *P) {
-    fp t0[2];
-    g1_negate_v2(t0, P);
-    memmove(out, t0, 2 * sizeof *out);
-}
-
-static void entry_g1_neg(word *out, const word *P) {
-    fp P_blocks[2], out_blocks[2];
-    load(P_blocks, P, 2);
-    times_constant(P_blocks, P_blocks);
-    g1_negate_v3(out_blocks, P_blocks);
-    times_constant_v4(out_blocks, out_blocks);
-    store(out, out_blocks, 2);
-}
-
 /* The affine point. Infinity becomes (0, 0).
  * Cost in Fp: products 2, reductions 2, inversions 1. */
 static NOINLINE void g1_to_affine(fp *out, const fp *P) {
@@ -644,13 +525,52 @@ static void entry_g1_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 2);
 }
 
-/* A constant.
- * Cost in Fp: copies 3. */
-static NOINLINE void constant(fp *out, const fp *anchor) {
-    (void)anchor;
-    copy(out + 0, &p_times_0);
-    copy(out + 1, &constant_2);
-    copy(out + 2, &p_times_0);
+/* 2 P.
+ * Cost in Fp: products 4, squares 4, reductions 7, linear leaves 8. */
+static NOINLINE void g1_double(fp *out, const fp *P) {
+    fp t[5];
+    wide w[4];
+    sqr(w + 0, P + 1);
+    mul(w + 1, P + 1, P + 2);
+    sqr(w + 2, P + 2);
+    wide_scale(w + 2, w + 2, 9);
+    reduce(t + 0, w + 2);
+    mul(w + 2, P + 0, P + 1);
+    reduce_small(t + 1, w + 0);
+    scale(t + 2, t + 0, 3);
+    sub(t + 3, t + 1, t + 2, &p_times_4);
+    wide_add(w + 2, w + 2, w + 2);
+    reduce_small(t + 4, w + 2);
+    mul(w + 2, t + 4, t + 3);
+    add(t + 2, t + 1, t + 2);
+    sqr(w + 0, t + 2);
+    sqr(w + 3, t + 0);
+    wide_axpy(w + 3, w + 0, w + 3, -12);
+    wide_add(w + 1, w + 1, w + 1);
+    reduce_small(t + 0, w + 1);
+    mul(w + 1, t + 1, t + 0);
+    reduce_small(out + 0, w + 2);
+    reduce(out + 1, w + 3);
+    wide_scale(w + 1, w + 1, 4);
+    reduce_small(out + 2, w + 1);
+}
+
+/* (beta x, y) when a = 0, and (-x, beta y) when b = 0.
+ * Cost in Fp: products 1, reductions 1, copies 2. */
+static NOINLINE void g1_automorphism(fp *out, const fp *P) {
+    wide w[1];
+    mul(w + 0, &constant_4, P + 0);
+    reduce_small(out + 0, w + 0);
+    copy(out + 1, P + 1);
+    copy(out + 2, P + 2);
+}
+
+/* -P.
+ * Cost in Fp: linear leaves 1, copies 2. */
+static NOINLINE void g1_negate_v3(fp *out, const fp *P) {
+    fold(out + 1, P + 1, &p_times_0, -1, 1);
+    copy(out + 0, P + 0);
+    copy(out + 2, P + 2);
 }
 
 /* The multiple of P that the secret digits give. */
@@ -673,32 +593,62 @@ static NOINLINE void g1_affine_multiple(fp *out, const fp *P, const fp *finite, 
     fp t15[3];
     fp t16[3];
     fp t17[3];
-    fp t18[2];
-    const fp *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    fp t18[3];
+    fp t19[3];
+    fp t20[2];
+    const fp *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const fp *const table1[] = {t17, t16};
+    const fp *const table2[] = {t8, t9, t10, t11, t12, t13, t14, t15};
+    const fp *const table3[] = {t0, t16};
+    const fp *const table4[] = {t1, t0};
     g1_from_affine(t0, P, finite);
     g1_double(t1, t0);
-    g1_add(t2, t1, t0);
-    g1_double(t3, t1);
-    g1_add(t4, t3, t0);
-    g1_double(t5, t2);
-    g1_add(t6, t5, t0);
-    g1_double(t7, t3);
-    g1_add(t8, t7, t0);
-    g1_double(t9, t4);
-    g1_add(t10, t9, t0);
-    g1_double(t11, t5);
-    g1_add(t12, t11, t0);
-    g1_double(t13, t6);
-    g1_add(t14, t13, t0);
-    constant(t15, t0);
-    look_up(t16, table0, 16, 3, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-        look_up(t17, table0, 16, 3, *digits++);
-        g1_add(t16, t16, t17);
+    g1_double(t2, t1);
+    g1_double(t3, t2);
+    g1_add(t1, t0, t1);
+    g1_add(t4, t0, t2);
+    g1_add(t2, t1, t2);
+    g1_add(t5, t0, t3);
+    g1_add(t6, t1, t3);
+    g1_add(t7, t4, t3);
+    g1_add(t3, t2, t3);
+    g1_automorphism(t8, t0);
+    g1_automorphism(t9, t1);
+    g1_automorphism(t10, t4);
+    g1_automorphism(t11, t2);
+    g1_automorphism(t12, t5);
+    g1_automorphism(t13, t6);
+    g1_automorphism(t14, t7);
+    g1_automorphism(t15, t3);
+    look_up(t16, table0, 8, 3, *digits++);
+    g1_negate_v3(t17, t16);
+    look_up(t18, table1, 2, 3, *digits++);
+    for (int i0 = 0; i0 < 30; i0++) {
+        look_up(t16, table2, 8, 3, *digits++);
+        g1_negate_v3(t17, t16);
+        look_up(t19, table1, 2, 3, *digits++);
+        g1_add(t18, t18, t19);
+        for (int i1 = 0; i1 < 4; i1++) g1_double(t18, t18);
+        look_up(t16, table0, 8, 3, *digits++);
+        g1_negate_v3(t17, t16);
+        look_up(t19, table1, 2, 3, *digits++);
+        g1_add(t18, t18, t19);
     }
-    g1_to_affine(t18, t16);
-    memmove(out, t18, 2 * sizeof *out);
+    look_up(t16, table2, 8, 3, *digits++);
+    g1_negate_v3(t17, t16);
+    look_up(t19, table1, 2, 3, *digits++);
+    g1_add(t18, t18, t19);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t18, t18);
+    look_up(t16, table0, 8, 3, *digits++);
+    g1_negate_v3(t0, t16);
+    look_up(t1, table3, 2, 3, *digits++);
+    g1_add(t18, t18, t1);
+    look_up(t0, table2, 8, 3, *digits++);
+    g1_negate_v3(t1, t0);
+    look_up(t10, table4, 2, 3, *digits++);
+    g1_add(t18, t18, t10);
+    g1_to_affine(t20, t18);
+    memmove(out, t20, 2 * sizeof *out);
 }
 
 static void entry_g1_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -730,7 +680,7 @@ static NOINLINE void times_constant_v5(fp *out, const fp *value) {
  * Cost in Fp: linear leaves 2, copies 5. */
 static NOINLINE void g2_from_affine(fp *out, const fp *P, const fp *finite) {
     fp t[1];
-    sub(t + 0, &constant_2, finite + 0, &p_times_2);
+    sub(t + 0, &constant_3, finite + 0, &p_times_2);
     fold(out + 2, P + 2, t + 0, 1, 1);
     copy(out + 0, P + 0);
     copy(out + 1, P + 1);
@@ -739,11 +689,38 @@ static NOINLINE void g2_from_affine(fp *out, const fp *P, const fp *finite) {
     copy(out + 5, &p_times_0);
 }
 
+/* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
+ * Cost in Fp: products 6, reductions 4, linear leaves 9, copies 1. */
+static NOINLINE void skew_frobenius_1(fp *out, const fp *Q) {
+    fp t[1];
+    wide w[5];
+    mul(w + 0, Q + 0, &constant_5);
+    mul(w + 1, Q + 1, &constant_6);
+    sub(t + 0, Q + 0, Q + 1, &p_times_2);
+    mul(w + 2, t + 0, &constant_7);
+    wide_sub(w + 2, w + 2, w + 0);
+    wide_add(w + 2, w + 2, w + 1);
+    wide_add(w + 1, w + 0, w + 1);
+    mul(w + 0, Q + 2, &constant_8);
+    mul(w + 3, Q + 3, &constant_9);
+    sub(t + 0, Q + 2, Q + 3, &p_times_2);
+    mul(w + 4, t + 0, &constant_10);
+    wide_sub(w + 4, w + 4, w + 0);
+    wide_add(w + 4, w + 4, w + 3);
+    wide_add(w + 3, w + 0, w + 3);
+    reduce_small(out + 0, w + 1);
+    reduce(out + 1, w + 2);
+    reduce_small(out + 2, w + 3);
+    reduce(out + 3, w + 4);
+    fold(out + 5, Q + 5, &p_times_0, -1, 1);
+    copy(out + 4, Q + 4);
+}
+
 /* 2 P.
- * Cost in Fp: products 23, reductions 22, linear leaves 49. */
+ * Cost in Fp: products 23, reductions 16, linear leaves 50. */
 static NOINLINE void g2_double(fp *out, const fp *P) {
-    fp t[7];
-    wide w[11];
+    fp t[10];
+    wide w[8];
     add(t + 0, P + 2, P + 2);
     mul(w + 0, t + 0, P + 3);
     add(t + 0, P + 2, P + 3);
@@ -764,80 +741,75 @@ static NOINLINE void g2_double(fp *out, const fp *P) {
     wide_sub2(w + 3, w + 3, w + 1, w + 5);
     wide_sub2(w + 2, w + 2, w + 0, w + 4);
     reduce(t + 2, w + 5);
-    mul(w + 5, &constant_4, t + 2);
+    mul(w + 5, &constant_11, t + 2);
     reduce_small(t + 0, w + 4);
-    mul(w + 4, &constant_5, t + 0);
+    mul(w + 4, &constant_12, t + 0);
     add(t + 0, t + 2, t + 0);
-    mul(w + 6, &constant_6, t + 0);
+    mul(w + 6, &constant_13, t + 0);
     wide_sub2(w + 6, w + 6, w + 5, w + 4);
     wide_sub(w + 4, w + 5, w + 4);
-    add(t + 0, P + 0, P + 2);
-    add(t + 2, P + 1, P + 3);
-    add(t + 1, t + 0, t + 0);
-    mul(w + 5, t + 1, t + 2);
-    add(t + 1, t + 0, t + 2);
-    sub(t + 2, t + 0, t + 2, &p_times_3);
-    mul(w + 7, t + 1, t + 2);
-    add(t + 2, P + 0, P + 0);
-    mul(w + 8, t + 2, P + 1);
-    add(t + 2, P + 0, P + 1);
-    sub(t + 1, P + 0, P + 1, &p_times_2);
-    mul(w + 9, t + 2, t + 1);
-    wide_sub2(w + 9, w + 7, w + 9, w + 1);
-    wide_sub2(w + 8, w + 5, w + 8, w + 0);
-    reduce(t + 1, w + 6);
-    wide_axpy(w + 5, w + 1, w + 4, -3);
-    reduce_small(t + 2, w + 0);
-    scale(t + 0, t + 1, 3);
-    sub(t + 3, t + 2, t + 0, &p_times_4);
-    reduce(t + 4, w + 9);
-    reduce(t + 5, w + 5);
-    mul(w + 5, t + 4, t + 5);
-    reduce(t + 6, w + 8);
-    mul(w + 8, t + 6, t + 3);
-    add(t + 6, t + 4, t + 6);
-    fold(t + 3, t + 5, t + 3, 1, 1);
-    mul(w + 9, t + 6, t + 3);
-    wide_sub2(w + 9, w + 9, w + 5, w + 8);
-    wide_sub(w + 8, w + 5, w + 8);
-    wide_axpy(w + 5, w + 1, w + 4, 3);
-    add(t + 0, t + 2, t + 0);
-    wide_add(w + 0, w + 5, w + 5);
-    reduce(t + 3, w + 0);
-    mul(w + 0, t + 3, t + 0);
-    wide_lift(w + 7, w + 5, t + 0, 1);
-    wide_lift(w + 5, w + 5, t + 0, -1);
-    reduce(t + 0, w + 7);
-    reduce(t + 3, w + 5);
-    mul(w + 5, t + 0, t + 3);
-    wide_add(w + 7, w + 4, w + 4);
-    reduce(t + 3, w + 7);
-    mul(w + 7, t + 3, t + 1);
-    wide_add(w + 10, w + 4, w + 6);
-    wide_sub(w + 6, w + 4, w + 6);
-    reduce(t + 1, w + 10);
-    reduce(t + 3, w + 6);
-    mul(w + 6, t + 1, t + 3);
-    wide_axpy(w + 6, w + 5, w + 6, -12);
-    wide_axpy(w + 7, w + 0, w + 7, -12);
-    reduce(t + 3, w + 1);
-    reduce(t + 1, w + 3);
-    mul(w + 3, t + 3, t + 1);
-    reduce(t + 0, w + 2);
-    mul(w + 2, t + 2, t + 0);
-    add(t + 2, t + 3, t + 2);
-    add(t + 0, t + 1, t + 0);
-    mul(w + 1, t + 2, t + 0);
-    wide_sub2(w + 1, w + 1, w + 3, w + 2);
+    reduce(t + 0, w + 4);
+    reduce(t + 2, w + 6);
+    add(t + 1, P + 0, P + 2);
+    add(t + 3, P + 1, P + 3);
+    add(t + 4, t + 1, t + 1);
+    mul(w + 6, t + 4, t + 3);
+    add(t + 4, t + 1, t + 3);
+    sub(t + 3, t + 1, t + 3, &p_times_3);
+    mul(w + 4, t + 4, t + 3);
+    add(t + 3, P + 0, P + 0);
+    mul(w + 5, t + 3, P + 1);
+    add(t + 3, P + 0, P + 1);
+    sub(t + 4, P + 0, P + 1, &p_times_2);
+    mul(w + 7, t + 3, t + 4);
+    wide_sub2(w + 7, w + 4, w + 7, w + 1);
+    wide_sub2(w + 5, w + 6, w + 5, w + 0);
+    reduce(t + 4, w + 1);
+    scale(t + 3, t + 0, 3);
+    sub(t + 1, t + 4, t + 3, &p_times_4);
+    reduce_small(t + 5, w + 0);
+    scale(t + 6, t + 2, 3);
+    sub(t + 7, t + 5, t + 6, &p_times_4);
+    reduce(t + 8, w + 7);
+    mul(w + 7, t + 8, t + 1);
+    reduce(t + 9, w + 5);
+    mul(w + 5, t + 9, t + 7);
+    add(t + 9, t + 8, t + 9);
+    fold(t + 7, t + 1, t + 7, 1, 1);
+    mul(w + 0, t + 9, t + 7);
+    wide_sub2(w + 0, w + 0, w + 7, w + 5);
+    wide_sub(w + 5, w + 7, w + 5);
+    add(t + 3, t + 4, t + 3);
+    add(t + 6, t + 5, t + 6);
+    fold(t + 7, t + 3, &p_times_0, 2, 1);
+    mul(w + 7, t + 7, t + 6);
+    fold(t + 7, t + 3, t + 6, 1, 1);
+    fold(t + 6, t + 3, t + 6, 1, -1);
+    mul(w + 1, t + 7, t + 6);
+    add(t + 6, t + 0, t + 0);
+    mul(w + 6, t + 6, t + 2);
+    add(t + 6, t + 0, t + 2);
+    sub(t + 2, t + 0, t + 2, &p_times_2);
+    mul(w + 4, t + 6, t + 2);
+    wide_axpy(w + 4, w + 1, w + 4, -12);
+    wide_axpy(w + 6, w + 7, w + 6, -12);
+    reduce(t + 2, w + 3);
+    mul(w + 3, t + 4, t + 2);
+    reduce(t + 6, w + 2);
+    mul(w + 2, t + 5, t + 6);
+    add(t + 5, t + 4, t + 5);
+    add(t + 6, t + 2, t + 6);
+    mul(w + 7, t + 5, t + 6);
+    wide_sub2(w + 7, w + 7, w + 3, w + 2);
     wide_sub(w + 2, w + 3, w + 2);
-    reduce(out + 0, w + 8);
-    reduce(out + 1, w + 9);
-    reduce(out + 2, w + 6);
-    reduce(out + 3, w + 7);
+    reduce(out + 0, w + 5);
+    reduce(out + 1, w + 0);
+    reduce(out + 2, w + 4);
+    reduce(out + 3, w + 6);
     wide_scale(w + 2, w + 2, 4);
     reduce(out + 4, w + 2);
-    wide_scale(w + 1, w + 1, 4);
-    reduce(out + 5, w + 1);
+    wide_scale(w + 7, w + 7, 4);
+    reduce(out + 5, w + 7);
 }
 
 /* P + Q.
@@ -903,19 +875,19 @@ static NOINLINE void g2_add(fp *out, const fp *P, const fp *Q) {
     wide_add(w + 13, w + 7, w + 13);
     wide_add(w + 14, w + 8, w + 14);
     reduce(t + 4, w + 5);
-    mul(w + 5, &constant_4, t + 4);
+    mul(w + 5, &constant_11, t + 4);
     reduce(t + 3, w + 6);
-    mul(w + 6, &constant_5, t + 3);
+    mul(w + 6, &constant_12, t + 3);
     add(t + 3, t + 4, t + 3);
-    mul(w + 8, &constant_6, t + 3);
+    mul(w + 8, &constant_13, t + 3);
     wide_sub2(w + 8, w + 8, w + 5, w + 6);
     wide_sub(w + 6, w + 5, w + 6);
     reduce(t + 3, w + 11);
-    mul(w + 11, &constant_4, t + 3);
+    mul(w + 11, &constant_11, t + 3);
     reduce(t + 4, w + 12);
-    mul(w + 12, &constant_5, t + 4);
+    mul(w + 12, &constant_12, t + 4);
     add(t + 4, t + 3, t + 4);
-    mul(w + 5, &constant_6, t + 4);
+    mul(w + 5, &constant_13, t + 4);
     wide_sub2(w + 5, w + 5, w + 11, w + 12);
     wide_sub(w + 12, w + 11, w + 12);
     wide_sub(w + 11, w + 3, w + 6);
@@ -1021,27 +993,27 @@ static NOINLINE void g2_equation(fp *out, const fp *P) {
     wide_sub(w + 2, w + 3, w + 2);
     wide_sub(w + 2, w + 1, w + 2);
     wide_sub(w + 4, w + 0, w + 4);
-    wide_lift(w + 2, w + 2, &constant_7, -1);
-    wide_lift(w + 4, w + 4, &constant_8, -1);
+    wide_lift(w + 2, w + 2, &constant_14, -1);
+    wide_lift(w + 4, w + 4, &constant_15, -1);
     reduce(out + 0, w + 2);
     reduce(out + 1, w + 4);
 }
 
 /* One field of a bundle.
  * Cost in Fp: copies 2. */
-static NOINLINE void field_1_v2(fp *out, const fp *value) {
+static NOINLINE void field_1(fp *out, const fp *value) {
     copy(out + 0, value + 2);
     copy(out + 1, value + 3);
 }
 
 /* One field of a bundle.
  * Cost in Fp: copies 2. */
-static NOINLINE void field_2_v2(fp *out, const fp *value) {
+static NOINLINE void field_2(fp *out, const fp *value) {
     copy(out + 0, value + 4);
     copy(out + 1, value + 5);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g2_membership(fp *out0, fp *out1, fp *out2, const fp *P, const fp *finite) {
     fp t0[6];
     fp t1[6];
@@ -1052,118 +1024,53 @@ static NOINLINE void g2_membership(fp *out0, fp *out1, fp *out2, const fp *P, co
     fp t6[6];
     fp t7[6];
     fp t8[6];
-    fp t9[6];
-    fp t10[6];
-    fp t11[6];
-    fp t12[6];
-    fp t13[6];
-    fp t14[6];
-    fp t15[6];
-    fp t16[6];
-    fp t17[2];
-    fp t18[2];
-    fp t19[2];
+    fp t9[2];
+    fp t10[2];
+    fp t11[2];
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t0, t1);
-    g2_add(t3, t2, t1);
-    g2_add(t4, t3, t1);
-    g2_add(t5, t4, t1);
-    g2_add(t6, t5, t1);
-    g2_add(t7, t6, t1);
-    g2_add(t1, t7, t1);
-    g2_negate(t8, t1);
-    g2_negate(t9, t7);
-    g2_negate(t10, t6);
-    g2_negate(t11, t5);
-    g2_negate(t12, t4);
-    g2_negate(t13, t3);
-    g2_negate(t14, t2);
-    g2_negate(t15, t0);
-    g2_double(t16, t2);
-    for (int i0 = 0; i0 < 4; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t2, t1);
+    skew_frobenius_1(t3, t2);
+    g2_double(t4, t0);
+    g2_add(t5, t0, t4);
+    g2_add(t6, t5, t4);
+    g2_add(t4, t6, t4);
+    g2_negate(t7, t4);
+    g2_negate(t8, t6);
+    g2_negate(t5, t5);
+    g2_negate(t2, t2);
+    for (int i0 = 0; i0 < 4; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t5);
+    for (int i0 = 0; i0 < 6; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t8);
+    for (int i0 = 0; i0 < 7; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t7);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g2_double(t16, t16);
-        g2_add(t16, t16, t8);
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
+        for (int i1 = 0; i1 < 4; i1++) g2_double(t0, t0);
+        g2_add(t0, t0, t4);
+        for (int i1 = 0; i1 < 5; i1++) g2_double(t0, t0);
     }
-    g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 28; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    g2_equation(t17, P);
-    field_1_v2(t18, t16);
-    field_2_v2(t19, t16);
-    memmove(out0, t17, 2 * sizeof *out0);
-    memmove(out1, t18, 2 * sizeof *out1);
-    memmove(out2, t19, 2 * sizeof *out2);
+    g2_add(t0, t0, t4);
+    for (int i0 = 0; i0 < 7; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t5);
+    for (int i0 = 0; i0 < 6; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t8);
+    for (int i0 = 0; i0 < 6; i0++) g2_double(t0, t0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g2_add(t0, t0, t4);
+        for (int i1 = 0; i1 < 4; i1++) g2_double(t0, t0);
+    }
+    g2_add(t0, t0, t6);
+    for (int i0 = 0; i0 < 3; i0++) g2_double(t0, t0);
+    g2_add(t0, t0, t1);
+    g2_add(t0, t0, t2);
+    g2_add(t0, t0, t3);
+    g2_equation(t9, P);
+    field_1(t10, t0);
+    field_2(t11, t0);
+    memmove(out0, t9, 2 * sizeof *out0);
+    memmove(out1, t10, 2 * sizeof *out1);
+    memmove(out2, t11, 2 * sizeof *out2);
 }
 
 static void entry_g2_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -1281,18 +1188,6 @@ static void entry_g2_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 4);
 }
 
-/* A constant.
- * Cost in Fp: copies 6. */
-static NOINLINE void constant_v2(fp *out, const fp *anchor) {
-    (void)anchor;
-    copy(out + 0, &p_times_0);
-    copy(out + 1, &p_times_0);
-    copy(out + 2, &constant_2);
-    copy(out + 3, &p_times_0);
-    copy(out + 4, &p_times_0);
-    copy(out + 5, &p_times_0);
-}
-
 /* The multiple of P that the secret digits give. */
 static NOINLINE void g2_affine_multiple(fp *out, const fp *P, const fp *finite, const uint8_t *digits) {
     fp t0[6];
@@ -1307,38 +1202,53 @@ static NOINLINE void g2_affine_multiple(fp *out, const fp *P, const fp *finite, 
     fp t9[6];
     fp t10[6];
     fp t11[6];
-    fp t12[6];
-    fp t13[6];
-    fp t14[6];
-    fp t15[6];
-    fp t16[6];
-    fp t17[6];
-    fp t18[4];
-    const fp *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    fp t12[4];
+    const fp *const table0[] = {t1, t0, t4, t2, t5, t6, t7, t3};
+    const fp *const table1[] = {t9, t8};
+    const fp *const table2[] = {t8, t11};
+    const fp *const table3[] = {t0, t11};
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t1, t0);
-    g2_double(t3, t1);
-    g2_add(t4, t3, t0);
-    g2_double(t5, t2);
-    g2_add(t6, t5, t0);
-    g2_double(t7, t3);
-    g2_add(t8, t7, t0);
-    g2_double(t9, t4);
-    g2_add(t10, t9, t0);
-    g2_double(t11, t5);
-    g2_add(t12, t11, t0);
-    g2_double(t13, t6);
-    g2_add(t14, t13, t0);
-    constant_v2(t15, t0);
-    look_up(t16, table0, 16, 6, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
-        look_up(t17, table0, 16, 6, *digits++);
-        g2_add(t16, t16, t17);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t1, t1);
+    skew_frobenius_1(t1, t1);
+    g2_negate(t2, t0);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    g2_add(t1, t1, t2);
+    g2_add(t1, t1, t3);
+    g2_add(t1, t1, t4);
+    g2_double(t0, t0);
+    skew_frobenius_1(t2, t0);
+    skew_frobenius_1(t3, t2);
+    g2_add(t0, t1, t0);
+    g2_add(t4, t1, t2);
+    g2_add(t2, t0, t2);
+    g2_add(t5, t1, t3);
+    g2_add(t6, t0, t3);
+    g2_add(t7, t4, t3);
+    g2_add(t3, t2, t3);
+    look_up(t8, table0, 8, 6, *digits++);
+    g2_negate(t9, t8);
+    look_up(t10, table1, 2, 6, *digits++);
+    g2_double(t10, t10);
+    look_up(t8, table0, 8, 6, *digits++);
+    g2_negate(t9, t8);
+    look_up(t11, table1, 2, 6, *digits++);
+    g2_add(t10, t10, t11);
+    for (int i0 = 0; i0 < 62; i0++) {
+        g2_double(t10, t10);
+        look_up(t11, table0, 8, 6, *digits++);
+        g2_negate(t8, t11);
+        look_up(t9, table2, 2, 6, *digits++);
+        g2_add(t10, t10, t9);
     }
-    g2_to_affine(t18, t16);
-    memmove(out, t18, 4 * sizeof *out);
+    g2_double(t10, t10);
+    look_up(t11, table0, 8, 6, *digits++);
+    g2_negate(t0, t11);
+    look_up(t1, table3, 2, 6, *digits++);
+    g2_add(t10, t10, t1);
+    g2_to_affine(t12, t10);
+    memmove(out, t12, 4 * sizeof *out);
 }
 
 static void entry_g2_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -1415,14 +1325,14 @@ static NOINLINE void times_constant_v8(fp *out, const fp *value) {
 /* Cost in Fp: products 8, reductions 8, copies 4. */
 static NOINLINE void fp12_frobenius4(fp *out, const fp *x) {
     wide w[8];
-    mul(w + 0, &constant_9, x + 2);
-    mul(w + 1, &constant_9, x + 3);
-    mul(w + 2, &constant_10, x + 4);
-    mul(w + 3, &constant_10, x + 5);
-    mul(w + 4, &constant_10, x + 6);
-    mul(w + 5, &constant_10, x + 7);
-    mul(w + 6, &constant_9, x + 10);
-    mul(w + 7, &constant_9, x + 11);
+    mul(w + 0, &constant_4, x + 2);
+    mul(w + 1, &constant_4, x + 3);
+    mul(w + 2, &constant_16, x + 4);
+    mul(w + 3, &constant_16, x + 5);
+    mul(w + 4, &constant_16, x + 6);
+    mul(w + 5, &constant_16, x + 7);
+    mul(w + 6, &constant_4, x + 10);
+    mul(w + 7, &constant_4, x + 11);
     reduce_small(out + 2, w + 0);
     reduce_small(out + 3, w + 1);
     reduce_small(out + 4, w + 2);
@@ -1691,14 +1601,14 @@ static NOINLINE void fp12_mul(fp *out, const fp *x0, const fp *x1) {
 /* Cost in Fp: products 8, reductions 8, linear leaves 2, copies 2. */
 static NOINLINE void fp12_frobenius2(fp *out, const fp *x) {
     wide w[8];
-    mul(w + 0, &constant_10, x + 2);
-    mul(w + 1, &constant_10, x + 3);
-    mul(w + 2, &constant_9, x + 4);
-    mul(w + 3, &constant_9, x + 5);
-    mul(w + 4, &constant_11, x + 6);
-    mul(w + 5, &constant_11, x + 7);
-    mul(w + 6, &constant_12, x + 10);
-    mul(w + 7, &constant_12, x + 11);
+    mul(w + 0, &constant_16, x + 2);
+    mul(w + 1, &constant_16, x + 3);
+    mul(w + 2, &constant_4, x + 4);
+    mul(w + 3, &constant_4, x + 5);
+    mul(w + 4, &constant_17, x + 6);
+    mul(w + 5, &constant_17, x + 7);
+    mul(w + 6, &constant_18, x + 10);
+    mul(w + 7, &constant_18, x + 11);
     reduce_small(out + 2, w + 0);
     reduce_small(out + 3, w + 1);
     reduce_small(out + 4, w + 2);
@@ -1727,6 +1637,53 @@ static NOINLINE void fp12_sub(fp *out, const fp *x0, const fp *x1) {
     fold(out + 9, x0 + 9, x1 + 9, 1, -1);
     fold(out + 10, x0 + 10, x1 + 10, 1, -1);
     fold(out + 11, x0 + 11, x1 + 11, 1, -1);
+}
+
+/* Cost in Fp: products 20, reductions 10, linear leaves 11, copies 1. */
+static NOINLINE void fp12_frobenius1(fp *out, const fp *x) {
+    wide w[12];
+    mul(w + 0, &constant_5, x + 2);
+    mul(w + 1, &constant_6, x + 2);
+    mul(w + 2, &constant_6, x + 3);
+    mul(w + 3, &constant_19, x + 3);
+    wide_add(w + 2, w + 0, w + 2);
+    wide_add(w + 3, w + 1, w + 3);
+    mul(w + 1, &constant_20, x + 4);
+    mul(w + 0, &constant_21, x + 4);
+    mul(w + 4, &constant_21, x + 5);
+    mul(w + 5, &constant_22, x + 5);
+    wide_add(w + 4, w + 1, w + 4);
+    wide_add(w + 5, w + 0, w + 5);
+    mul(w + 0, &constant_23, x + 6);
+    mul(w + 1, &constant_24, x + 6);
+    mul(w + 6, &constant_24, x + 7);
+    mul(w + 7, &constant_25, x + 7);
+    wide_add(w + 6, w + 0, w + 6);
+    wide_add(w + 7, w + 1, w + 7);
+    mul(w + 1, &constant_8, x + 8);
+    mul(w + 0, &constant_9, x + 8);
+    mul(w + 8, &constant_9, x + 9);
+    mul(w + 9, &constant_26, x + 9);
+    wide_add(w + 8, w + 1, w + 8);
+    wide_add(w + 9, w + 0, w + 9);
+    mul(w + 0, &constant_27, x + 10);
+    mul(w + 1, &constant_28, x + 10);
+    mul(w + 10, &constant_28, x + 11);
+    mul(w + 11, &constant_29, x + 11);
+    wide_add(w + 10, w + 0, w + 10);
+    wide_add(w + 11, w + 1, w + 11);
+    fold(out + 1, x + 1, &p_times_0, -1, 1);
+    reduce_small(out + 2, w + 2);
+    reduce_small(out + 3, w + 3);
+    reduce_small(out + 4, w + 4);
+    reduce_small(out + 5, w + 5);
+    reduce_small(out + 6, w + 6);
+    reduce_small(out + 7, w + 7);
+    reduce_small(out + 8, w + 8);
+    reduce_small(out + 9, w + 9);
+    reduce_small(out + 10, w + 10);
+    reduce_small(out + 11, w + 11);
+    copy(out + 0, x + 0);
 }
 
 /* f^2, for f in the cyclotomic subgroup.
@@ -1861,7 +1818,7 @@ static NOINLINE void fp12_frobenius6(fp *out, const fp *x) {
 
 /* Cost in Fp: linear leaves 1, copies 11. */
 static NOINLINE void fp12_sub_v2(fp *out, const fp *x) {
-    fold(out + 0, x + 0, &constant_2, 1, -1);
+    fold(out + 0, x + 0, &constant_3, 1, -1);
     copy(out + 1, x + 1);
     copy(out + 2, x + 2);
     copy(out + 3, x + 3);
@@ -1887,114 +1844,51 @@ static NOINLINE void gt_membership(fp *out0, fp *out1, const fp *f) {
     fp t7[12];
     fp t8[12];
     fp t9[12];
-    fp t10[12];
-    fp t11[12];
-    fp t12[12];
-    fp t13[12];
-    fp t14[12];
-    fp t15[12];
-    fp t16[12];
     fp12_frobenius4(t0, f);
     fp12_mul(t0, f, t0);
     fp12_frobenius2(t1, f);
     fp12_sub(t0, t0, t1);
-    cyclotomic_square(t1, f);
-    fp12_mul(t2, f, t1);
-    fp12_mul(t3, t2, t1);
-    fp12_mul(t4, t3, t1);
-    fp12_mul(t5, t4, t1);
-    fp12_mul(t6, t5, t1);
-    fp12_mul(t7, t6, t1);
-    fp12_mul(t1, t7, t1);
-    fp12_frobenius6(t8, t1);
-    fp12_frobenius6(t9, t7);
-    fp12_frobenius6(t10, t6);
-    fp12_frobenius6(t11, t5);
-    fp12_frobenius6(t12, t4);
-    fp12_frobenius6(t13, t3);
-    fp12_frobenius6(t14, t2);
-    fp12_frobenius6(t15, f);
-    cyclotomic_square(t16, t2);
-    for (int i0 = 0; i0 < 4; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t11);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t11);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t2);
+    fp12_frobenius1(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    cyclotomic_square(t4, f);
+    fp12_mul(t5, f, t4);
+    fp12_mul(t6, t5, t4);
+    fp12_mul(t4, t6, t4);
+    fp12_frobenius6(t7, t4);
+    fp12_frobenius6(t8, t6);
+    fp12_frobenius6(t5, t5);
+    fp12_frobenius6(t2, t2);
+    cyclotomic_square(t9, f);
+    for (int i0 = 0; i0 < 3; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t5);
+    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t8);
+    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t7);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t16, t16);
-        fp12_mul(t16, t16, t8);
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t16, t16);
+        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t9, t9);
+        fp12_mul(t9, t9, t4);
+        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t9, t9);
     }
-    cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 28; i0++) cyclotomic_square(t16, t16);
-    fp12_mul(t16, t16, f);
-    fp12_sub_v2(t16, t16);
+    fp12_mul(t9, t9, t4);
+    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t5);
+    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t8);
+    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t9, t9);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp12_mul(t9, t9, t4);
+        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t9, t9);
+    }
+    fp12_mul(t9, t9, t6);
+    for (int i0 = 0; i0 < 3; i0++) cyclotomic_square(t9, t9);
+    fp12_mul(t9, t9, t1);
+    fp12_mul(t9, t9, t2);
+    fp12_mul(t9, t9, t3);
+    fp12_sub_v2(t9, t9);
     memmove(out0, t0, 12 * sizeof *out0);
-    memmove(out1, t16, 12 * sizeof *out1);
+    memmove(out1, t9, 12 * sizeof *out1);
 }
 
 static void entry_gt_membership(word *out0, word *out1, const word *f) {
@@ -2040,24 +1934,6 @@ static void entry_gt_mul(word *out, const word *x0, const word *x1) {
     store(out, out_blocks, 12);
 }
 
-/* A constant.
- * Cost in Fp: copies 12. */
-static NOINLINE void constant_v3(fp *out, const fp *anchor) {
-    (void)anchor;
-    copy(out + 0, &constant_2);
-    copy(out + 1, &p_times_0);
-    copy(out + 2, &p_times_0);
-    copy(out + 3, &p_times_0);
-    copy(out + 4, &p_times_0);
-    copy(out + 5, &p_times_0);
-    copy(out + 6, &p_times_0);
-    copy(out + 7, &p_times_0);
-    copy(out + 8, &p_times_0);
-    copy(out + 9, &p_times_0);
-    copy(out + 10, &p_times_0);
-    copy(out + 11, &p_times_0);
-}
-
 /* The power of f that the secret digits give. */
 static NOINLINE void gt_power(fp *out, const fp *f, const uint8_t *digits) {
     fp t0[12];
@@ -2072,34 +1948,50 @@ static NOINLINE void gt_power(fp *out, const fp *f, const uint8_t *digits) {
     fp t9[12];
     fp t10[12];
     fp t11[12];
-    fp t12[12];
-    fp t13[12];
-    fp t14[12];
-    fp t15[12];
-    fp t16[12];
-    const fp *const table0[] = {t14, f, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13};
-    cyclotomic_square(t0, f);
-    fp12_mul(t1, t0, f);
-    cyclotomic_square(t2, t0);
-    fp12_mul(t3, t2, f);
-    cyclotomic_square(t4, t1);
-    fp12_mul(t5, t4, f);
-    cyclotomic_square(t6, t2);
-    fp12_mul(t7, t6, f);
-    cyclotomic_square(t8, t3);
-    fp12_mul(t9, t8, f);
-    cyclotomic_square(t10, t4);
-    fp12_mul(t11, t10, f);
-    cyclotomic_square(t12, t5);
-    fp12_mul(t13, t12, f);
-    constant_v3(t14, f);
-    look_up(t15, table0, 16, 12, *digits++);
-    for (int i0 = 0; i0 < 63; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t15, t15);
-        look_up(t16, table0, 16, 12, *digits++);
-        fp12_mul(t15, t15, t16);
+    const fp *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const fp *const table1[] = {t9, t8};
+    const fp *const table2[] = {t8, t11};
+    const fp *const table3[] = {t0, t11};
+    fp12_frobenius1(t0, f);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius1(t0, t0);
+    fp12_frobenius6(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t0, t0, t1);
+    fp12_mul(t0, t0, t2);
+    fp12_mul(t0, t0, t3);
+    cyclotomic_square(t1, f);
+    fp12_frobenius1(t2, t1);
+    fp12_frobenius1(t3, t2);
+    fp12_mul(t1, t0, t1);
+    fp12_mul(t4, t0, t2);
+    fp12_mul(t2, t1, t2);
+    fp12_mul(t5, t0, t3);
+    fp12_mul(t6, t1, t3);
+    fp12_mul(t7, t4, t3);
+    fp12_mul(t3, t2, t3);
+    look_up(t8, table0, 8, 12, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t10, table1, 2, 12, *digits++);
+    cyclotomic_square(t10, t10);
+    look_up(t8, table0, 8, 12, *digits++);
+    fp12_frobenius6(t9, t8);
+    look_up(t11, table1, 2, 12, *digits++);
+    fp12_mul(t10, t10, t11);
+    for (int i0 = 0; i0 < 62; i0++) {
+        cyclotomic_square(t10, t10);
+        look_up(t11, table0, 8, 12, *digits++);
+        fp12_frobenius6(t8, t11);
+        look_up(t9, table2, 2, 12, *digits++);
+        fp12_mul(t10, t10, t9);
     }
-    memmove(out, t15, 12 * sizeof *out);
+    cyclotomic_square(t10, t10);
+    look_up(t11, table0, 8, 12, *digits++);
+    fp12_frobenius6(t0, t11);
+    look_up(t1, table3, 2, 12, *digits++);
+    fp12_mul(t10, t10, t1);
+    memmove(out, t10, 12 * sizeof *out);
 }
 
 static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
@@ -2122,9 +2014,9 @@ static NOINLINE void double_with_tangent(fp *out0, fp *out1, const fp *T, const 
     sub(t + 2, T + 2, T + 3, &p_times_2);
     mul(w + 1, t + 1, t + 2);
     reduce(t + 2, w + 1);
-    fold(out1 + 4, t + 2, &constant_4, 1, -1);
+    fold(out1 + 4, t + 2, &constant_11, 1, -1);
     reduce_small(t + 1, w + 0);
-    fold(out1 + 5, t + 1, &constant_5, 1, -1);
+    fold(out1 + 5, t + 1, &constant_12, 1, -1);
     mul(w + 2, t + 0, P + 1);
     add(t + 3, T + 3, T + 3);
     mul(w + 3, t + 3, P + 1);
@@ -2148,8 +2040,8 @@ static NOINLINE void double_with_tangent(fp *out0, fp *out1, const fp *T, const 
     mul(w + 9, t + 6, t + 4);
     wide_sub2(w + 1, w + 9, w + 5, w + 1);
     wide_sub2(w + 0, w + 8, w + 4, w + 0);
-    sub(t + 4, t + 2, &constant_13, &p_times_1);
-    sub(t + 6, t + 1, &constant_14, &p_times_1);
+    sub(t + 4, t + 2, &constant_30, &p_times_1);
+    sub(t + 6, t + 1, &constant_31, &p_times_1);
     reduce(t + 5, w + 1);
     mul(w + 1, t + 5, t + 4);
     reduce(t + 7, w + 0);
@@ -2159,15 +2051,15 @@ static NOINLINE void double_with_tangent(fp *out0, fp *out1, const fp *T, const 
     mul(w + 4, t + 7, t + 6);
     wide_sub2(w + 4, w + 4, w + 1, w + 0);
     wide_sub(w + 0, w + 1, w + 0);
-    add(t + 6, t + 2, &constant_13);
-    add(t + 7, t + 1, &constant_14);
+    add(t + 6, t + 2, &constant_30);
+    add(t + 7, t + 1, &constant_31);
     add(t + 4, t + 6, t + 6);
     mul(w + 1, t + 4, t + 7);
     add(t + 4, t + 6, t + 7);
     sub(t + 7, t + 6, t + 7, &p_times_3);
     mul(w + 8, t + 4, t + 7);
-    wide_lift(w + 8, w + 8, &constant_15, -1);
-    wide_lift(w + 1, w + 1, &constant_16, -1);
+    wide_lift(w + 8, w + 8, &constant_32, -1);
+    wide_lift(w + 1, w + 1, &constant_33, -1);
     mul(w + 5, t + 2, t + 0);
     mul(w + 9, t + 1, t + 3);
     add(t + 1, t + 2, t + 1);
@@ -2208,11 +2100,11 @@ static NOINLINE void sparse_multiply(fp *out, const fp *line) {
     copy(out + 11, &p_times_0);
 }
 
-/* T + Q, and the line through T and Q evaluated at P.
- * Cost in Fp: products 46, reductions 30, linear leaves 65. */
-static NOINLINE void add_with_chord(fp *out0, fp *out1, const fp *T, const fp *Q, const fp *P) {
-    fp t[13];
-    wide w[20];
+/* T + Q from the slope of the line through T and Q, and that line evaluated at P.
+ * Cost in Fp: products 41, reductions 26, linear leaves 52. */
+static NOINLINE void add_along_chord(fp *out0, fp *out1, const fp *T, const fp *Q, const fp *P) {
+    fp t[14];
+    wide w[16];
     mul(w + 0, Q + 0, T + 4);
     mul(w + 1, Q + 1, T + 5);
     add(t + 0, Q + 0, Q + 1);
@@ -2220,147 +2112,125 @@ static NOINLINE void add_with_chord(fp *out0, fp *out1, const fp *T, const fp *Q
     mul(w + 2, t + 0, t + 1);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
     wide_sub(w + 1, w + 0, w + 1);
-    wide_lift(w + 0, w + 1, T + 0, -1);
-    wide_lift(w + 3, w + 2, T + 1, -1);
-    wide_scale(w + 0, w + 0, -1);
-    reduce(t + 2, w + 0);
-    mul(w + 0, t + 2, P + 1);
-    wide_scale(w + 3, w + 3, -1);
-    reduce(t + 2, w + 3);
-    mul(w + 3, t + 2, P + 1);
-    mul(w + 4, Q + 2, T + 4);
-    mul(w + 5, Q + 3, T + 5);
+    wide_lift(w + 1, w + 1, T + 0, -1);
+    wide_lift(w + 2, w + 2, T + 1, -1);
+    mul(w + 0, Q + 2, T + 4);
+    mul(w + 3, Q + 3, T + 5);
     add(t + 2, Q + 2, Q + 3);
-    mul(w + 6, t + 2, t + 1);
-    wide_sub2(w + 6, w + 6, w + 4, w + 5);
-    wide_sub(w + 5, w + 4, w + 5);
-    wide_lift(w + 4, w + 5, T + 2, -1);
-    wide_lift(w + 7, w + 6, T + 3, -1);
-    reduce(t + 3, w + 4);
-    mul(w + 4, t + 3, P + 0);
-    reduce(t + 3, w + 7);
-    mul(w + 7, t + 3, P + 0);
-    mul(w + 8, T + 2, Q + 0);
-    mul(w + 9, T + 3, Q + 1);
-    add(t + 3, T + 2, T + 3);
-    mul(w + 10, t + 3, t + 0);
-    wide_sub2(w + 10, w + 10, w + 8, w + 9);
-    wide_sub(w + 9, w + 8, w + 9);
-    mul(w + 8, T + 0, Q + 2);
-    mul(w + 11, T + 1, Q + 3);
-    add(t + 4, T + 0, T + 1);
-    mul(w + 12, t + 4, t + 2);
-    wide_sub2(w + 12, w + 12, w + 8, w + 11);
-    wide_sub(w + 11, w + 8, w + 11);
-    wide_sub(w + 8, w + 9, w + 11);
-    wide_sub(w + 13, w + 10, w + 12);
-    mul(w + 14, T + 0, Q + 0);
-    mul(w + 15, T + 1, Q + 1);
-    mul(w + 16, t + 4, t + 0);
-    wide_sub2(w + 16, w + 16, w + 14, w + 15);
-    wide_sub(w + 15, w + 14, w + 15);
-    mul(w + 14, T + 2, Q + 2);
-    mul(w + 17, T + 3, Q + 3);
-    mul(w + 18, t + 3, t + 2);
-    wide_sub2(w + 18, w + 18, w + 14, w + 17);
-    wide_sub(w + 17, w + 14, w + 17);
-    wide_add(w + 9, w + 11, w + 9);
-    wide_add(w + 10, w + 12, w + 10);
-    wide_lift(w + 1, w + 1, T + 0, 1);
-    wide_lift(w + 2, w + 2, T + 1, 1);
-    wide_lift(w + 5, w + 5, T + 2, 1);
-    wide_lift(w + 6, w + 6, T + 3, 1);
-    mul(w + 12, &constant_4, T + 4);
-    mul(w + 11, &constant_5, T + 5);
-    mul(w + 14, &constant_6, t + 1);
-    wide_sub2(w + 14, w + 14, w + 12, w + 11);
-    wide_sub(w + 11, w + 12, w + 11);
-    reduce(t + 1, w + 1);
-    mul(w + 1, &constant_4, t + 1);
-    reduce(t + 2, w + 2);
-    mul(w + 2, &constant_5, t + 2);
-    add(t + 2, t + 1, t + 2);
-    mul(w + 12, &constant_6, t + 2);
-    wide_sub2(w + 12, w + 12, w + 1, w + 2);
+    mul(w + 4, t + 2, t + 1);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    wide_lift(w + 3, w + 3, T + 2, -1);
+    wide_lift(w + 4, w + 4, T + 3, -1);
+    wide_scale(w + 1, w + 1, -1);
+    reduce(t + 3, w + 1);
+    wide_scale(w + 2, w + 2, -1);
+    reduce(t + 4, w + 2);
+    add(t + 5, t + 3, t + 3);
+    mul(w + 2, t + 5, t + 4);
+    add(t + 5, t + 3, t + 4);
+    sub(t + 6, t + 3, t + 4, &p_times_2);
+    mul(w + 1, t + 5, t + 6);
+    reduce(t + 6, w + 1);
+    mul(w + 1, t + 3, t + 6);
+    reduce_small(t + 7, w + 2);
+    mul(w + 2, t + 4, t + 7);
+    add(t + 8, t + 6, t + 7);
+    mul(w + 0, t + 5, t + 8);
+    wide_sub2(w + 0, w + 0, w + 1, w + 2);
     wide_sub(w + 2, w + 1, w + 2);
-    wide_sub(w + 1, w + 17, w + 11);
-    wide_sub(w + 19, w + 18, w + 14);
-    reduce(t + 2, w + 9);
-    reduce(t + 1, w + 1);
-    mul(w + 1, t + 2, t + 1);
-    reduce(t + 3, w + 10);
-    reduce(t + 0, w + 19);
-    mul(w + 19, t + 3, t + 0);
-    add(t + 4, t + 2, t + 3);
-    add(t + 5, t + 1, t + 0);
-    mul(w + 10, t + 4, t + 5);
-    wide_sub2(w + 10, w + 10, w + 1, w + 19);
+    reduce(t + 9, w + 3);
+    reduce(t + 10, w + 4);
+    add(t + 11, t + 9, t + 9);
+    mul(w + 4, t + 11, t + 10);
+    add(t + 11, t + 9, t + 10);
+    sub(t + 12, t + 9, t + 10, &p_times_2);
+    mul(w + 3, t + 11, t + 12);
+    reduce(t + 12, w + 3);
+    mul(w + 3, T + 4, t + 12);
+    reduce_small(t + 13, w + 4);
+    mul(w + 4, T + 5, t + 13);
+    add(t + 13, t + 12, t + 13);
+    mul(w + 1, t + 1, t + 13);
+    wide_sub2(w + 1, w + 1, w + 3, w + 4);
+    wide_sub(w + 4, w + 3, w + 4);
+    mul(w + 3, T + 0, t + 6);
+    mul(w + 5, T + 1, t + 7);
+    add(t + 7, T + 0, T + 1);
+    mul(w + 6, t + 7, t + 8);
+    wide_sub2(w + 6, w + 6, w + 3, w + 5);
+    wide_sub(w + 5, w + 3, w + 5);
+    wide_add(w + 4, w + 2, w + 4);
+    wide_add(w + 1, w + 0, w + 1);
+    wide_axpy(w + 4, w + 4, w + 5, -2);
+    wide_axpy(w + 1, w + 1, w + 6, -2);
+    reduce(t + 8, w + 4);
+    mul(w + 3, t + 3, t + 8);
+    reduce(t + 6, w + 1);
+    mul(w + 7, t + 4, t + 6);
+    add(t + 6, t + 8, t + 6);
+    mul(w + 8, t + 5, t + 6);
+    wide_sub2(w + 8, w + 8, w + 3, w + 7);
+    wide_sub(w + 7, w + 3, w + 7);
+    wide_sub(w + 5, w + 4, w + 5);
+    wide_sub(w + 6, w + 1, w + 6);
     reduce(t + 6, w + 5);
-    reduce(t + 7, w + 2);
-    mul(w + 2, t + 6, t + 7);
-    reduce(t + 8, w + 6);
-    reduce(t + 9, w + 12);
-    mul(w + 12, t + 8, t + 9);
-    add(t + 10, t + 6, t + 8);
-    add(t + 11, t + 7, t + 9);
-    mul(w + 6, t + 10, t + 11);
-    wide_sub2(w + 6, w + 6, w + 2, w + 12);
-    wide_sub(w + 12, w + 2, w + 12);
-    wide_sub2(w + 12, w + 1, w + 19, w + 12);
-    wide_sub(w + 6, w + 10, w + 6);
-    wide_scale(w + 15, w + 15, 3);
-    reduce(t + 12, w + 15);
-    mul(w + 15, t + 12, t + 7);
-    wide_scale(w + 16, w + 16, 3);
-    reduce(t + 7, w + 16);
-    mul(w + 16, t + 7, t + 9);
-    add(t + 9, t + 12, t + 7);
-    mul(w + 10, t + 9, t + 11);
-    wide_sub2(w + 10, w + 10, w + 15, w + 16);
-    wide_sub(w + 16, w + 15, w + 16);
-    wide_add(w + 11, w + 17, w + 11);
-    wide_add(w + 14, w + 18, w + 14);
-    reduce(t + 11, w + 11);
-    mul(w + 11, t + 11, t + 1);
-    reduce(t + 1, w + 14);
-    mul(w + 14, t + 1, t + 0);
-    add(t + 0, t + 11, t + 1);
-    mul(w + 18, t + 0, t + 5);
-    wide_sub2(w + 18, w + 18, w + 11, w + 14);
-    wide_sub(w + 14, w + 11, w + 14);
-    wide_add(w + 14, w + 16, w + 14);
-    wide_add(w + 18, w + 10, w + 18);
-    mul(w + 10, t + 6, t + 11);
-    mul(w + 16, t + 8, t + 1);
-    mul(w + 11, t + 10, t + 0);
-    wide_sub2(w + 11, w + 11, w + 10, w + 16);
-    wide_sub(w + 16, w + 10, w + 16);
-    mul(w + 10, t + 2, t + 12);
-    mul(w + 17, t + 3, t + 7);
-    mul(w + 15, t + 4, t + 9);
-    wide_sub2(w + 15, w + 15, w + 10, w + 17);
-    wide_sub(w + 17, w + 10, w + 17);
-    wide_add(w + 17, w + 16, w + 17);
-    wide_add(w + 15, w + 11, w + 15);
-    reduce(out0 + 0, w + 12);
-    reduce(out0 + 1, w + 6);
-    reduce(out0 + 2, w + 14);
-    reduce(out0 + 3, w + 18);
-    reduce(out0 + 4, w + 17);
-    reduce(out0 + 5, w + 15);
-    reduce_small(out1 + 0, w + 0);
-    reduce_small(out1 + 1, w + 3);
-    reduce_small(out1 + 2, w + 4);
-    reduce_small(out1 + 3, w + 7);
-    reduce(out1 + 4, w + 8);
-    reduce(out1 + 5, w + 13);
+    mul(w + 5, t + 9, t + 6);
+    reduce(t + 5, w + 6);
+    mul(w + 6, t + 10, t + 5);
+    add(t + 5, t + 6, t + 5);
+    mul(w + 1, t + 11, t + 5);
+    wide_sub2(w + 1, w + 1, w + 5, w + 6);
+    reduce(t + 5, w + 2);
+    mul(w + 2, T + 2, t + 5);
+    reduce(t + 11, w + 0);
+    mul(w + 0, T + 3, t + 11);
+    add(t + 6, T + 2, T + 3);
+    add(t + 8, t + 5, t + 11);
+    mul(w + 4, t + 6, t + 8);
+    wide_sub2(w + 4, w + 4, w + 2, w + 0);
+    wide_sub(w + 0, w + 2, w + 0);
+    wide_sub2(w + 0, w + 5, w + 6, w + 0);
+    wide_sub(w + 4, w + 1, w + 4);
+    mul(w + 1, T + 4, t + 5);
+    mul(w + 6, T + 5, t + 11);
+    mul(w + 5, t + 1, t + 8);
+    wide_sub2(w + 5, w + 5, w + 1, w + 6);
+    wide_sub(w + 6, w + 1, w + 6);
+    mul(w + 1, t + 3, P + 1);
+    mul(w + 2, t + 4, P + 1);
+    mul(w + 3, t + 9, P + 0);
+    mul(w + 9, t + 10, P + 0);
+    mul(w + 10, T + 2, Q + 0);
+    mul(w + 11, T + 3, Q + 1);
+    mul(w + 12, t + 6, t + 0);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    mul(w + 13, T + 0, Q + 2);
+    mul(w + 14, T + 1, Q + 3);
+    mul(w + 15, t + 7, t + 2);
+    wide_sub2(w + 15, w + 15, w + 13, w + 14);
+    wide_sub(w + 14, w + 13, w + 14);
+    wide_sub2(w + 14, w + 10, w + 11, w + 14);
+    wide_sub(w + 15, w + 12, w + 15);
+    reduce(out0 + 0, w + 7);
+    reduce(out0 + 1, w + 8);
+    reduce(out0 + 2, w + 0);
+    reduce(out0 + 3, w + 4);
+    reduce(out0 + 4, w + 6);
+    reduce(out0 + 5, w + 5);
+    reduce_small(out1 + 0, w + 1);
+    reduce_small(out1 + 1, w + 2);
+    reduce_small(out1 + 2, w + 3);
+    reduce_small(out1 + 3, w + 9);
+    reduce(out1 + 4, w + 14);
+    reduce(out1 + 5, w + 15);
 }
 
 /* f times a line.
- * Cost in Fp: products 39, reductions 12, linear leaves 103. */
+ * Cost in Fp: products 39, reductions 12, linear leaves 89. */
 static NOINLINE void sparse_multiply_v2(fp *out, const fp *f, const fp *line) {
-    fp t[14];
-    wide w[23];
+    fp t[11];
+    wide w[22];
     mul(w + 0, f + 0, line + 0);
     mul(w + 1, f + 1, line + 1);
     add(t + 0, f + 0, f + 1);
@@ -2407,90 +2277,76 @@ static NOINLINE void sparse_multiply_v2(fp *out, const fp *f, const fp *line) {
     wide_sub2(w + 11, w + 0, w + 11, w + 7);
     wide_sub(w + 11, w + 11, w + 9);
     wide_sub2(w + 12, w + 12, w + 8, w + 10);
-    add(t + 5, f + 6, f + 10);
-    add(t + 3, f + 7, f + 11);
-    mul(w + 0, t + 5, line + 2);
-    mul(w + 13, t + 3, line + 3);
-    add(t + 3, t + 5, t + 3);
-    mul(w + 14, t + 3, t + 0);
+    mul(w + 0, f + 10, line + 2);
+    mul(w + 13, f + 11, line + 3);
+    add(t + 5, f + 10, f + 11);
+    mul(w + 14, t + 5, t + 0);
     wide_sub2(w + 14, w + 14, w + 0, w + 13);
-    wide_sub2(w + 13, w + 0, w + 13, w + 7);
-    wide_sub(w + 14, w + 14, w + 8);
+    wide_sub(w + 13, w + 0, w + 13);
     wide_add(w + 13, w + 9, w + 13);
     wide_add(w + 14, w + 10, w + 14);
-    add(t + 0, f + 8, f + 10);
-    add(t + 3, f + 9, f + 11);
-    mul(w + 0, t + 0, line + 4);
-    mul(w + 15, t + 3, line + 5);
-    add(t + 3, t + 0, t + 3);
-    mul(w + 16, t + 3, t + 2);
-    wide_sub2(w + 16, w + 16, w + 0, w + 15);
-    wide_sub2(w + 9, w + 0, w + 15, w + 9);
-    wide_sub(w + 10, w + 16, w + 10);
-    wide_axpy(w + 16, w + 9, w + 10, 9);
-    wide_axpy(w + 9, w + 10, w + 9, -9);
+    mul(w + 10, f + 10, line + 4);
+    mul(w + 9, f + 11, line + 5);
+    mul(w + 0, t + 5, t + 2);
+    wide_sub2(w + 0, w + 0, w + 10, w + 9);
+    wide_sub(w + 9, w + 10, w + 9);
+    wide_axpy(w + 10, w + 9, w + 0, 9);
+    wide_axpy(w + 9, w + 0, w + 9, -9);
     wide_sub(w + 9, w + 7, w + 9);
-    wide_add(w + 16, w + 8, w + 16);
-    add(t + 3, f + 0, f + 6);
+    wide_add(w + 10, w + 8, w + 10);
+    add(t + 5, f + 0, f + 6);
     add(t + 0, f + 1, f + 7);
-    add(t + 5, f + 2, f + 8);
+    add(t + 3, f + 2, f + 8);
     add(t + 4, f + 3, f + 9);
     add(t + 1, f + 4, f + 10);
     add(t + 6, f + 5, f + 11);
     add(t + 7, line + 0, line + 2);
     add(t + 8, line + 1, line + 3);
-    mul(w + 8, t + 3, t + 7);
+    mul(w + 8, t + 5, t + 7);
     mul(w + 7, t + 0, t + 8);
-    add(t + 9, t + 3, t + 0);
+    add(t + 9, t + 5, t + 0);
     add(t + 10, t + 7, t + 8);
-    mul(w + 10, t + 9, t + 10);
-    wide_sub2(w + 10, w + 10, w + 8, w + 7);
+    mul(w + 0, t + 9, t + 10);
+    wide_sub2(w + 0, w + 0, w + 8, w + 7);
     wide_sub(w + 7, w + 8, w + 7);
-    mul(w + 8, t + 5, line + 4);
+    mul(w + 8, t + 3, line + 4);
     mul(w + 15, t + 4, line + 5);
-    add(t + 9, t + 5, t + 4);
-    mul(w + 0, t + 9, t + 2);
-    wide_sub2(w + 0, w + 0, w + 8, w + 15);
+    add(t + 9, t + 3, t + 4);
+    mul(w + 16, t + 9, t + 2);
+    wide_sub2(w + 16, w + 16, w + 8, w + 15);
     wide_sub(w + 15, w + 8, w + 15);
-    add(t + 9, t + 3, t + 5);
-    add(t + 11, t + 0, t + 4);
-    add(t + 12, t + 7, line + 4);
-    add(t + 13, t + 8, line + 5);
-    mul(w + 8, t + 9, t + 12);
-    mul(w + 17, t + 11, t + 13);
-    fold(t + 11, t + 9, t + 11, 1, 1);
-    fold(t + 13, t + 12, t + 13, 1, 1);
-    mul(w + 18, t + 11, t + 13);
+    add(t + 3, t + 5, t + 3);
+    add(t + 4, t + 0, t + 4);
+    add(t + 0, t + 7, line + 4);
+    add(t + 5, t + 8, line + 5);
+    mul(w + 8, t + 3, t + 0);
+    mul(w + 17, t + 4, t + 5);
+    fold(t + 4, t + 3, t + 4, 1, 1);
+    fold(t + 5, t + 0, t + 5, 1, 1);
+    mul(w + 18, t + 4, t + 5);
     wide_sub2(w + 18, w + 18, w + 8, w + 17);
     wide_sub2(w + 17, w + 8, w + 17, w + 7);
-    wide_sub2(w + 18, w + 18, w + 10, w + 0);
-    add(t + 3, t + 3, t + 1);
-    add(t + 0, t + 0, t + 6);
-    mul(w + 8, t + 3, t + 7);
-    mul(w + 19, t + 0, t + 8);
-    fold(t + 0, t + 3, t + 0, 1, 1);
-    mul(w + 20, t + 0, t + 10);
+    wide_sub2(w + 18, w + 18, w + 0, w + 16);
+    mul(w + 8, t + 1, t + 7);
+    mul(w + 19, t + 6, t + 8);
+    add(t + 8, t + 1, t + 6);
+    mul(w + 20, t + 8, t + 10);
     wide_sub2(w + 20, w + 20, w + 8, w + 19);
-    wide_sub2(w + 19, w + 8, w + 19, w + 7);
-    wide_sub(w + 20, w + 20, w + 10);
+    wide_sub(w + 19, w + 8, w + 19);
     wide_add(w + 19, w + 15, w + 19);
-    wide_add(w + 20, w + 0, w + 20);
-    add(t + 1, t + 5, t + 1);
-    add(t + 6, t + 4, t + 6);
-    mul(w + 8, t + 1, line + 4);
-    mul(w + 21, t + 6, line + 5);
-    fold(t + 6, t + 1, t + 6, 1, 1);
-    mul(w + 22, t + 6, t + 2);
-    wide_sub2(w + 22, w + 22, w + 8, w + 21);
-    wide_sub2(w + 21, w + 8, w + 21, w + 15);
-    wide_sub(w + 0, w + 22, w + 0);
-    wide_axpy(w + 22, w + 21, w + 0, 9);
-    wide_axpy(w + 21, w + 0, w + 21, -9);
-    wide_add(w + 22, w + 10, w + 22);
-    wide_sub2(w + 21, w + 7, w + 21, w + 1);
+    wide_add(w + 20, w + 16, w + 20);
+    mul(w + 16, t + 1, line + 4);
+    mul(w + 8, t + 6, line + 5);
+    mul(w + 21, t + 8, t + 2);
+    wide_sub2(w + 21, w + 21, w + 16, w + 8);
+    wide_sub(w + 8, w + 16, w + 8);
+    wide_axpy(w + 16, w + 8, w + 21, 9);
+    wide_axpy(w + 8, w + 21, w + 8, -9);
+    wide_add(w + 16, w + 0, w + 16);
+    wide_sub2(w + 8, w + 7, w + 8, w + 1);
     wide_sub2(w + 15, w + 17, w + 15, w + 3);
-    wide_sub(w + 21, w + 21, w + 9);
-    wide_sub2(w + 22, w + 22, w + 2, w + 16);
+    wide_sub(w + 8, w + 8, w + 9);
+    wide_sub2(w + 16, w + 16, w + 2, w + 10);
     wide_sub(w + 15, w + 15, w + 11);
     wide_sub2(w + 18, w + 18, w + 4, w + 12);
     wide_sub2(w + 19, w + 19, w + 5, w + 13);
@@ -2500,17 +2356,17 @@ static NOINLINE void sparse_multiply_v2(fp *out, const fp *f, const fp *line) {
     wide_sub(w + 13, w + 1, w + 13);
     wide_add(w + 17, w + 2, w + 17);
     wide_add(w + 9, w + 3, w + 9);
-    wide_add(w + 16, w + 4, w + 16);
+    wide_add(w + 10, w + 4, w + 10);
     wide_add(w + 11, w + 5, w + 11);
     wide_add(w + 12, w + 6, w + 12);
     reduce(out + 0, w + 13);
     reduce(out + 1, w + 17);
     reduce(out + 2, w + 9);
-    reduce(out + 3, w + 16);
+    reduce(out + 3, w + 10);
     reduce(out + 4, w + 11);
     reduce(out + 5, w + 12);
-    reduce(out + 6, w + 21);
-    reduce(out + 7, w + 22);
+    reduce(out + 6, w + 8);
+    reduce(out + 7, w + 16);
     reduce(out + 8, w + 15);
     reduce(out + 9, w + 18);
     reduce(out + 10, w + 19);
@@ -2702,10 +2558,10 @@ static NOINLINE void fp12_square(fp *out, const fp *x) {
 }
 
 /* 2 T, and the tangent at T evaluated at P.
- * Cost in Fp: products 27, reductions 29, linear leaves 55. */
+ * Cost in Fp: products 27, reductions 22, linear leaves 56. */
 static NOINLINE void double_with_tangent_v2(fp *out0, fp *out1, const fp *T, const fp *P) {
-    fp t[9];
-    wide w[14];
+    fp t[12];
+    wide w[11];
     add(t + 0, T + 2, T + 2);
     mul(w + 0, t + 0, T + 3);
     add(t + 0, T + 2, T + 3);
@@ -2717,124 +2573,118 @@ static NOINLINE void double_with_tangent_v2(fp *out0, fp *out1, const fp *T, con
     sub(t + 0, T + 4, T + 5, &p_times_2);
     mul(w + 3, t + 1, t + 0);
     reduce(t + 0, w + 3);
-    mul(w + 4, &constant_4, t + 0);
+    mul(w + 4, &constant_11, t + 0);
     reduce_small(t + 1, w + 2);
-    mul(w + 5, &constant_5, t + 1);
+    mul(w + 5, &constant_12, t + 1);
     add(t + 1, t + 0, t + 1);
-    mul(w + 6, &constant_6, t + 1);
+    mul(w + 6, &constant_13, t + 1);
     wide_sub2(w + 6, w + 6, w + 4, w + 5);
     wide_sub(w + 5, w + 4, w + 5);
-    wide_sub(w + 4, w + 1, w + 5);
-    reduce_small(t + 1, w + 0);
-    reduce(t + 0, w + 6);
-    fold(out1 + 5, t + 1, t + 0, 1, -1);
-    add(t + 2, T + 2, T + 4);
-    add(t + 3, T + 3, T + 5);
-    add(t + 4, t + 2, t + 2);
-    mul(w + 7, t + 4, t + 3);
-    add(t + 4, t + 2, t + 3);
-    sub(t + 3, t + 2, t + 3, &p_times_3);
-    mul(w + 8, t + 4, t + 3);
-    wide_sub2(w + 3, w + 8, w + 1, w + 3);
-    wide_sub2(w + 2, w + 7, w + 0, w + 2);
-    reduce(t + 3, w + 3);
-    mul(w + 3, t + 3, P + 1);
-    reduce(t + 4, w + 2);
-    mul(w + 2, t + 4, P + 1);
-    add(t + 2, T + 0, T + 0);
-    mul(w + 7, t + 2, T + 1);
-    add(t + 2, T + 0, T + 1);
-    sub(t + 5, T + 0, T + 1, &p_times_2);
-    mul(w + 8, t + 2, t + 5);
-    wide_scale(w + 9, w + 8, 3);
-    reduce(t + 5, w + 9);
-    mul(w + 9, t + 5, P + 0);
-    wide_scale(w + 10, w + 7, 3);
-    reduce(t + 5, w + 10);
-    mul(w + 10, t + 5, P + 0);
-    add(t + 5, T + 0, T + 2);
-    add(t + 2, T + 1, T + 3);
-    add(t + 6, t + 5, t + 5);
-    mul(w + 11, t + 6, t + 2);
-    add(t + 6, t + 5, t + 2);
-    sub(t + 2, t + 5, t + 2, &p_times_3);
-    mul(w + 12, t + 6, t + 2);
-    wide_sub2(w + 8, w + 12, w + 8, w + 1);
-    wide_sub2(w + 0, w + 11, w + 7, w + 0);
-    wide_axpy(w + 7, w + 1, w + 5, -3);
-    scale(t + 2, t + 0, 3);
-    sub(t + 6, t + 1, t + 2, &p_times_4);
-    reduce(t + 5, w + 8);
+    reduce(t + 1, w + 1);
+    reduce(t + 0, w + 5);
+    fold(out1 + 4, t + 1, t + 0, 1, -1);
+    reduce_small(t + 2, w + 0);
+    reduce(t + 3, w + 6);
+    fold(out1 + 5, t + 2, t + 3, 1, -1);
+    add(t + 4, T + 2, T + 4);
+    add(t + 5, T + 3, T + 5);
+    add(t + 6, t + 4, t + 4);
+    mul(w + 6, t + 6, t + 5);
+    add(t + 6, t + 4, t + 5);
+    sub(t + 5, t + 4, t + 5, &p_times_3);
+    mul(w + 5, t + 6, t + 5);
+    wide_sub2(w + 3, w + 5, w + 1, w + 3);
+    wide_sub2(w + 2, w + 6, w + 0, w + 2);
+    reduce(t + 5, w + 3);
+    mul(w + 3, t + 5, P + 1);
+    reduce(t + 6, w + 2);
+    mul(w + 2, t + 6, P + 1);
+    add(t + 4, T + 0, T + 0);
+    mul(w + 6, t + 4, T + 1);
+    add(t + 4, T + 0, T + 1);
+    sub(t + 7, T + 0, T + 1, &p_times_2);
+    mul(w + 5, t + 4, t + 7);
+    wide_scale(w + 4, w + 5, 3);
+    reduce(t + 7, w + 4);
+    mul(w + 4, t + 7, P + 0);
+    wide_scale(w + 7, w + 6, 3);
     reduce(t + 7, w + 7);
-    mul(w + 7, t + 5, t + 7);
-    reduce(t + 8, w + 0);
-    mul(w + 0, t + 8, t + 6);
-    add(t + 8, t + 5, t + 8);
-    fold(t + 6, t + 7, t + 6, 1, 1);
-    mul(w + 8, t + 8, t + 6);
-    wide_sub2(w + 8, w + 8, w + 7, w + 0);
-    wide_sub(w + 0, w + 7, w + 0);
-    wide_axpy(w + 7, w + 1, w + 5, 3);
+    mul(w + 7, t + 7, P + 0);
+    add(t + 7, T + 0, T + 2);
+    add(t + 4, T + 1, T + 3);
+    add(t + 8, t + 7, t + 7);
+    mul(w + 8, t + 8, t + 4);
+    add(t + 8, t + 7, t + 4);
+    sub(t + 4, t + 7, t + 4, &p_times_3);
+    mul(w + 9, t + 8, t + 4);
+    wide_sub2(w + 1, w + 9, w + 5, w + 1);
+    wide_sub2(w + 0, w + 8, w + 6, w + 0);
+    scale(t + 4, t + 0, 3);
+    sub(t + 8, t + 1, t + 4, &p_times_4);
+    scale(t + 7, t + 3, 3);
+    sub(t + 9, t + 2, t + 7, &p_times_4);
+    reduce(t + 10, w + 1);
+    mul(w + 1, t + 10, t + 8);
+    reduce(t + 11, w + 0);
+    mul(w + 0, t + 11, t + 9);
+    add(t + 11, t + 10, t + 11);
+    fold(t + 9, t + 8, t + 9, 1, 1);
+    mul(w + 6, t + 11, t + 9);
+    wide_sub2(w + 6, w + 6, w + 1, w + 0);
+    wide_sub(w + 0, w + 1, w + 0);
+    add(t + 4, t + 1, t + 4);
+    add(t + 7, t + 2, t + 7);
+    fold(t + 9, t + 4, &p_times_0, 2, 1);
+    mul(w + 1, t + 9, t + 7);
+    fold(t + 9, t + 4, t + 7, 1, 1);
+    fold(t + 7, t + 4, t + 7, 1, -1);
+    mul(w + 8, t + 9, t + 7);
+    add(t + 7, t + 0, t + 0);
+    mul(w + 5, t + 7, t + 3);
+    add(t + 7, t + 0, t + 3);
+    sub(t + 3, t + 0, t + 3, &p_times_2);
+    mul(w + 9, t + 7, t + 3);
+    wide_axpy(w + 9, w + 8, w + 9, -12);
+    wide_axpy(w + 5, w + 1, w + 5, -12);
+    mul(w + 1, t + 1, t + 5);
+    mul(w + 8, t + 2, t + 6);
     add(t + 2, t + 1, t + 2);
-    wide_add(w + 11, w + 7, w + 7);
-    reduce(t + 6, w + 11);
-    mul(w + 11, t + 6, t + 2);
-    wide_lift(w + 12, w + 7, t + 2, 1);
-    wide_lift(w + 7, w + 7, t + 2, -1);
-    reduce(t + 2, w + 12);
-    reduce(t + 6, w + 7);
-    mul(w + 7, t + 2, t + 6);
-    wide_add(w + 12, w + 5, w + 5);
-    reduce(t + 6, w + 12);
-    mul(w + 12, t + 6, t + 0);
-    wide_add(w + 13, w + 5, w + 6);
-    wide_sub(w + 6, w + 5, w + 6);
-    reduce(t + 0, w + 13);
-    reduce(t + 6, w + 6);
-    mul(w + 6, t + 0, t + 6);
-    wide_axpy(w + 6, w + 7, w + 6, -12);
-    wide_axpy(w + 12, w + 11, w + 12, -12);
-    reduce(t + 6, w + 1);
-    mul(w + 1, t + 6, t + 3);
-    mul(w + 11, t + 1, t + 4);
-    add(t + 1, t + 6, t + 1);
-    add(t + 4, t + 3, t + 4);
-    mul(w + 7, t + 1, t + 4);
-    wide_sub2(w + 7, w + 7, w + 1, w + 11);
-    wide_sub(w + 11, w + 1, w + 11);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 10, t + 2, t + 6);
+    wide_sub2(w + 10, w + 10, w + 1, w + 8);
+    wide_sub(w + 8, w + 1, w + 8);
     reduce(out0 + 0, w + 0);
-    reduce(out0 + 1, w + 8);
-    reduce(out0 + 2, w + 6);
-    reduce(out0 + 3, w + 12);
-    wide_scale(w + 11, w + 11, 4);
-    reduce(out0 + 4, w + 11);
-    wide_scale(w + 7, w + 7, 4);
-    reduce(out0 + 5, w + 7);
+    reduce(out0 + 1, w + 6);
+    reduce(out0 + 2, w + 9);
+    reduce(out0 + 3, w + 5);
+    wide_scale(w + 8, w + 8, 4);
+    reduce(out0 + 4, w + 8);
+    wide_scale(w + 10, w + 10, 4);
+    reduce(out0 + 5, w + 10);
     reduce_small(out1 + 0, w + 3);
     reduce_small(out1 + 1, w + 2);
-    wide_scale(w + 9, w + 9, -1);
-    reduce(out1 + 2, w + 9);
-    wide_scale(w + 10, w + 10, -1);
-    reduce(out1 + 3, w + 10);
-    reduce(out1 + 4, w + 4);
+    wide_scale(w + 4, w + 4, -1);
+    reduce(out1 + 2, w + 4);
+    wide_scale(w + 7, w + 7, -1);
+    reduce(out1 + 3, w + 7);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
  * Cost in Fp: products 6, reductions 4, linear leaves 8. */
-static NOINLINE void skew_frobenius_1(fp *out, const fp *Q) {
+static NOINLINE void skew_frobenius_1_v2(fp *out, const fp *Q) {
     fp t[1];
     wide w[5];
-    mul(w + 0, Q + 0, &constant_17);
-    mul(w + 1, Q + 1, &constant_18);
+    mul(w + 0, Q + 0, &constant_5);
+    mul(w + 1, Q + 1, &constant_6);
     sub(t + 0, Q + 0, Q + 1, &p_times_2);
-    mul(w + 2, t + 0, &constant_19);
+    mul(w + 2, t + 0, &constant_7);
     wide_sub(w + 2, w + 2, w + 0);
     wide_add(w + 2, w + 2, w + 1);
     wide_add(w + 1, w + 0, w + 1);
-    mul(w + 0, Q + 2, &constant_20);
-    mul(w + 3, Q + 3, &constant_21);
+    mul(w + 0, Q + 2, &constant_8);
+    mul(w + 3, Q + 3, &constant_9);
     sub(t + 0, Q + 2, Q + 3, &p_times_2);
-    mul(w + 4, t + 0, &constant_22);
+    mul(w + 4, t + 0, &constant_10);
     wide_sub(w + 4, w + 4, w + 0);
     wide_add(w + 4, w + 4, w + 3);
     wide_add(w + 3, w + 0, w + 3);
@@ -2848,8 +2698,8 @@ static NOINLINE void skew_frobenius_1(fp *out, const fp *Q) {
  * Cost in Fp: products 2, reductions 2, linear leaves 2. */
 static NOINLINE void skew_frobenius_2(fp *out, const fp *Q) {
     wide w[2];
-    mul(w + 0, Q + 0, &constant_10);
-    mul(w + 1, Q + 1, &constant_10);
+    mul(w + 0, Q + 0, &constant_16);
+    mul(w + 1, Q + 1, &constant_16);
     reduce_small(out + 0, w + 0);
     reduce_small(out + 1, w + 1);
     fold(out + 2, Q + 2, &p_times_0, -1, 1);
@@ -2865,7 +2715,7 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
     double_with_tangent(t0, t1, Q, P);
     sparse_multiply(t2, t1);
     for (int i0 = 0; i0 < 2; i0++) {
-        add_with_chord(t0, t1, t0, Q, P);
+        add_along_chord(t0, t1, t0, Q, P);
         for (int i1 = 0; i1 < 2; i1++) {
             sparse_multiply_v2(t2, t2, t1);
             fp12_square(t2, t2);
@@ -2880,7 +2730,7 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
     }
     g2_negate_v2(t3, Q);
     for (int i0 = 0; i0 < 2; i0++) {
-        add_with_chord(t0, t1, t0, t3, P);
+        add_along_chord(t0, t1, t0, t3, P);
         for (int i1 = 0; i1 < 2; i1++) {
             sparse_multiply_v2(t2, t2, t1);
             fp12_square(t2, t2);
@@ -2893,14 +2743,14 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
         double_with_tangent_v2(t0, t1, t0, P);
         sparse_multiply_v2(t2, t2, t1);
     }
-    add_with_chord(t0, t1, t0, t3, P);
+    add_along_chord(t0, t1, t0, t3, P);
     for (int i0 = 0; i0 < 2; i0++) {
         sparse_multiply_v2(t2, t2, t1);
         fp12_square(t2, t2);
         double_with_tangent_v2(t0, t1, t0, P);
     }
     sparse_multiply_v2(t2, t2, t1);
-    add_with_chord(t0, t1, t0, Q, P);
+    add_along_chord(t0, t1, t0, Q, P);
     for (int i0 = 0; i0 < 2; i0++) {
         for (int i1 = 0; i1 < 2; i1++) {
             sparse_multiply_v2(t2, t2, t1);
@@ -2908,7 +2758,7 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
             double_with_tangent_v2(t0, t1, t0, P);
         }
         sparse_multiply_v2(t2, t2, t1);
-        add_with_chord(t0, t1, t0, t3, P);
+        add_along_chord(t0, t1, t0, t3, P);
         sparse_multiply_v2(t2, t2, t1);
         fp12_square(t2, t2);
         double_with_tangent_v2(t0, t1, t0, P);
@@ -2920,14 +2770,14 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
     }
     for (int i0 = 0; i0 < 2; i0++) {
         sparse_multiply_v2(t2, t2, t1);
-        add_with_chord(t0, t1, t0, Q, P);
+        add_along_chord(t0, t1, t0, Q, P);
         for (int i1 = 0; i1 < 3; i1++) {
             sparse_multiply_v2(t2, t2, t1);
             fp12_square(t2, t2);
             double_with_tangent_v2(t0, t1, t0, P);
         }
         sparse_multiply_v2(t2, t2, t1);
-        add_with_chord(t0, t1, t0, t3, P);
+        add_along_chord(t0, t1, t0, t3, P);
         for (int i1 = 0; i1 < 2; i1++) {
             sparse_multiply_v2(t2, t2, t1);
             fp12_square(t2, t2);
@@ -2940,14 +2790,14 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
         double_with_tangent_v2(t0, t1, t0, P);
     }
     sparse_multiply_v2(t2, t2, t1);
-    add_with_chord(t0, t1, t0, t3, P);
+    add_along_chord(t0, t1, t0, t3, P);
     for (int i0 = 0; i0 < 2; i0++) {
         sparse_multiply_v2(t2, t2, t1);
         fp12_square(t2, t2);
         double_with_tangent_v2(t0, t1, t0, P);
     }
     sparse_multiply_v2(t2, t2, t1);
-    add_with_chord(t0, t1, t0, Q, P);
+    add_along_chord(t0, t1, t0, Q, P);
     for (int i0 = 0; i0 < 4; i0++) {
         sparse_multiply_v2(t2, t2, t1);
         fp12_square(t2, t2);
@@ -2955,7 +2805,7 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
     }
     for (int i0 = 0; i0 < 2; i0++) {
         sparse_multiply_v2(t2, t2, t1);
-        add_with_chord(t0, t1, t0, t3, P);
+        add_along_chord(t0, t1, t0, t3, P);
         for (int i1 = 0; i1 < 2; i1++) {
             sparse_multiply_v2(t2, t2, t1);
             fp12_square(t2, t2);
@@ -2966,21 +2816,21 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
     fp12_square(t2, t2);
     double_with_tangent_v2(t0, t1, t0, P);
     sparse_multiply_v2(t2, t2, t1);
-    add_with_chord(t0, t1, t0, Q, P);
+    add_along_chord(t0, t1, t0, Q, P);
     for (int i0 = 0; i0 < 4; i0++) {
         sparse_multiply_v2(t2, t2, t1);
         fp12_square(t2, t2);
         double_with_tangent_v2(t0, t1, t0, P);
     }
     sparse_multiply_v2(t2, t2, t1);
-    add_with_chord(t0, t1, t0, t3, P);
+    add_along_chord(t0, t1, t0, t3, P);
     for (int i0 = 0; i0 < 3; i0++) {
         sparse_multiply_v2(t2, t2, t1);
         fp12_square(t2, t2);
         double_with_tangent_v2(t0, t1, t0, P);
     }
     sparse_multiply_v2(t2, t2, t1);
-    add_with_chord(t0, t1, t0, t3, P);
+    add_along_chord(t0, t1, t0, t3, P);
     for (int i0 = 0; i0 < 2; i0++) {
         for (int i1 = 0; i1 < 2; i1++) {
             sparse_multiply_v2(t2, t2, t1);
@@ -2988,7 +2838,7 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
             double_with_tangent_v2(t0, t1, t0, P);
         }
         sparse_multiply_v2(t2, t2, t1);
-        add_with_chord(t0, t1, t0, Q, P);
+        add_along_chord(t0, t1, t0, Q, P);
     }
     for (int i0 = 0; i0 < 3; i0++) {
         sparse_multiply_v2(t2, t2, t1);
@@ -2996,12 +2846,12 @@ static NOINLINE void miller_loop(fp *out, const fp *P, const fp *Q) {
         double_with_tangent_v2(t0, t1, t0, P);
     }
     sparse_multiply_v2(t2, t2, t1);
-    skew_frobenius_1(t3, Q);
-    add_with_chord(t0, t1, t0, t3, P);
+    skew_frobenius_1_v2(t3, Q);
+    add_along_chord(t0, t1, t0, t3, P);
     sparse_multiply_v2(t2, t2, t1);
     skew_frobenius_2(t3, Q);
     g2_negate_v2(t3, t3);
-    add_with_chord(t0, t1, t0, t3, P);
+    add_along_chord(t0, t1, t0, t3, P);
     sparse_multiply_v2(t2, t2, t1);
     memmove(out, t2, 12 * sizeof *out);
 }
@@ -3408,53 +3258,6 @@ static NOINLINE void power_by_seed_0(fp *out, const fp *f) {
 }
 
 /* Cost in Fp: products 20, reductions 10, linear leaves 11, copies 1. */
-static NOINLINE void fp12_frobenius1(fp *out, const fp *x) {
-    wide w[12];
-    mul(w + 0, &constant_17, x + 2);
-    mul(w + 1, &constant_18, x + 2);
-    mul(w + 2, &constant_18, x + 3);
-    mul(w + 3, &constant_23, x + 3);
-    wide_add(w + 2, w + 0, w + 2);
-    wide_add(w + 3, w + 1, w + 3);
-    mul(w + 1, &constant_24, x + 4);
-    mul(w + 0, &constant_25, x + 4);
-    mul(w + 4, &constant_25, x + 5);
-    mul(w + 5, &constant_26, x + 5);
-    wide_add(w + 4, w + 1, w + 4);
-    wide_add(w + 5, w + 0, w + 5);
-    mul(w + 0, &constant_27, x + 6);
-    mul(w + 1, &constant_28, x + 6);
-    mul(w + 6, &constant_28, x + 7);
-    mul(w + 7, &constant_29, x + 7);
-    wide_add(w + 6, w + 0, w + 6);
-    wide_add(w + 7, w + 1, w + 7);
-    mul(w + 1, &constant_20, x + 8);
-    mul(w + 0, &constant_21, x + 8);
-    mul(w + 8, &constant_21, x + 9);
-    mul(w + 9, &constant_30, x + 9);
-    wide_add(w + 8, w + 1, w + 8);
-    wide_add(w + 9, w + 0, w + 9);
-    mul(w + 0, &constant_31, x + 10);
-    mul(w + 1, &constant_32, x + 10);
-    mul(w + 10, &constant_32, x + 11);
-    mul(w + 11, &constant_33, x + 11);
-    wide_add(w + 10, w + 0, w + 10);
-    wide_add(w + 11, w + 1, w + 11);
-    fold(out + 1, x + 1, &p_times_0, -1, 1);
-    reduce_small(out + 2, w + 2);
-    reduce_small(out + 3, w + 3);
-    reduce_small(out + 4, w + 4);
-    reduce_small(out + 5, w + 5);
-    reduce_small(out + 6, w + 6);
-    reduce_small(out + 7, w + 7);
-    reduce_small(out + 8, w + 8);
-    reduce_small(out + 9, w + 9);
-    reduce_small(out + 10, w + 10);
-    reduce_small(out + 11, w + 11);
-    copy(out + 0, x + 0);
-}
-
-/* Cost in Fp: products 20, reductions 10, linear leaves 11, copies 1. */
 static NOINLINE void fp12_frobenius3(fp *out, const fp *x) {
     wide w[12];
     mul(w + 0, &constant_34, x + 2);
@@ -3475,10 +3278,10 @@ static NOINLINE void fp12_frobenius3(fp *out, const fp *x) {
     mul(w + 7, &constant_42, x + 7);
     wide_add(w + 6, w + 0, w + 6);
     wide_add(w + 7, w + 1, w + 7);
-    mul(w + 1, &constant_30, x + 8);
+    mul(w + 1, &constant_26, x + 8);
     mul(w + 0, &constant_43, x + 8);
     mul(w + 8, &constant_43, x + 9);
-    mul(w + 9, &constant_20, x + 9);
+    mul(w + 9, &constant_8, x + 9);
     wide_add(w + 8, w + 1, w + 8);
     wide_add(w + 9, w + 0, w + 9);
     mul(w + 0, &constant_44, x + 10);
@@ -3555,395 +3358,818 @@ static void entry_pairing(word *out, const word *P, const word *Q) {
     store(out, out_blocks, 12);
 }
 
-/* The constants of the net, and its block centred at 1.
- * Cost in Fp: products 60, squares 4, reductions 36, linear leaves 133, copies 38. */
-static NOINLINE void net_start(fp *out0, fp *out1, fp *out2, fp *out3, fp *out4, const fp *Q, const fp *P) {
+/* Cost in Fp: linear leaves 2. */
+static NOINLINE void fp2_mul(fp *out, const fp *x) {
+    fold(out + 0, x + 0, &p_times_0, 2, 1);
+    fold(out + 1, x + 1, &p_times_0, 2, 1);
+}
+
+/* One field of a bundle.
+ * Cost in Fp: copies 2. */
+static NOINLINE void field_0(fp *out, const fp *value) {
+    copy(out + 0, value + 0);
+    copy(out + 1, value + 1);
+}
+
+/* Cost in Fp: products 3, reductions 2, linear leaves 4. */
+static NOINLINE void fp2_mul_v2(fp *out, const fp *x0, const fp *x1) {
+    fp t[2];
+    wide w[3];
+    mul(w + 0, x0 + 0, x1 + 0);
+    mul(w + 1, x0 + 1, x1 + 1);
+    add(t + 0, x0 + 0, x0 + 1);
+    add(t + 1, x1 + 0, x1 + 1);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub2(w + 2, w + 2, w + 0, w + 1);
+    wide_sub(w + 1, w + 0, w + 1);
+    reduce(out + 0, w + 1);
+    reduce(out + 1, w + 2);
+}
+
+/* Cost in Fp: products 2, squares 2, reductions 3, linear leaves 2, inversions 1. */
+static NOINLINE void fp2_inverse(fp *out, const fp *x) {
+    fp t[1];
+    wide w[2];
+    sqr(w + 0, x + 0);
+    sqr(w + 1, x + 1);
+    wide_add(w + 1, w + 0, w + 1);
+    reduce_small(t + 0, w + 1);
+    invert(t + 0, t + 0);
+    mul(w + 1, x + 0, t + 0);
+    mul(w + 0, x + 1, t + 0);
+    reduce_small(out + 0, w + 1);
+    wide_scale(w + 0, w + 0, -1);
+    reduce(out + 1, w + 0);
+}
+
+/* The constants of the net, from the inverse of W(2) times the unit.
+ * Cost in Fp: products 48, reductions 36, linear leaves 56. */
+static NOINLINE void weighted_constants(fp *out, const fp *inverse, const fp *Q, const fp *P) {
     fp t[11];
-    wide w[22];
+    wide w[13];
+    mul(w + 0, inverse + 0, Q + 0);
+    mul(w + 1, inverse + 1, Q + 1);
+    add(t + 0, inverse + 0, inverse + 1);
+    add(t + 1, Q + 0, Q + 1);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub2(w + 2, w + 2, w + 0, w + 1);
+    wide_sub(w + 1, w + 0, w + 1);
+    add(t + 2, Q + 2, Q + 2);
+    mul(w + 0, inverse + 0, t + 2);
+    add(t + 3, Q + 3, Q + 3);
+    mul(w + 3, inverse + 1, t + 3);
+    add(t + 4, t + 2, t + 3);
+    mul(w + 4, t + 0, t + 4);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    reduce(out + 2, w + 1);
+    reduce(out + 3, w + 2);
+    add(t + 0, out + 2, out + 2);
+    mul(w + 2, t + 0, out + 3);
+    add(t + 0, out + 2, out + 3);
+    sub(t + 5, out + 2, out + 3, &p_times_2);
+    mul(w + 1, t + 0, t + 5);
+    reduce(t + 5, w + 1);
+    reduce_small(t + 6, w + 2);
+    scale(t + 7, t + 5, 4);
+    mul(w + 2, t + 7, Q + 0);
+    scale(t + 7, t + 6, 4);
+    mul(w + 1, t + 7, Q + 1);
+    fold(t + 7, t + 5, t + 6, 4, 4);
+    mul(w + 0, t + 7, t + 1);
+    wide_sub2(w + 0, w + 0, w + 2, w + 1);
+    wide_sub(w + 1, w + 2, w + 1);
+    reduce(t + 7, w + 3);
+    mul(w + 3, Q + 2, t + 7);
+    reduce(t + 8, w + 4);
+    mul(w + 4, Q + 3, t + 8);
+    add(t + 9, Q + 2, Q + 3);
+    add(t + 10, t + 7, t + 8);
+    mul(w + 2, t + 9, t + 10);
+    wide_sub2(w + 2, w + 2, w + 3, w + 4);
+    wide_sub(w + 4, w + 3, w + 4);
+    reduce(t + 9, w + 4);
+    mul(w + 4, t + 9, &constant_47);
+    reduce(t + 9, w + 2);
+    mul(w + 2, t + 9, &constant_47);
+    reduce(out + 20, w + 1);
+    mul(w + 1, t + 2, out + 20);
+    reduce(out + 21, w + 0);
+    mul(w + 0, t + 3, out + 21);
+    add(t + 9, out + 20, out + 21);
+    mul(w + 3, t + 4, t + 9);
+    wide_sub2(w + 3, w + 3, w + 1, w + 0);
+    wide_sub(w + 0, w + 1, w + 0);
+    mul(w + 1, t + 5, out + 2);
+    mul(w + 5, t + 6, out + 3);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 6, t + 6, t + 0);
+    wide_sub2(w + 6, w + 6, w + 1, w + 5);
+    wide_sub(w + 5, w + 1, w + 5);
+    reduce_small(out + 0, w + 4);
+    reduce(t + 0, w + 5);
+    mul(w + 5, out + 0, t + 0);
+    reduce_small(out + 1, w + 2);
+    reduce(t + 6, w + 6);
+    mul(w + 6, out + 1, t + 6);
+    add(t + 5, out + 0, out + 1);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 2, t + 5, t + 6);
+    wide_sub2(w + 2, w + 2, w + 5, w + 6);
+    wide_sub(w + 6, w + 5, w + 6);
+    scale(t + 6, Q + 2, 4);
+    mul(w + 5, t + 6, t + 3);
+    sub(t + 6, t + 2, t + 3, &p_times_3);
+    mul(w + 4, t + 4, t + 6);
+    reduce(t + 6, w + 4);
+    mul(w + 4, t + 6, t + 2);
+    reduce(t + 5, w + 5);
+    mul(w + 5, t + 5, t + 3);
+    add(t + 5, t + 6, t + 5);
+    mul(w + 1, t + 5, t + 4);
+    wide_sub2(w + 1, w + 1, w + 4, w + 5);
+    wide_sub(w + 5, w + 4, w + 5);
+    reduce(out + 6, w + 0);
+    reduce(t + 5, w + 5);
+    mul(w + 5, out + 6, t + 5);
+    reduce(out + 7, w + 3);
+    reduce(t + 6, w + 1);
+    mul(w + 1, out + 7, t + 6);
+    add(t + 0, out + 6, out + 7);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 3, t + 0, t + 6);
+    wide_sub2(w + 3, w + 3, w + 5, w + 1);
+    wide_sub(w + 1, w + 5, w + 1);
+    add(t + 6, Q + 0, Q + 0);
+    mul(w + 5, t + 6, Q + 1);
+    sub(t + 6, Q + 0, Q + 1, &p_times_2);
+    mul(w + 0, t + 1, t + 6);
+    mul(w + 4, Q + 0, t + 7);
+    mul(w + 7, Q + 1, t + 8);
+    mul(w + 8, t + 1, t + 10);
+    wide_sub2(w + 8, w + 8, w + 4, w + 7);
+    wide_sub(w + 7, w + 4, w + 7);
+    mul(w + 4, t + 7, P + 0);
+    mul(w + 9, t + 8, P + 0);
+    add(t + 8, out + 6, out + 6);
+    mul(w + 10, t + 8, out + 7);
+    sub(t + 8, out + 6, out + 7, &p_times_2);
+    mul(w + 11, t + 0, t + 8);
+    reduce(t + 8, w + 11);
+    mul(w + 11, t + 8, out + 6);
+    reduce_small(t + 7, w + 10);
+    mul(w + 10, t + 7, out + 7);
+    add(t + 7, t + 8, t + 7);
+    mul(w + 12, t + 7, t + 0);
+    wide_sub2(w + 12, w + 12, w + 11, w + 10);
+    wide_sub(w + 10, w + 11, w + 10);
+    reduce(t + 0, w + 10);
+    mul(w + 10, t + 2, t + 0);
+    reduce(t + 2, w + 12);
+    mul(w + 12, t + 3, t + 2);
+    add(t + 2, t + 0, t + 2);
+    mul(w + 11, t + 4, t + 2);
+    wide_sub2(w + 11, w + 11, w + 10, w + 12);
+    wide_sub(w + 12, w + 10, w + 12);
+    reduce(out + 4, w + 6);
+    reduce(out + 5, w + 2);
+    fold(out + 8, Q + 2, &p_times_0, 2, 1);
+    fold(out + 9, Q + 3, &p_times_0, 2, 1);
+    reduce(out + 10, w + 1);
+    reduce(out + 11, w + 3);
+    reduce(out + 12, w + 12);
+    reduce(out + 13, w + 11);
+    wide_scale(w + 0, w + 0, 6);
+    reduce(out + 14, w + 0);
+    wide_scale(w + 5, w + 5, 6);
+    reduce(out + 15, w + 5);
+    reduce(out + 16, w + 7);
+    reduce(out + 17, w + 8);
+    reduce_small(out + 18, w + 4);
+    reduce_small(out + 19, w + 9);
+}
+
+/* The block centred at 2 + digit. That at 1 has the weight W(0), which is 0.
+ * Cost in Fp: products 148, squares 4, reductions 88, linear leaves 212, copies 8. */
+static NOINLINE void weighted_start_1(fp *out0, fp *out1, fp *out2, const fp *Q, const fp *P) {
+    fp t[29];
+    wide w[27];
     add(t + 0, Q + 0, Q + 0);
     mul(w + 0, t + 0, Q + 1);
     add(t + 1, Q + 0, Q + 1);
     sub(t + 2, Q + 0, Q + 1, &p_times_2);
     mul(w + 1, t + 1, t + 2);
-    mul(w + 2, &constant_7, Q + 0);
-    mul(w + 3, &constant_8, Q + 1);
-    mul(w + 4, &constant_47, t + 1);
+    mul(w + 2, &constant_14, Q + 0);
+    mul(w + 3, &constant_15, Q + 1);
+    mul(w + 4, &constant_48, t + 1);
     wide_sub2(w + 4, w + 4, w + 2, w + 3);
     wide_sub(w + 3, w + 2, w + 3);
-    reduce(t + 1, w + 1);
-    reduce_small(t + 2, w + 0);
-    add(t + 3, t + 1, t + 1);
-    mul(w + 0, t + 3, t + 2);
-    add(t + 3, t + 1, t + 2);
-    sub(t + 4, t + 1, t + 2, &p_times_2);
-    mul(w + 1, t + 3, t + 4);
+    reduce(t + 2, w + 1);
+    reduce_small(t + 3, w + 0);
+    add(t + 4, t + 2, t + 2);
+    mul(w + 0, t + 4, t + 3);
+    add(t + 4, t + 2, t + 3);
+    sub(t + 5, t + 2, t + 3, &p_times_2);
+    mul(w + 1, t + 4, t + 5);
     wide_axpy(w + 2, w + 1, w + 3, 4);
     wide_axpy(w + 5, w + 0, w + 4, 4);
     wide_axpy(w + 3, w + 1, w + 3, 20);
     wide_axpy(w + 4, w + 0, w + 4, 20);
-    reduce(t + 4, w + 3);
-    mul(w + 3, t + 1, t + 4);
-    reduce(t + 1, w + 4);
-    mul(w + 4, t + 2, t + 1);
-    add(t + 1, t + 4, t + 1);
-    mul(w + 0, t + 3, t + 1);
+    reduce(t + 5, w + 3);
+    mul(w + 3, t + 2, t + 5);
+    reduce(t + 2, w + 4);
+    mul(w + 4, t + 3, t + 2);
+    add(t + 2, t + 5, t + 2);
+    mul(w + 0, t + 4, t + 2);
     wide_sub2(w + 0, w + 0, w + 3, w + 4);
     wide_sub(w + 4, w + 3, w + 4);
-    wide_lift(w + 4, w + 4, &constant_48, -1);
-    wide_lift(w + 0, w + 0, &constant_49, -1);
-    reduce(t + 1, w + 4);
-    scale(t + 3, Q + 2, 4);
-    mul(w + 4, t + 3, t + 1);
-    reduce(t + 4, w + 0);
-    scale(t + 2, Q + 3, 4);
-    mul(w + 0, t + 2, t + 4);
-    fold(t + 2, Q + 2, Q + 3, 4, 4);
-    add(t + 4, t + 1, t + 4);
-    mul(w + 3, t + 2, t + 4);
+    wide_lift(w + 4, w + 4, &constant_49, -1);
+    wide_lift(w + 0, w + 0, &constant_50, -1);
+    reduce(t + 2, w + 4);
+    scale(t + 4, Q + 2, 4);
+    mul(w + 4, t + 4, t + 2);
+    reduce(t + 5, w + 0);
+    scale(t + 3, Q + 3, 4);
+    mul(w + 0, t + 3, t + 5);
+    fold(t + 3, Q + 2, Q + 3, 4, 4);
+    add(t + 5, t + 2, t + 5);
+    mul(w + 3, t + 3, t + 5);
     wide_sub2(w + 3, w + 3, w + 4, w + 0);
     wide_sub(w + 0, w + 4, w + 0);
-    add(t + 4, Q + 3, Q + 3);
-    mul(w + 4, t + 3, t + 4);
-    add(t + 3, Q + 2, Q + 2);
-    add(t + 2, t + 3, t + 4);
-    sub(t + 1, t + 3, t + 4, &p_times_3);
-    mul(w + 1, t + 2, t + 1);
-    reduce(t + 1, w + 1);
-    mul(w + 1, t + 1, t + 3);
-    reduce(t + 3, w + 4);
-    mul(w + 4, t + 3, t + 4);
-    add(t + 3, t + 1, t + 3);
-    mul(w + 6, t + 3, t + 2);
+    add(t + 5, Q + 3, Q + 3);
+    mul(w + 4, t + 4, t + 5);
+    add(t + 4, Q + 2, Q + 2);
+    add(t + 3, t + 4, t + 5);
+    sub(t + 2, t + 4, t + 5, &p_times_3);
+    mul(w + 1, t + 3, t + 2);
+    reduce(out0 + 4, w + 1);
+    mul(w + 1, out0 + 4, t + 4);
+    reduce(out0 + 5, w + 4);
+    mul(w + 4, out0 + 5, t + 5);
+    add(t + 2, out0 + 4, out0 + 5);
+    mul(w + 6, t + 2, t + 3);
     wide_sub2(w + 6, w + 6, w + 1, w + 4);
     wide_sub(w + 4, w + 1, w + 4);
-    reduce(out1 + 12, w + 0);
-    reduce(t + 2, w + 4);
-    mul(w + 4, out1 + 12, t + 2);
-    reduce(out1 + 13, w + 3);
-    reduce(t + 3, w + 6);
-    mul(w + 6, out1 + 13, t + 3);
-    add(t + 1, out1 + 12, out1 + 13);
-    add(t + 3, t + 2, t + 3);
-    mul(w + 3, t + 1, t + 3);
+    reduce(t + 6, w + 0);
+    reduce(t + 7, w + 4);
+    mul(w + 4, t + 6, t + 7);
+    reduce(t + 8, w + 3);
+    reduce(t + 9, w + 6);
+    mul(w + 6, t + 8, t + 9);
+    add(t + 10, t + 6, t + 8);
+    add(t + 9, t + 7, t + 9);
+    mul(w + 3, t + 10, t + 9);
     wide_sub2(w + 3, w + 3, w + 4, w + 6);
     wide_scale(w + 2, w + 2, 3);
-    reduce(out1 + 10, w + 2);
+    reduce(t + 9, w + 2);
     wide_scale(w + 5, w + 5, 3);
-    reduce(out1 + 11, w + 5);
-    add(t + 3, out1 + 10, out1 + 10);
-    mul(w + 5, t + 3, out1 + 11);
-    add(t + 3, out1 + 10, out1 + 11);
-    sub(t + 1, out1 + 10, out1 + 11, &p_times_2);
-    mul(w + 2, t + 3, t + 1);
-    reduce(t + 1, w + 2);
-    mul(w + 2, t + 1, out1 + 10);
-    reduce_small(t + 2, w + 5);
-    mul(w + 5, t + 2, out1 + 11);
-    add(t + 2, t + 1, t + 2);
-    mul(w + 0, t + 2, t + 3);
+    reduce(t + 7, w + 5);
+    add(t + 11, t + 9, t + 9);
+    mul(w + 5, t + 11, t + 7);
+    add(t + 11, t + 9, t + 7);
+    sub(t + 12, t + 9, t + 7, &p_times_2);
+    mul(w + 2, t + 11, t + 12);
+    reduce(t + 12, w + 2);
+    mul(w + 2, t + 12, t + 9);
+    reduce_small(t + 13, w + 5);
+    mul(w + 5, t + 13, t + 7);
+    add(t + 13, t + 12, t + 13);
+    mul(w + 0, t + 13, t + 11);
     wide_sub2(w + 0, w + 0, w + 2, w + 5);
     wide_sub(w + 5, w + 2, w + 5);
-    wide_sub2(w + 5, w + 4, w + 6, w + 5);
-    wide_sub(w + 0, w + 3, w + 0);
-    mul(w + 3, &constant_50, P + 1);
-    mul(w + 6, &constant_51, P + 1);
-    mul(w + 4, &constant_50, P + 0);
-    mul(w + 2, &constant_51, P + 0);
-    sqr(w + 1, P + 0);
-    add(t + 3, P + 0, P + 0);
-    mul(w + 7, t + 3, Q + 0);
-    mul(w + 8, t + 3, Q + 1);
-    add(t + 3, P + 0, Q + 0);
-    add(t + 2, t + 3, t + 3);
-    mul(w + 9, t + 2, Q + 1);
-    add(t + 2, t + 3, Q + 1);
-    sub(t + 3, Q + 1, t + 3, &p_times_3);
-    mul(w + 10, t + 2, t + 3);
-    wide_add(w + 10, w + 10, w + 1);
-    wide_add(w + 10, w + 10, w + 7);
-    wide_sub(w + 9, w + 9, w + 8);
-    reduce_small(t + 3, w + 1);
-    mul(w + 11, t + 0, t + 3);
-    add(t + 2, Q + 1, Q + 1);
-    mul(w + 12, t + 2, t + 3);
-    reduce_small(t + 1, w + 4);
-    wide_scale(w + 4, w + 10, -1);
-    reduce(t + 4, w + 4);
-    mul(w + 4, t + 1, t + 4);
-    reduce_small(t + 5, w + 2);
-    reduce(t + 6, w + 9);
-    mul(w + 9, t + 5, t + 6);
-    add(t + 7, t + 1, t + 5);
-    add(t + 8, t + 4, t + 6);
-    mul(w + 2, t + 7, t + 8);
-    wide_sub2(w + 2, w + 2, w + 4, w + 9);
-    wide_sub(w + 9, w + 4, w + 9);
-    wide_sub(w + 1, w + 1, w + 7);
-    reduce(t + 8, w + 1);
-    mul(w + 1, t + 0, t + 8);
-    wide_scale(w + 8, w + 8, -1);
-    reduce(t + 9, w + 8);
-    mul(w + 8, t + 2, t + 9);
-    add(t + 10, t + 0, t + 2);
-    add(t + 8, t + 8, t + 9);
-    mul(w + 4, t + 10, t + 8);
-    wide_sub2(w + 4, w + 4, w + 1, w + 8);
-    wide_sub2(w + 8, w + 1, w + 8, w + 11);
-    wide_sub(w + 4, w + 4, w + 12);
-    add(t + 0, t + 0, t + 1);
-    add(t + 2, t + 2, t + 5);
-    add(t + 4, t + 3, t + 4);
-    mul(w + 1, t + 0, t + 4);
-    mul(w + 13, t + 2, t + 6);
-    fold(t + 2, t + 0, t + 2, 1, 1);
-    add(t + 4, t + 4, t + 6);
-    mul(w + 14, t + 2, t + 4);
-    wide_sub2(w + 14, w + 14, w + 1, w + 13);
-    wide_sub2(w + 13, w + 1, w + 13, w + 11);
-    wide_sub2(w + 14, w + 14, w + 12, w + 2);
-    wide_add(w + 10, w + 7, w + 10);
-    add(t + 6, t + 9, t + 6);
+    wide_sub2(w + 6, w + 4, w + 6, w + 5);
+    wide_sub(w + 3, w + 3, w + 0);
+    mul(w + 4, &constant_51, P + 1);
+    mul(w + 2, &constant_52, P + 1);
+    mul(w + 1, &constant_51, P + 0);
+    mul(w + 7, &constant_52, P + 0);
+    sqr(w + 8, P + 0);
+    add(t + 13, P + 0, P + 0);
+    mul(w + 9, t + 13, Q + 0);
+    mul(w + 10, t + 13, Q + 1);
+    add(t + 13, P + 0, Q + 0);
+    add(t + 12, t + 13, t + 13);
+    mul(w + 11, t + 12, Q + 1);
+    add(t + 12, t + 13, Q + 1);
+    sub(t + 13, Q + 1, t + 13, &p_times_3);
+    mul(w + 12, t + 12, t + 13);
+    wide_add(w + 12, w + 12, w + 8);
+    wide_add(w + 12, w + 12, w + 9);
+    wide_sub(w + 11, w + 11, w + 10);
+    reduce_small(t + 13, w + 8);
+    mul(w + 8, t + 0, t + 13);
+    add(t + 12, Q + 1, Q + 1);
+    mul(w + 13, t + 12, t + 13);
+    reduce_small(t + 14, w + 1);
+    wide_scale(w + 12, w + 12, -1);
+    reduce(t + 15, w + 12);
+    mul(w + 12, t + 14, t + 15);
+    reduce_small(t + 16, w + 7);
+    reduce(t + 17, w + 11);
+    mul(w + 11, t + 16, t + 17);
+    add(t + 18, t + 14, t + 16);
+    add(t + 19, t + 15, t + 17);
+    mul(w + 7, t + 18, t + 19);
+    wide_sub2(w + 7, w + 7, w + 12, w + 11);
+    wide_sub(w + 11, w + 12, w + 11);
+    wide_scale(w + 9, w + 9, -1);
+    reduce(t + 20, w + 9);
+    mul(w + 9, t + 0, t + 20);
     wide_scale(w + 10, w + 10, -1);
-    reduce(t + 9, w + 10);
-    mul(w + 10, t + 1, t + 9);
-    mul(w + 7, t + 5, t + 6);
-    add(t + 6, t + 9, t + 6);
-    mul(w + 1, t + 7, t + 6);
-    wide_sub2(w + 1, w + 1, w + 10, w + 7);
-    wide_sub2(w + 7, w + 10, w + 7, w + 9);
-    wide_sub(w + 1, w + 1, w + 2);
-    wide_axpy(w + 10, w + 9, w + 2, 9);
-    wide_axpy(w + 2, w + 2, w + 9, -9);
-    wide_add(w + 10, w + 4, w + 10);
-    wide_axpy(w + 4, w + 7, w + 1, 9);
-    wide_axpy(w + 7, w + 1, w + 7, -9);
-    wide_add(w + 4, w + 12, w + 4);
-    reduce_small(t + 6, w + 3);
-    mul(w + 3, Q + 2, t + 6);
-    reduce_small(t + 7, w + 6);
-    mul(w + 6, Q + 3, t + 7);
-    add(t + 9, Q + 2, Q + 3);
-    add(t + 5, t + 6, t + 7);
-    mul(w + 12, t + 9, t + 5);
-    wide_sub(w + 12, w + 3, w + 12);
-    wide_add(w + 12, w + 12, w + 6);
+    reduce(t + 21, w + 10);
+    mul(w + 10, t + 12, t + 21);
+    add(t + 22, t + 0, t + 12);
+    add(t + 23, t + 20, t + 21);
+    mul(w + 12, t + 22, t + 23);
+    wide_sub2(w + 12, w + 12, w + 9, w + 10);
+    add(t + 0, t + 0, t + 14);
+    add(t + 12, t + 12, t + 16);
+    add(t + 22, t + 13, t + 15);
+    mul(w + 1, t + 0, t + 22);
+    mul(w + 14, t + 12, t + 17);
+    fold(t + 12, t + 0, t + 12, 1, 1);
+    add(t + 22, t + 22, t + 17);
+    mul(w + 15, t + 12, t + 22);
+    wide_sub2(w + 15, w + 15, w + 1, w + 14);
+    wide_sub2(w + 14, w + 1, w + 14, w + 8);
+    wide_sub2(w + 15, w + 15, w + 13, w + 7);
+    mul(w + 1, t + 14, t + 20);
+    mul(w + 16, t + 16, t + 21);
+    mul(w + 17, t + 18, t + 23);
+    wide_sub2(w + 17, w + 17, w + 1, w + 16);
+    wide_sub(w + 16, w + 1, w + 16);
+    wide_axpy(w + 1, w + 11, w + 7, 9);
+    wide_axpy(w + 7, w + 7, w + 11, -9);
+    wide_sub2(w + 7, w + 9, w + 10, w + 7);
+    wide_add(w + 1, w + 12, w + 1);
+    wide_axpy(w + 12, w + 16, w + 17, 9);
+    wide_axpy(w + 16, w + 17, w + 16, -9);
+    wide_sub(w + 16, w + 8, w + 16);
+    wide_add(w + 12, w + 13, w + 12);
+    reduce_small(t + 18, w + 4);
+    mul(w + 4, Q + 2, t + 18);
+    reduce_small(t + 16, w + 2);
+    mul(w + 2, Q + 3, t + 16);
+    add(t + 14, Q + 2, Q + 3);
+    add(t + 22, t + 18, t + 16);
+    mul(w + 13, t + 14, t + 22);
+    wide_sub(w + 13, w + 4, w + 13);
+    wide_add(w + 13, w + 13, w + 2);
+    wide_sub(w + 4, w + 2, w + 4);
+    wide_axpy(w + 2, w + 4, w + 13, 9);
+    wide_axpy(w + 4, w + 13, w + 4, -9);
+    fold(t + 12, t + 16, t + 18, 9, 1);
+    fold(t + 0, t + 18, t + 16, 9, -1);
+    sqr(w + 13, Q + 2);
+    sqr(w + 8, Q + 3);
+    sqr(w + 17, t + 14);
+    wide_sub2(w + 17, w + 17, w + 13, w + 8);
+    wide_sub(w + 8, w + 13, w + 8);
+    mul(w + 13, Q + 2, t + 0);
+    mul(w + 10, Q + 3, t + 12);
+    add(t + 24, t + 0, t + 12);
+    mul(w + 9, t + 14, t + 24);
+    wide_sub(w + 9, w + 13, w + 9);
+    wide_add(w + 9, w + 9, w + 10);
+    wide_sub(w + 13, w + 10, w + 13);
+    mul(w + 10, t + 18, t + 0);
+    mul(w + 18, t + 16, t + 12);
+    mul(w + 19, t + 22, t + 24);
+    wide_sub2(w + 19, w + 19, w + 10, w + 18);
+    wide_sub(w + 18, w + 10, w + 18);
+    wide_add(w + 18, w + 8, w + 18);
+    wide_add(w + 19, w + 17, w + 19);
+    wide_add(w + 13, w + 13, w + 4);
+    wide_sub(w + 9, w + 9, w + 2);
+    wide_sub(w + 13, w + 7, w + 13);
+    wide_sub(w + 9, w + 1, w + 9);
+    wide_sub2(w + 18, w + 14, w + 11, w + 18);
+    wide_sub(w + 19, w + 15, w + 19);
+    reduce(t + 24, w + 16);
+    mul(w + 16, t + 24, out0 + 4);
+    reduce(t + 22, w + 12);
+    mul(w + 12, t + 22, out0 + 5);
+    add(t + 12, t + 24, t + 22);
+    mul(w + 15, t + 12, t + 2);
+    wide_sub2(w + 15, w + 15, w + 16, w + 12);
+    reduce(t + 12, w + 13);
+    mul(w + 13, t + 12, out0 + 4);
+    reduce(t + 16, w + 9);
+    mul(w + 9, t + 16, out0 + 5);
+    add(t + 0, t + 12, t + 16);
+    mul(w + 11, t + 0, t + 2);
+    wide_sub2(w + 11, w + 11, w + 13, w + 9);
+    reduce(t + 18, w + 18);
+    mul(w + 18, t + 18, out0 + 4);
+    reduce(t + 14, w + 19);
+    mul(w + 19, t + 14, out0 + 5);
+    add(t + 25, t + 18, t + 14);
+    mul(w + 14, t + 25, t + 2);
+    wide_sub2(w + 14, w + 14, w + 18, w + 19);
+    wide_add(w + 1, w + 4, w + 4);
+    reduce(t + 26, w + 1);
+    mul(w + 1, t + 26, out0 + 4);
+    wide_scale(w + 7, w + 2, -2);
+    reduce(t + 27, w + 7);
+    mul(w + 7, t + 27, out0 + 5);
+    wide_sub(w + 2, w + 4, w + 2);
+    wide_add(w + 2, w + 2, w + 2);
+    reduce(t + 28, w + 2);
+    mul(w + 2, t + 28, t + 2);
+    wide_sub2(w + 2, w + 2, w + 1, w + 7);
+    wide_sub(w + 7, w + 1, w + 7);
+    mul(w + 1, t + 13, t + 9);
+    mul(w + 4, t + 13, t + 7);
+    mul(w + 17, t + 20, t + 9);
+    mul(w + 8, t + 21, t + 7);
+    mul(w + 10, t + 23, t + 11);
+    wide_sub2(w + 10, w + 10, w + 17, w + 8);
+    wide_sub(w + 8, w + 17, w + 8);
+    mul(w + 17, t + 15, t + 9);
+    mul(w + 20, t + 17, t + 7);
+    mul(w + 21, t + 19, t + 11);
+    wide_sub2(w + 21, w + 21, w + 17, w + 20);
+    wide_sub(w + 20, w + 17, w + 20);
+    wide_sub2(w + 1, w + 16, w + 12, w + 1);
+    wide_sub(w + 4, w + 15, w + 4);
+    wide_sub2(w + 8, w + 13, w + 9, w + 8);
+    wide_sub(w + 10, w + 11, w + 10);
+    wide_sub2(w + 20, w + 18, w + 19, w + 20);
+    wide_sub(w + 21, w + 14, w + 21);
+    mul(w + 14, P + 0, t + 24);
+    mul(w + 19, P + 0, t + 22);
+    mul(w + 18, Q + 0, t + 12);
+    mul(w + 11, Q + 1, t + 16);
+    mul(w + 9, t + 1, t + 0);
+    wide_sub2(w + 9, w + 9, w + 18, w + 11);
+    wide_sub(w + 11, w + 18, w + 11);
+    sub(t + 0, Q + 0, P + 0, &p_times_2);
+    add(t + 12, t + 24, t + 12);
+    add(t + 16, t + 22, t + 16);
+    mul(w + 18, t + 0, t + 12);
+    mul(w + 13, Q + 1, t + 16);
+    add(t + 0, t + 0, Q + 1);
+    add(t + 16, t + 12, t + 16);
+    mul(w + 15, t + 0, t + 16);
+    wide_sub2(w + 15, w + 15, w + 18, w + 13);
+    wide_sub(w + 13, w + 18, w + 13);
+    wide_add(w + 13, w + 13, w + 14);
+    wide_add(w + 15, w + 15, w + 19);
+    wide_sub(w + 13, w + 13, w + 11);
+    wide_sub(w + 15, w + 15, w + 9);
+    mul(w + 18, P + 0, t + 18);
+    mul(w + 12, P + 0, t + 14);
+    wide_sub(w + 18, w + 11, w + 18);
+    wide_sub(w + 12, w + 9, w + 12);
+    mul(w + 9, Q + 0, t + 18);
+    mul(w + 11, Q + 1, t + 14);
+    mul(w + 16, t + 1, t + 25);
+    wide_sub2(w + 16, w + 16, w + 9, w + 11);
+    wide_sub(w + 11, w + 9, w + 11);
+    wide_axpy(w + 9, w + 11, w + 16, 9);
+    wide_axpy(w + 11, w + 16, w + 11, -9);
+    wide_add(w + 11, w + 14, w + 11);
+    wide_sub(w + 19, w + 9, w + 19);
+    mul(w + 9, P + 0, t + 26);
+    mul(w + 14, P + 0, t + 27);
+    mul(w + 16, Q + 0, t + 26);
+    mul(w + 17, Q + 1, t + 27);
+    mul(w + 22, t + 1, t + 28);
+    wide_sub2(w + 22, w + 22, w + 16, w + 17);
+    wide_sub(w + 17, w + 16, w + 17);
+    wide_axpy(w + 16, w + 20, w + 21, 9);
+    wide_axpy(w + 20, w + 21, w + 20, -9);
+    add(t + 28, t + 6, t + 6);
+    mul(w + 21, t + 28, t + 8);
+    sub(t + 28, t + 6, t + 8, &p_times_2);
+    mul(w + 23, t + 10, t + 28);
+    mul(w + 24, t + 4, t + 6);
+    mul(w + 25, t + 5, t + 8);
+    mul(w + 26, t + 3, t + 10);
+    wide_sub2(w + 26, w + 26, w + 24, w + 25);
+    wide_sub(w + 25, w + 24, w + 25);
+    reduce(t + 10, w + 6);
+    mul(w + 6, t + 9, t + 10);
+    reduce(t + 8, w + 3);
+    mul(w + 3, t + 7, t + 8);
+    add(t + 8, t + 10, t + 8);
+    mul(w + 24, t + 11, t + 8);
+    wide_sub2(w + 24, w + 24, w + 6, w + 3);
     wide_sub(w + 3, w + 6, w + 3);
-    wide_axpy(w + 6, w + 3, w + 12, 9);
-    wide_axpy(w + 3, w + 12, w + 3, -9);
-    fold(t + 1, t + 7, t + 6, 9, 1);
-    fold(t + 4, t + 6, t + 7, 9, -1);
-    sqr(w + 12, Q + 2);
-    sqr(w + 1, Q + 3);
-    sqr(w + 15, t + 9);
-    wide_sub2(w + 15, w + 15, w + 12, w + 1);
-    wide_sub(w + 1, w + 12, w + 1);
-    sub(t + 2, t + 4, Q + 2, &p_times_2);
-    sub(t + 0, t + 1, Q + 3, &p_times_2);
-    mul(w + 12, Q + 2, t + 2);
-    mul(w + 16, Q + 3, t + 0);
-    fold(t + 0, t + 2, t + 0, 1, 1);
-    mul(w + 17, t + 9, t + 0);
-    wide_sub(w + 17, w + 12, w + 17);
-    wide_add(w + 17, w + 17, w + 16);
-    wide_sub2(w + 12, w + 16, w + 12, w + 1);
-    mul(w + 16, t + 6, t + 4);
-    mul(w + 18, t + 7, t + 1);
-    add(t + 1, t + 4, t + 1);
-    mul(w + 19, t + 5, t + 1);
-    wide_sub2(w + 19, w + 19, w + 16, w + 18);
-    wide_sub(w + 18, w + 16, w + 18);
-    wide_add(w + 18, w + 1, w + 18);
-    wide_add(w + 19, w + 15, w + 19);
-    sub(t + 6, t + 6, Q + 2, &p_times_2);
-    sub(t + 7, t + 7, Q + 3, &p_times_2);
-    mul(w + 16, t + 6, Q + 2);
-    mul(w + 20, t + 7, Q + 3);
-    fold(t + 7, t + 6, t + 7, 1, 1);
-    mul(w + 21, t + 7, t + 9);
-    wide_sub(w + 21, w + 16, w + 21);
-    wide_add(w + 21, w + 21, w + 20);
-    wide_sub2(w + 1, w + 20, w + 16, w + 1);
-    wide_sub(w + 21, w + 21, w + 15);
-    wide_axpy(w + 16, w + 1, w + 21, 9);
-    wide_axpy(w + 1, w + 21, w + 1, -9);
-    wide_sub(w + 1, w + 3, w + 1);
-    wide_sub(w + 16, w + 16, w + 6);
-    wide_add(w + 12, w + 12, w + 3);
-    wide_sub2(w + 15, w + 17, w + 15, w + 6);
-    wide_sub2(w + 1, w + 11, w + 7, w + 1);
-    wide_sub(w + 16, w + 4, w + 16);
-    wide_sub2(w + 12, w + 8, w + 2, w + 12);
-    wide_sub(w + 15, w + 10, w + 15);
-    wide_sub2(w + 18, w + 13, w + 9, w + 18);
-    wide_sub(w + 19, w + 14, w + 19);
-    fold(out0 + 0, Q + 2, &p_times_0, 2, 1);
-    fold(out0 + 1, Q + 3, &p_times_0, 2, 1);
-    fold(out1 + 0, Q + 2, &p_times_0, -2, 1);
-    fold(out1 + 1, Q + 3, &p_times_0, -2, 1);
-    reduce(out1 + 14, w + 5);
-    reduce(out1 + 15, w + 0);
-    fold(out2 + 0, P + 0, &p_times_0, -1, 1);
-    reduce(out4 + 0, w + 1);
-    reduce(out4 + 1, w + 16);
-    reduce(out4 + 2, w + 12);
-    reduce(out4 + 3, w + 15);
-    reduce(out4 + 4, w + 18);
-    reduce(out4 + 5, w + 19);
-    wide_add(w + 3, w + 3, w + 3);
-    reduce(out4 + 6, w + 3);
-    wide_scale(w + 6, w + 6, -2);
-    reduce(out4 + 7, w + 6);
-    copy(out0 + 2, Q + 0);
-    copy(out0 + 3, Q + 1);
-    copy(out0 + 4, P + 0);
-    copy(out2 + 2, Q + 0);
-    copy(out2 + 3, Q + 1);
-    copy(out3 + 2, Q + 0);
-    copy(out3 + 3, Q + 1);
-    copy(out1 + 2, &constant_52);
-    copy(out1 + 3, &p_times_0);
-    copy(out1 + 4, &p_times_0);
-    copy(out1 + 5, &p_times_0);
-    copy(out1 + 6, &constant_2);
-    copy(out1 + 7, &p_times_0);
-    copy(out1 + 8, out0 + 0);
-    copy(out1 + 9, out0 + 1);
-    copy(out2 + 1, &p_times_0);
-    copy(out2 + 4, &p_times_0);
-    copy(out2 + 5, &p_times_0);
+    reduce(out0 + 8, w + 25);
+    mul(w + 25, out0 + 4, out0 + 8);
+    reduce(out0 + 9, w + 26);
+    mul(w + 26, out0 + 5, out0 + 9);
+    add(t + 8, out0 + 8, out0 + 9);
+    mul(w + 6, t + 2, t + 8);
+    wide_sub2(w + 6, w + 6, w + 25, w + 26);
+    wide_sub2(w + 5, w + 25, w + 26, w + 5);
+    wide_sub(w + 0, w + 6, w + 0);
+    reduce(t + 10, w + 3);
+    mul(w + 3, out0 + 4, t + 10);
+    reduce(t + 6, w + 24);
+    mul(w + 24, out0 + 5, t + 6);
+    add(t + 6, t + 10, t + 6);
+    mul(w + 6, t + 2, t + 6);
+    wide_sub2(w + 6, w + 6, w + 3, w + 24);
+    reduce(t + 6, w + 23);
+    mul(w + 23, t + 6, t + 9);
+    reduce_small(t + 2, w + 21);
+    mul(w + 21, t + 2, t + 7);
+    add(t + 2, t + 6, t + 2);
+    mul(w + 26, t + 2, t + 11);
+    wide_sub2(w + 26, w + 26, w + 23, w + 21);
+    wide_sub(w + 21, w + 23, w + 21);
+    wide_sub2(w + 21, w + 3, w + 24, w + 21);
+    wide_sub(w + 26, w + 6, w + 26);
+    mul(w + 6, t + 9, t + 4);
+    mul(w + 24, t + 7, t + 5);
+    mul(w + 3, t + 11, t + 3);
+    wide_sub2(w + 3, w + 3, w + 6, w + 24);
+    wide_sub(w + 24, w + 6, w + 24);
+    reduce(t + 11, w + 5);
+    mul(w + 5, t + 11, t + 4);
+    reduce(t + 7, w + 0);
+    mul(w + 0, t + 7, t + 5);
+    add(t + 7, t + 11, t + 7);
+    mul(w + 6, t + 7, t + 3);
+    wide_sub2(w + 6, w + 6, w + 5, w + 0);
+    wide_sub(w + 0, w + 5, w + 0);
+    wide_scale(w + 11, w + 11, -1);
+    reduce(t + 7, w + 11);
+    mul(w + 11, t + 7, out0 + 8);
+    reduce(t + 11, w + 19);
+    mul(w + 19, t + 11, out0 + 9);
+    add(t + 11, t + 7, t + 11);
+    mul(w + 5, t + 11, t + 8);
+    wide_sub2(w + 5, w + 5, w + 11, w + 19);
+    wide_sub(w + 19, w + 11, w + 19);
+    reduce(t + 11, w + 13);
+    mul(w + 13, t + 11, out0 + 8);
+    reduce(t + 7, w + 15);
+    mul(w + 15, t + 7, out0 + 9);
+    add(t + 7, t + 11, t + 7);
+    mul(w + 11, t + 7, t + 8);
+    wide_sub2(w + 11, w + 11, w + 13, w + 15);
+    wide_sub(w + 15, w + 13, w + 15);
+    reduce(t + 7, w + 18);
+    mul(w + 18, t + 7, out0 + 8);
+    reduce(t + 11, w + 12);
+    mul(w + 12, t + 11, out0 + 9);
+    add(t + 11, t + 7, t + 11);
+    mul(w + 13, t + 11, t + 8);
+    wide_sub2(w + 13, w + 13, w + 18, w + 12);
+    wide_sub(w + 12, w + 18, w + 12);
+    wide_scale(w + 9, w + 9, -1);
+    reduce(t + 11, w + 9);
+    mul(w + 9, t + 11, out0 + 8);
+    wide_scale(w + 14, w + 14, -1);
+    reduce(t + 7, w + 14);
+    mul(w + 14, t + 7, out0 + 9);
+    add(t + 7, t + 11, t + 7);
+    mul(w + 18, t + 7, t + 8);
+    wide_sub2(w + 18, w + 18, w + 9, w + 14);
+    wide_sub(w + 14, w + 9, w + 14);
+    reduce(t + 7, w + 17);
+    mul(w + 17, t + 7, out0 + 8);
+    reduce(t + 11, w + 22);
+    mul(w + 22, t + 11, out0 + 9);
+    add(t + 11, t + 7, t + 11);
+    mul(w + 9, t + 11, t + 8);
+    wide_sub2(w + 9, w + 9, w + 17, w + 22);
+    wide_sub(w + 22, w + 17, w + 22);
+    reduce(out0 + 6, w + 24);
+    mul(w + 24, t + 4, out0 + 6);
+    reduce(out0 + 7, w + 3);
+    mul(w + 3, t + 5, out0 + 7);
+    add(t + 5, out0 + 6, out0 + 7);
+    mul(w + 17, t + 3, t + 5);
+    wide_sub2(w + 17, w + 17, w + 24, w + 3);
+    wide_sub(w + 3, w + 24, w + 3);
+    wide_scale(w + 20, w + 20, -1);
+    reduce(t + 5, w + 20);
+    reduce(t + 3, w + 3);
+    mul(w + 3, t + 5, t + 3);
+    reduce(t + 4, w + 16);
+    reduce(t + 8, w + 17);
+    mul(w + 17, t + 4, t + 8);
+    add(t + 4, t + 5, t + 4);
+    add(t + 5, t + 3, t + 8);
+    mul(w + 16, t + 4, t + 5);
+    wide_sub2(w + 16, w + 16, w + 3, w + 17);
+    wide_sub(w + 17, w + 3, w + 17);
+    reduce(t + 4, w + 1);
+    mul(w + 1, t + 4, t + 3);
+    reduce(t + 11, w + 4);
+    mul(w + 4, t + 11, t + 8);
+    add(t + 11, t + 4, t + 11);
+    mul(w + 3, t + 11, t + 5);
+    wide_sub2(w + 3, w + 3, w + 1, w + 4);
+    wide_sub(w + 4, w + 1, w + 4);
+    reduce(t + 11, w + 8);
+    mul(w + 8, t + 11, t + 3);
+    reduce(t + 4, w + 10);
+    mul(w + 10, t + 4, t + 8);
+    add(t + 4, t + 11, t + 4);
+    mul(w + 1, t + 4, t + 5);
+    wide_sub2(w + 1, w + 1, w + 8, w + 10);
+    wide_sub(w + 10, w + 8, w + 10);
+    reduce(t + 4, w + 7);
+    mul(w + 7, t + 4, t + 3);
+    reduce(t + 3, w + 2);
+    mul(w + 2, t + 3, t + 8);
+    add(t + 3, t + 4, t + 3);
+    mul(w + 8, t + 3, t + 5);
+    wide_sub2(w + 8, w + 8, w + 7, w + 2);
+    wide_sub(w + 2, w + 7, w + 2);
+    fold(out0 + 2, Q + 2, &p_times_0, 2, 1);
+    fold(out0 + 3, Q + 3, &p_times_0, 2, 1);
+    reduce(out0 + 10, w + 0);
+    reduce(out0 + 11, w + 6);
+    reduce(out0 + 12, w + 21);
+    reduce(out0 + 13, w + 26);
+    reduce(out1 + 0, w + 19);
+    reduce(out1 + 1, w + 5);
+    reduce(out1 + 2, w + 15);
+    reduce(out1 + 3, w + 11);
+    reduce(out1 + 4, w + 12);
+    reduce(out1 + 5, w + 13);
+    reduce(out1 + 6, w + 14);
+    reduce(out1 + 7, w + 18);
+    reduce(out1 + 8, w + 22);
+    reduce(out1 + 9, w + 9);
+    reduce(out2 + 0, w + 17);
+    reduce(out2 + 1, w + 16);
+    reduce(out2 + 2, w + 4);
+    reduce(out2 + 3, w + 3);
+    reduce(out2 + 4, w + 10);
+    reduce(out2 + 5, w + 1);
+    reduce(out2 + 8, w + 2);
+    reduce(out2 + 9, w + 8);
+    copy(out0 + 0, &p_times_0);
+    copy(out0 + 1, &p_times_0);
+    copy(out1 + 10, &p_times_0);
+    copy(out1 + 11, &p_times_0);
     copy(out2 + 6, &p_times_0);
     copy(out2 + 7, &p_times_0);
-    copy(out2 + 8, &p_times_0);
-    copy(out2 + 9, &p_times_0);
     copy(out2 + 10, &p_times_0);
     copy(out2 + 11, &p_times_0);
-    copy(out3 + 0, out2 + 0);
-    copy(out3 + 1, &p_times_0);
-    copy(out3 + 4, &p_times_0);
-    copy(out3 + 5, &p_times_0);
-    copy(out3 + 6, &p_times_0);
-    copy(out3 + 7, &p_times_0);
-    copy(out3 + 8, &p_times_0);
-    copy(out3 + 9, &p_times_0);
-    copy(out3 + 10, &p_times_0);
-    copy(out3 + 11, &p_times_0);
-    copy(out4 + 8, &p_times_0);
-    copy(out4 + 9, &p_times_0);
-    copy(out4 + 10, &p_times_0);
-    copy(out4 + 11, &p_times_0);
 }
 
-/* d f.
- * Cost in Fp: products 26, reductions 12, linear leaves 61. */
-static NOINLINE void net_times_difference(fp *out, const fp *f, const fp *constants) {
-    fp t[5];
-    wide w[17];
-    mul(w + 0, constants + 4, f + 0);
-    mul(w + 1, constants + 4, f + 1);
-    mul(w + 2, constants + 2, f + 2);
-    mul(w + 3, constants + 3, f + 3);
-    add(t + 0, constants + 2, constants + 3);
+/* The first vector stretched, or with its stretch undone.
+ * Cost in Fp: products 15, reductions 10, linear leaves 18, copies 4. */
+static NOINLINE void weighted_stretch(fp *out, const fp *first, const fp *constants) {
+    fp t[4];
+    wide w[11];
+    mul(w + 0, first + 0, constants + 4);
+    mul(w + 1, first + 1, constants + 5);
+    add(t + 0, first + 0, first + 1);
+    add(t + 1, constants + 4, constants + 5);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub2(w + 2, w + 2, w + 0, w + 1);
+    wide_sub(w + 1, w + 0, w + 1);
+    mul(w + 0, first + 2, constants + 2);
+    mul(w + 3, first + 3, constants + 3);
+    add(t + 0, first + 2, first + 3);
+    add(t + 2, constants + 2, constants + 3);
+    mul(w + 4, t + 0, t + 2);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    mul(w + 0, first + 6, constants + 0);
+    mul(w + 5, first + 7, constants + 1);
+    add(t + 0, first + 6, first + 7);
+    add(t + 3, constants + 0, constants + 1);
+    mul(w + 6, t + 0, t + 3);
+    wide_sub2(w + 6, w + 6, w + 0, w + 5);
+    wide_sub(w + 5, w + 0, w + 5);
+    mul(w + 0, first + 10, constants + 2);
+    mul(w + 7, first + 11, constants + 3);
+    add(t + 3, first + 10, first + 11);
+    mul(w + 8, t + 3, t + 2);
+    wide_sub2(w + 8, w + 8, w + 0, w + 7);
+    wide_sub(w + 7, w + 0, w + 7);
+    mul(w + 0, first + 12, constants + 4);
+    mul(w + 9, first + 13, constants + 5);
+    add(t + 2, first + 12, first + 13);
+    mul(w + 10, t + 2, t + 1);
+    wide_sub2(w + 10, w + 10, w + 0, w + 9);
+    wide_sub(w + 9, w + 0, w + 9);
+    reduce(out + 0, w + 1);
+    reduce(out + 1, w + 2);
+    reduce(out + 2, w + 3);
+    reduce(out + 3, w + 4);
+    reduce(out + 6, w + 5);
+    reduce(out + 7, w + 6);
+    reduce(out + 10, w + 7);
+    reduce(out + 11, w + 8);
+    reduce(out + 12, w + 9);
+    reduce(out + 13, w + 10);
+    copy(out + 4, first + 4);
+    copy(out + 5, first + 5);
+    copy(out + 8, first + 8);
+    copy(out + 9, first + 9);
+}
+
+/* The difference of the two outer terms.
+ * Cost in Fp: linear leaves 12. */
+static NOINLINE void weighted_gap(fp *out, const fp *side, const fp *centre) {
+    fold(out + 0, centre + 0, side + 0, 1, -2);
+    fold(out + 1, centre + 1, side + 1, 1, -2);
+    fold(out + 2, centre + 2, side + 2, 1, -2);
+    fold(out + 3, centre + 3, side + 3, 1, -2);
+    fold(out + 4, centre + 4, side + 4, 1, -2);
+    fold(out + 5, centre + 5, side + 5, 1, -2);
+    fold(out + 6, centre + 6, side + 6, 1, -2);
+    fold(out + 7, centre + 7, side + 7, 1, -2);
+    fold(out + 8, centre + 8, side + 8, 1, -2);
+    fold(out + 9, centre + 9, side + 9, 1, -2);
+    fold(out + 10, centre + 10, side + 10, 1, -2);
+    fold(out + 11, centre + 11, side + 11, 1, -2);
+}
+
+/* d f, over the unit.
+ * Cost in Fp: products 18, reductions 12, linear leaves 41. */
+static NOINLINE void weighted_times_difference(fp *out, const fp *f, const fp *constants) {
+    fp t[3];
+    wide w[13];
+    mul(w + 0, constants + 18, f + 0);
+    mul(w + 1, constants + 19, f + 1);
+    add(t + 0, constants + 18, constants + 19);
+    add(t + 1, f + 0, f + 1);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub(w + 2, w + 0, w + 2);
+    wide_add(w + 2, w + 2, w + 1);
+    wide_sub(w + 0, w + 1, w + 0);
+    mul(w + 1, constants + 18, f + 2);
+    mul(w + 3, constants + 19, f + 3);
     add(t + 1, f + 2, f + 3);
     mul(w + 4, t + 0, t + 1);
-    wide_sub2(w + 4, w + 4, w + 2, w + 3);
-    wide_sub(w + 3, w + 2, w + 3);
-    sub(t + 1, constants + 2, constants + 4, &p_times_2);
-    add(t + 2, f + 0, f + 2);
-    add(t + 3, f + 1, f + 3);
-    mul(w + 2, t + 1, t + 2);
-    mul(w + 5, constants + 3, t + 3);
-    add(t + 4, t + 1, constants + 3);
-    add(t + 3, t + 2, t + 3);
-    mul(w + 6, t + 4, t + 3);
-    wide_sub2(w + 6, w + 6, w + 2, w + 5);
-    wide_sub(w + 5, w + 2, w + 5);
-    wide_add(w + 5, w + 5, w + 0);
-    wide_add(w + 6, w + 6, w + 1);
-    wide_sub(w + 5, w + 5, w + 3);
-    wide_sub(w + 6, w + 6, w + 4);
-    add(t + 3, f + 0, f + 4);
-    add(t + 2, f + 1, f + 5);
-    mul(w + 2, constants + 4, t + 3);
-    mul(w + 7, constants + 4, t + 2);
-    wide_sub(w + 2, w + 0, w + 2);
-    wide_sub(w + 7, w + 1, w + 7);
-    wide_add(w + 2, w + 3, w + 2);
-    wide_add(w + 7, w + 4, w + 7);
-    add(t + 2, f + 2, f + 4);
-    add(t + 3, f + 3, f + 5);
-    mul(w + 8, constants + 2, t + 2);
-    mul(w + 9, constants + 3, t + 3);
-    add(t + 3, t + 2, t + 3);
-    mul(w + 10, t + 0, t + 3);
-    wide_sub2(w + 10, w + 10, w + 8, w + 9);
-    wide_sub2(w + 3, w + 8, w + 9, w + 3);
-    wide_sub(w + 4, w + 10, w + 4);
-    wide_axpy(w + 10, w + 3, w + 4, 9);
-    wide_axpy(w + 3, w + 4, w + 3, -9);
-    wide_add(w + 3, w + 0, w + 3);
-    wide_sub(w + 1, w + 10, w + 1);
-    mul(w + 10, constants + 4, f + 6);
-    mul(w + 0, constants + 4, f + 7);
-    mul(w + 4, constants + 2, f + 8);
-    mul(w + 9, constants + 3, f + 9);
-    add(t + 3, f + 8, f + 9);
-    mul(w + 8, t + 0, t + 3);
-    wide_sub2(w + 8, w + 8, w + 4, w + 9);
-    wide_sub(w + 9, w + 4, w + 9);
-    add(t + 3, f + 6, f + 8);
-    add(t + 2, f + 7, f + 9);
-    mul(w + 4, t + 1, t + 3);
-    mul(w + 11, constants + 3, t + 2);
-    add(t + 2, t + 3, t + 2);
-    mul(w + 12, t + 4, t + 2);
-    wide_sub2(w + 12, w + 12, w + 4, w + 11);
-    wide_sub(w + 11, w + 4, w + 11);
-    wide_add(w + 11, w + 11, w + 10);
-    wide_add(w + 12, w + 12, w + 0);
-    wide_sub(w + 11, w + 11, w + 9);
-    wide_sub(w + 12, w + 12, w + 8);
-    add(t + 2, f + 6, f + 10);
-    add(t + 4, f + 7, f + 11);
-    mul(w + 4, constants + 4, t + 2);
-    mul(w + 13, constants + 4, t + 4);
-    wide_sub(w + 4, w + 10, w + 4);
-    wide_sub(w + 13, w + 0, w + 13);
-    wide_add(w + 4, w + 9, w + 4);
-    wide_add(w + 13, w + 8, w + 13);
-    add(t + 4, f + 8, f + 10);
-    add(t + 2, f + 9, f + 11);
-    mul(w + 14, constants + 2, t + 4);
-    mul(w + 15, constants + 3, t + 2);
-    add(t + 2, t + 4, t + 2);
-    mul(w + 16, t + 0, t + 2);
-    wide_sub2(w + 16, w + 16, w + 14, w + 15);
-    wide_sub2(w + 9, w + 14, w + 15, w + 9);
-    wide_sub(w + 8, w + 16, w + 8);
-    wide_axpy(w + 16, w + 9, w + 8, 9);
-    wide_axpy(w + 9, w + 8, w + 9, -9);
-    wide_add(w + 9, w + 10, w + 9);
-    wide_sub(w + 0, w + 16, w + 0);
-    wide_scale(w + 3, w + 3, -1);
-    reduce(out + 0, w + 3);
-    reduce(out + 1, w + 1);
-    reduce(out + 2, w + 5);
-    reduce(out + 3, w + 6);
-    reduce(out + 4, w + 2);
-    reduce(out + 5, w + 7);
-    wide_scale(w + 9, w + 9, -1);
-    reduce(out + 6, w + 9);
-    reduce(out + 7, w + 0);
-    reduce(out + 8, w + 11);
-    reduce(out + 9, w + 12);
-    reduce(out + 10, w + 4);
-    reduce(out + 11, w + 13);
+    wide_sub(w + 4, w + 1, w + 4);
+    wide_add(w + 4, w + 4, w + 3);
+    wide_sub(w + 1, w + 3, w + 1);
+    wide_lift(w + 1, w + 1, f + 0, 1);
+    wide_lift(w + 4, w + 4, f + 1, 1);
+    mul(w + 3, constants + 18, f + 4);
+    mul(w + 5, constants + 19, f + 5);
+    add(t + 1, f + 4, f + 5);
+    mul(w + 6, t + 0, t + 1);
+    wide_sub(w + 6, w + 3, w + 6);
+    wide_add(w + 6, w + 6, w + 5);
+    wide_sub(w + 3, w + 5, w + 3);
+    wide_lift(w + 3, w + 3, f + 2, 1);
+    wide_lift(w + 6, w + 6, f + 3, 1);
+    fold(t + 1, f + 5, f + 4, 9, 1);
+    fold(t + 2, f + 4, f + 5, 9, -1);
+    wide_lift(w + 0, w + 0, t + 2, 1);
+    wide_lift(w + 2, w + 2, t + 1, 1);
+    mul(w + 5, constants + 18, f + 6);
+    mul(w + 7, constants + 19, f + 7);
+    add(t + 1, f + 6, f + 7);
+    mul(w + 8, t + 0, t + 1);
+    wide_sub(w + 8, w + 5, w + 8);
+    wide_add(w + 8, w + 8, w + 7);
+    wide_sub(w + 5, w + 7, w + 5);
+    mul(w + 7, constants + 18, f + 8);
+    mul(w + 9, constants + 19, f + 9);
+    add(t + 1, f + 8, f + 9);
+    mul(w + 10, t + 0, t + 1);
+    wide_sub(w + 10, w + 7, w + 10);
+    wide_add(w + 10, w + 10, w + 9);
+    wide_sub(w + 7, w + 9, w + 7);
+    wide_lift(w + 7, w + 7, f + 6, 1);
+    wide_lift(w + 10, w + 10, f + 7, 1);
+    mul(w + 9, constants + 18, f + 10);
+    mul(w + 11, constants + 19, f + 11);
+    add(t + 1, f + 10, f + 11);
+    mul(w + 12, t + 0, t + 1);
+    wide_sub(w + 12, w + 9, w + 12);
+    wide_add(w + 12, w + 12, w + 11);
+    wide_sub(w + 9, w + 11, w + 9);
+    wide_lift(w + 9, w + 9, f + 8, 1);
+    wide_lift(w + 12, w + 12, f + 9, 1);
+    fold(t + 1, f + 11, f + 10, 9, 1);
+    fold(t + 0, f + 10, f + 11, 9, -1);
+    wide_lift(w + 5, w + 5, t + 0, 1);
+    wide_lift(w + 8, w + 8, t + 1, 1);
+    reduce(out + 0, w + 0);
+    reduce(out + 1, w + 2);
+    reduce(out + 2, w + 1);
+    reduce(out + 3, w + 4);
+    reduce(out + 4, w + 3);
+    reduce(out + 5, w + 6);
+    reduce(out + 6, w + 5);
+    reduce(out + 7, w + 8);
+    reduce(out + 8, w + 7);
+    reduce(out + 9, w + 10);
+    reduce(out + 10, w + 9);
+    reduce(out + 11, w + 12);
 }
 
-/* The first vector centred at 2 n + digit, and the weights for the second.
- * Cost in Fp: products 90, reductions 48, linear leaves 97. */
-static NOINLINE void net_first_vector_1(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants) {
-    fp t[13];
-    wide w[25];
+/* The stretched first vector centred at 2 n, and the weights for W(2 n, 1) and W(2 n - 1, 1).
+ * Cost in Fp: products 87, reductions 52, linear leaves 150. */
+static NOINLINE void weighted_double(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants) {
+    fp t[31];
+    wide w[21];
     add(t + 0, first + 2, first + 2);
     mul(w + 0, t + 0, first + 3);
     add(t + 0, first + 2, first + 3);
@@ -3969,289 +4195,359 @@ static NOINLINE void net_first_vector_1(fp *out0, fp *out1, fp *out2, const fp *
     add(t + 4, first + 10, first + 11);
     sub(t + 5, first + 10, first + 11, &p_times_2);
     mul(w + 9, t + 4, t + 5);
-    add(t + 5, first + 12, first + 12);
-    mul(w + 10, t + 5, first + 13);
-    add(t + 5, first + 12, first + 13);
-    sub(t + 6, first + 12, first + 13, &p_times_2);
-    mul(w + 11, t + 5, t + 6);
-    mul(w + 12, first + 0, first + 4);
-    mul(w + 13, first + 1, first + 5);
-    add(t + 6, first + 0, first + 1);
-    mul(w + 14, t + 6, t + 1);
-    wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    wide_sub(w + 13, w + 12, w + 13);
-    mul(w + 12, first + 2, first + 6);
-    mul(w + 15, first + 3, first + 7);
-    mul(w + 16, t + 0, t + 2);
-    wide_sub2(w + 16, w + 16, w + 12, w + 15);
-    wide_sub(w + 15, w + 12, w + 15);
-    mul(w + 12, first + 4, first + 8);
-    mul(w + 17, first + 5, first + 9);
-    mul(w + 18, t + 1, t + 3);
-    wide_sub2(w + 18, w + 18, w + 12, w + 17);
-    wide_sub(w + 17, w + 12, w + 17);
-    mul(w + 12, first + 6, first + 10);
-    mul(w + 19, first + 7, first + 11);
-    mul(w + 20, t + 2, t + 4);
-    wide_sub2(w + 20, w + 20, w + 12, w + 19);
-    wide_sub(w + 19, w + 12, w + 19);
-    mul(w + 12, first + 8, first + 12);
-    mul(w + 21, first + 9, first + 13);
-    mul(w + 22, t + 3, t + 5);
-    wide_sub2(w + 22, w + 22, w + 12, w + 21);
-    wide_sub(w + 21, w + 12, w + 21);
-    mul(w + 12, first + 10, first + 14);
-    mul(w + 23, first + 11, first + 15);
-    add(t + 5, first + 14, first + 15);
-    mul(w + 24, t + 4, t + 5);
-    wide_sub2(w + 24, w + 24, w + 12, w + 23);
-    wide_sub(w + 23, w + 12, w + 23);
-    reduce(t + 5, w + 1);
-    reduce(out1 + 2, w + 17);
-    mul(w + 17, t + 5, out1 + 2);
-    reduce_small(t + 4, w + 0);
-    reduce(out1 + 3, w + 18);
-    mul(w + 18, t + 4, out1 + 3);
-    add(t + 4, t + 5, t + 4);
-    add(t + 5, out1 + 2, out1 + 3);
-    mul(w + 0, t + 4, t + 5);
-    wide_sub2(w + 0, w + 0, w + 17, w + 18);
-    reduce(out1 + 0, w + 5);
-    reduce(t + 4, w + 13);
-    mul(w + 13, out1 + 0, t + 4);
-    reduce_small(out1 + 1, w + 4);
-    reduce(t + 3, w + 14);
-    mul(w + 14, out1 + 1, t + 3);
-    add(t + 2, out1 + 0, out1 + 1);
-    add(t + 3, t + 4, t + 3);
-    mul(w + 4, t + 2, t + 3);
-    wide_sub2(w + 4, w + 4, w + 13, w + 14);
+    mul(w + 10, first + 0, first + 4);
+    mul(w + 11, first + 1, first + 5);
+    add(t + 5, first + 0, first + 1);
+    mul(w + 12, t + 5, t + 1);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    wide_sub(w + 11, w + 10, w + 11);
+    mul(w + 10, first + 2, first + 6);
+    mul(w + 13, first + 3, first + 7);
+    mul(w + 14, t + 0, t + 2);
+    wide_sub2(w + 14, w + 14, w + 10, w + 13);
+    wide_sub(w + 13, w + 10, w + 13);
+    mul(w + 10, first + 4, first + 8);
+    mul(w + 15, first + 5, first + 9);
+    mul(w + 16, t + 1, t + 3);
+    wide_sub2(w + 16, w + 16, w + 10, w + 15);
+    wide_sub(w + 15, w + 10, w + 15);
+    mul(w + 10, first + 6, first + 10);
+    mul(w + 17, first + 7, first + 11);
+    mul(w + 18, t + 2, t + 4);
+    wide_sub2(w + 18, w + 18, w + 10, w + 17);
+    wide_sub(w + 17, w + 10, w + 17);
+    mul(w + 10, first + 8, first + 12);
+    mul(w + 19, first + 9, first + 13);
+    add(t + 4, first + 12, first + 13);
+    mul(w + 20, t + 3, t + 4);
+    wide_sub2(w + 20, w + 20, w + 10, w + 19);
+    wide_sub(w + 19, w + 10, w + 19);
+    reduce(t + 4, w + 5);
+    mul(w + 5, t + 4, constants + 12);
+    reduce_small(t + 3, w + 4);
+    mul(w + 4, t + 3, constants + 13);
+    add(t + 2, t + 4, t + 3);
+    add(t + 1, constants + 12, constants + 13);
+    mul(w + 10, t + 2, t + 1);
+    wide_sub2(w + 10, w + 10, w + 5, w + 4);
+    wide_sub(w + 4, w + 5, w + 4);
+    reduce(t + 1, w + 1);
+    reduce(t + 0, w + 11);
+    mul(w + 11, t + 1, t + 0);
+    reduce_small(t + 5, w + 0);
+    reduce(t + 6, w + 12);
+    mul(w + 12, t + 5, t + 6);
+    add(t + 7, t + 1, t + 5);
+    add(t + 8, t + 0, t + 6);
+    mul(w + 0, t + 7, t + 8);
+    wide_sub2(w + 0, w + 0, w + 11, w + 12);
+    wide_sub(w + 12, w + 11, w + 12);
+    reduce(t + 8, w + 3);
+    reduce(t + 7, w + 13);
+    mul(w + 13, t + 8, t + 7);
+    reduce_small(t + 9, w + 2);
+    reduce(t + 10, w + 14);
+    mul(w + 14, t + 9, t + 10);
+    add(t + 11, t + 8, t + 9);
+    add(t + 12, t + 7, t + 10);
+    mul(w + 2, t + 11, t + 12);
+    wide_sub2(w + 2, w + 2, w + 13, w + 14);
     wide_sub(w + 14, w + 13, w + 14);
-    wide_sub2(w + 14, w + 17, w + 18, w + 14);
-    wide_sub(w + 4, w + 0, w + 4);
-    reduce(t + 3, w + 3);
-    mul(w + 3, t + 3, out1 + 2);
-    reduce_small(t + 4, w + 2);
-    mul(w + 2, t + 4, out1 + 3);
-    add(t + 1, t + 3, t + 4);
-    mul(w + 0, t + 1, t + 5);
-    wide_sub2(w + 0, w + 0, w + 3, w + 2);
-    reduce(t + 0, w + 15);
-    mul(w + 15, out1 + 0, t + 0);
-    reduce(t + 6, w + 16);
-    mul(w + 16, out1 + 1, t + 6);
-    add(t + 7, t + 0, t + 6);
-    mul(w + 18, t + 2, t + 7);
-    wide_sub2(w + 18, w + 18, w + 15, w + 16);
+    reduce(t + 13, w + 4);
+    reduce(t + 14, w + 15);
+    mul(w + 15, t + 13, t + 14);
+    reduce(t + 15, w + 10);
+    reduce(t + 16, w + 16);
+    mul(w + 16, t + 15, t + 16);
+    add(t + 17, t + 13, t + 15);
+    add(t + 18, t + 14, t + 16);
+    mul(w + 10, t + 17, t + 18);
+    wide_sub2(w + 10, w + 10, w + 15, w + 16);
     wide_sub(w + 16, w + 15, w + 16);
-    wide_sub2(w + 16, w + 3, w + 2, w + 16);
-    wide_sub(w + 18, w + 0, w + 18);
-    reduce(out2 + 2, w + 19);
-    mul(w + 19, t + 3, out2 + 2);
-    reduce(out2 + 3, w + 20);
-    mul(w + 20, t + 4, out2 + 3);
-    add(t + 4, out2 + 2, out2 + 3);
-    mul(w + 0, t + 1, t + 4);
-    wide_sub2(w + 0, w + 0, w + 19, w + 20);
-    reduce(out2 + 0, w + 7);
-    mul(w + 7, out2 + 0, t + 0);
-    reduce_small(out2 + 1, w + 6);
-    mul(w + 6, out2 + 1, t + 6);
-    add(t + 6, out2 + 0, out2 + 1);
-    mul(w + 2, t + 6, t + 7);
-    wide_sub2(w + 2, w + 2, w + 7, w + 6);
-    wide_sub(w + 6, w + 7, w + 6);
-    wide_sub2(w + 6, w + 19, w + 20, w + 6);
-    wide_sub(w + 2, w + 0, w + 2);
-    mul(w + 0, out1 + 0, out2 + 2);
-    mul(w + 20, out1 + 1, out2 + 3);
-    mul(w + 19, t + 2, t + 4);
-    wide_sub2(w + 19, w + 19, w + 0, w + 20);
-    mul(w + 7, out2 + 0, out1 + 2);
-    mul(w + 3, out2 + 1, out1 + 3);
-    mul(w + 15, t + 6, t + 5);
-    wide_sub2(w + 15, w + 15, w + 7, w + 3);
-    wide_sub(w + 3, w + 7, w + 3);
-    wide_sub2(w + 3, w + 0, w + 20, w + 3);
-    wide_sub(w + 15, w + 19, w + 15);
-    reduce(t + 7, w + 21);
-    mul(w + 21, out1 + 0, t + 7);
-    reduce(t + 0, w + 22);
-    mul(w + 22, out1 + 1, t + 0);
-    add(t + 1, t + 7, t + 0);
-    mul(w + 19, t + 2, t + 1);
-    wide_sub2(w + 19, w + 19, w + 21, w + 22);
-    reduce(t + 2, w + 9);
-    mul(w + 9, t + 2, out1 + 2);
-    reduce_small(t + 3, w + 8);
-    mul(w + 8, t + 3, out1 + 3);
-    add(t + 8, t + 2, t + 3);
-    mul(w + 20, t + 8, t + 5);
-    wide_sub2(w + 20, w + 20, w + 9, w + 8);
-    wide_sub(w + 8, w + 9, w + 8);
-    wide_sub2(w + 8, w + 21, w + 22, w + 8);
+    reduce(t + 19, w + 7);
+    reduce(t + 20, w + 17);
+    mul(w + 17, t + 19, t + 20);
+    reduce_small(t + 21, w + 6);
+    reduce(t + 22, w + 18);
+    mul(w + 18, t + 21, t + 22);
+    add(t + 23, t + 19, t + 21);
+    add(t + 24, t + 20, t + 22);
+    mul(w + 6, t + 23, t + 24);
+    wide_sub2(w + 6, w + 6, w + 17, w + 18);
+    wide_sub(w + 18, w + 17, w + 18);
+    reduce(t + 24, w + 9);
+    reduce(t + 23, w + 19);
+    mul(w + 19, t + 24, t + 23);
+    reduce_small(t + 25, w + 8);
+    reduce(t + 26, w + 20);
+    mul(w + 20, t + 25, t + 26);
+    add(t + 27, t + 24, t + 25);
+    add(t + 28, t + 23, t + 26);
+    mul(w + 8, t + 27, t + 28);
+    wide_sub2(w + 8, w + 8, w + 19, w + 20);
     wide_sub(w + 20, w + 19, w + 20);
-    mul(w + 19, out2 + 0, t + 7);
-    mul(w + 22, out2 + 1, t + 0);
-    mul(w + 21, t + 6, t + 1);
-    wide_sub2(w + 21, w + 21, w + 19, w + 22);
-    mul(w + 9, t + 2, out2 + 2);
-    mul(w + 0, t + 3, out2 + 3);
-    mul(w + 7, t + 8, t + 4);
-    wide_sub2(w + 7, w + 7, w + 9, w + 0);
-    wide_sub(w + 0, w + 9, w + 0);
-    wide_sub2(w + 0, w + 19, w + 22, w + 0);
-    wide_sub(w + 7, w + 21, w + 7);
-    reduce(t + 5, w + 23);
-    mul(w + 23, out2 + 0, t + 5);
-    reduce(t + 9, w + 24);
-    mul(w + 24, out2 + 1, t + 9);
-    add(t + 10, t + 5, t + 9);
-    mul(w + 21, t + 6, t + 10);
-    wide_sub2(w + 21, w + 21, w + 23, w + 24);
-    reduce(t + 6, w + 11);
-    mul(w + 11, t + 6, out2 + 2);
-    reduce_small(t + 11, w + 10);
-    mul(w + 10, t + 11, out2 + 3);
-    add(t + 12, t + 6, t + 11);
-    mul(w + 22, t + 12, t + 4);
-    wide_sub2(w + 22, w + 22, w + 11, w + 10);
+    sub(t + 28, t + 1, t + 8, &p_times_2);
+    sub(t + 27, t + 5, t + 9, &p_times_2);
+    add(t + 29, t + 0, t + 7);
+    add(t + 30, t + 6, t + 10);
+    mul(w + 19, t + 28, t + 29);
+    mul(w + 9, t + 27, t + 30);
+    fold(t + 27, t + 28, t + 27, 1, 1);
+    add(t + 30, t + 29, t + 30);
+    mul(w + 17, t + 27, t + 30);
+    wide_sub2(w + 17, w + 17, w + 19, w + 9);
+    wide_sub2(w + 9, w + 19, w + 9, w + 12);
+    wide_sub(w + 17, w + 17, w + 0);
+    wide_add(w + 9, w + 9, w + 14);
+    wide_add(w + 17, w + 17, w + 2);
+    sub(t + 1, t + 1, t + 13, &p_times_2);
+    sub(t + 5, t + 5, t + 15, &p_times_2);
+    add(t + 0, t + 0, t + 14);
+    add(t + 6, t + 6, t + 16);
+    mul(w + 19, t + 1, t + 0);
+    mul(w + 7, t + 5, t + 6);
+    fold(t + 5, t + 1, t + 5, 1, 1);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 15, t + 5, t + 6);
+    wide_sub2(w + 15, w + 15, w + 19, w + 7);
+    wide_sub2(w + 12, w + 19, w + 7, w + 12);
+    wide_sub(w + 0, w + 15, w + 0);
+    wide_add(w + 12, w + 12, w + 16);
+    wide_add(w + 0, w + 0, w + 10);
+    sub(t + 6, t + 8, t + 13, &p_times_2);
+    sub(t + 5, t + 9, t + 15, &p_times_2);
+    add(t + 0, t + 7, t + 14);
+    add(t + 1, t + 10, t + 16);
+    mul(w + 15, t + 6, t + 0);
+    mul(w + 7, t + 5, t + 1);
+    fold(t + 5, t + 6, t + 5, 1, 1);
+    add(t + 1, t + 0, t + 1);
+    mul(w + 19, t + 5, t + 1);
+    wide_sub2(w + 19, w + 19, w + 15, w + 7);
+    wide_sub2(w + 7, w + 15, w + 7, w + 14);
+    wide_sub(w + 19, w + 19, w + 2);
+    wide_add(w + 7, w + 7, w + 16);
+    wide_add(w + 19, w + 19, w + 10);
+    sub(t + 1, t + 8, t + 19, &p_times_2);
+    sub(t + 5, t + 9, t + 21, &p_times_2);
+    add(t + 0, t + 7, t + 20);
+    add(t + 6, t + 10, t + 22);
+    mul(w + 15, t + 1, t + 0);
+    mul(w + 4, t + 5, t + 6);
+    fold(t + 5, t + 1, t + 5, 1, 1);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 13, t + 5, t + 6);
+    wide_sub2(w + 13, w + 13, w + 15, w + 4);
+    wide_sub2(w + 14, w + 15, w + 4, w + 14);
+    wide_sub(w + 2, w + 13, w + 2);
+    wide_add(w + 14, w + 14, w + 18);
+    wide_add(w + 2, w + 2, w + 6);
+    sub(t + 6, t + 13, t + 19, &p_times_2);
+    sub(t + 5, t + 15, t + 21, &p_times_2);
+    add(t + 0, t + 14, t + 20);
+    add(t + 1, t + 16, t + 22);
+    mul(w + 13, t + 6, t + 0);
+    mul(w + 4, t + 5, t + 1);
+    fold(t + 5, t + 6, t + 5, 1, 1);
+    add(t + 1, t + 0, t + 1);
+    mul(w + 15, t + 5, t + 1);
+    wide_sub2(w + 15, w + 15, w + 13, w + 4);
+    wide_sub2(w + 4, w + 13, w + 4, w + 16);
+    wide_sub(w + 15, w + 15, w + 10);
+    wide_add(w + 4, w + 4, w + 18);
+    wide_add(w + 15, w + 15, w + 6);
+    sub(t + 1, t + 13, t + 24, &p_times_2);
+    sub(t + 5, t + 15, t + 25, &p_times_2);
+    add(t + 0, t + 14, t + 23);
+    add(t + 6, t + 16, t + 26);
+    mul(w + 13, t + 1, t + 0);
+    mul(w + 3, t + 5, t + 6);
+    fold(t + 5, t + 1, t + 5, 1, 1);
+    add(t + 6, t + 0, t + 6);
+    mul(w + 11, t + 5, t + 6);
+    wide_sub2(w + 11, w + 11, w + 13, w + 3);
+    wide_sub2(w + 16, w + 13, w + 3, w + 16);
     wide_sub(w + 10, w + 11, w + 10);
-    wide_sub2(w + 10, w + 23, w + 24, w + 10);
-    wide_sub(w + 22, w + 21, w + 22);
-    mul(w + 21, t + 2, t + 5);
-    mul(w + 24, t + 3, t + 9);
-    mul(w + 23, t + 8, t + 10);
-    wide_sub2(w + 23, w + 23, w + 21, w + 24);
-    mul(w + 11, t + 6, t + 7);
-    mul(w + 19, t + 11, t + 0);
-    mul(w + 9, t + 12, t + 1);
-    wide_sub2(w + 9, w + 9, w + 11, w + 19);
-    wide_sub(w + 19, w + 11, w + 19);
-    wide_sub2(w + 19, w + 21, w + 24, w + 19);
-    wide_sub(w + 9, w + 23, w + 9);
-    reduce(t + 1, w + 16);
-    mul(w + 16, t + 1, constants + 0);
-    reduce(t + 12, w + 18);
-    mul(w + 18, t + 12, constants + 1);
-    add(t + 12, t + 1, t + 12);
-    add(t + 1, constants + 0, constants + 1);
-    mul(w + 23, t + 12, t + 1);
-    wide_sub2(w + 23, w + 23, w + 16, w + 18);
-    wide_sub(w + 18, w + 16, w + 18);
-    reduce(t + 12, w + 3);
-    mul(w + 3, t + 12, constants + 0);
-    reduce(t + 0, w + 15);
-    mul(w + 15, t + 0, constants + 1);
-    add(t + 0, t + 12, t + 0);
-    mul(w + 16, t + 0, t + 1);
-    wide_sub2(w + 16, w + 16, w + 3, w + 15);
-    wide_sub(w + 15, w + 3, w + 15);
-    reduce(t + 0, w + 0);
-    mul(w + 0, t + 0, constants + 0);
-    reduce(t + 12, w + 7);
-    mul(w + 7, t + 12, constants + 1);
-    add(t + 12, t + 0, t + 12);
-    mul(w + 3, t + 12, t + 1);
-    wide_sub2(w + 3, w + 3, w + 0, w + 7);
-    wide_sub(w + 7, w + 0, w + 7);
-    reduce(t + 12, w + 19);
-    mul(w + 19, t + 12, constants + 0);
-    reduce(t + 0, w + 9);
-    mul(w + 9, t + 0, constants + 1);
-    add(t + 0, t + 12, t + 0);
-    mul(w + 0, t + 0, t + 1);
-    wide_sub2(w + 0, w + 0, w + 19, w + 9);
-    wide_sub(w + 9, w + 19, w + 9);
-    reduce(out0 + 0, w + 14);
-    reduce(out0 + 1, w + 4);
-    reduce(out0 + 2, w + 18);
-    reduce(out0 + 3, w + 23);
-    reduce(out0 + 4, w + 6);
-    reduce(out0 + 5, w + 2);
-    reduce(out0 + 6, w + 15);
-    reduce(out0 + 7, w + 16);
-    reduce(out0 + 8, w + 8);
-    reduce(out0 + 9, w + 20);
-    reduce(out0 + 10, w + 7);
-    reduce(out0 + 11, w + 3);
-    reduce(out0 + 12, w + 10);
-    reduce(out0 + 13, w + 22);
-    reduce(out0 + 14, w + 9);
-    reduce(out0 + 15, w + 0);
+    wide_add(w + 16, w + 16, w + 20);
+    wide_add(w + 10, w + 10, w + 8);
+    sub(t + 24, t + 19, t + 24, &p_times_2);
+    sub(t + 25, t + 21, t + 25, &p_times_2);
+    add(t + 23, t + 20, t + 23);
+    add(t + 26, t + 22, t + 26);
+    mul(w + 11, t + 24, t + 23);
+    mul(w + 3, t + 25, t + 26);
+    fold(t + 25, t + 24, t + 25, 1, 1);
+    add(t + 26, t + 23, t + 26);
+    mul(w + 13, t + 25, t + 26);
+    wide_sub2(w + 13, w + 13, w + 11, w + 3);
+    wide_sub2(w + 18, w + 11, w + 3, w + 18);
+    wide_sub(w + 6, w + 13, w + 6);
+    wide_add(w + 20, w + 18, w + 20);
+    wide_add(w + 8, w + 6, w + 8);
+    mul(w + 6, t + 13, t + 4);
+    mul(w + 18, t + 15, t + 3);
+    mul(w + 13, t + 17, t + 2);
+    wide_sub2(w + 13, w + 13, w + 6, w + 18);
+    wide_sub(w + 18, w + 6, w + 18);
+    reduce(out0 + 6, w + 14);
+    reduce(t + 17, w + 18);
+    mul(w + 18, out0 + 6, t + 17);
+    reduce(out0 + 7, w + 2);
+    reduce(t + 15, w + 13);
+    mul(w + 13, out0 + 7, t + 15);
+    add(t + 13, out0 + 6, out0 + 7);
+    add(t + 15, t + 17, t + 15);
+    mul(w + 2, t + 13, t + 15);
+    wide_sub2(w + 2, w + 2, w + 18, w + 13);
+    wide_sub(w + 13, w + 18, w + 13);
+    add(t + 15, t + 14, t + 14);
+    mul(w + 18, t + 15, t + 16);
+    sub(t + 15, t + 14, t + 16, &p_times_2);
+    mul(w + 14, t + 18, t + 15);
+    reduce(t + 15, w + 14);
+    mul(w + 14, out0 + 6, t + 15);
+    reduce_small(t + 17, w + 18);
+    mul(w + 18, out0 + 7, t + 17);
+    add(t + 17, t + 15, t + 17);
+    mul(w + 6, t + 13, t + 17);
+    wide_sub2(w + 6, w + 6, w + 14, w + 18);
+    wide_sub(w + 18, w + 14, w + 18);
+    mul(w + 14, t + 8, t + 4);
+    mul(w + 3, t + 9, t + 3);
+    mul(w + 11, t + 11, t + 2);
+    wide_sub2(w + 11, w + 11, w + 14, w + 3);
+    wide_sub(w + 3, w + 14, w + 3);
+    reduce(out0 + 8, w + 4);
+    reduce(t + 2, w + 3);
+    mul(w + 3, out0 + 8, t + 2);
+    reduce(out0 + 9, w + 15);
+    reduce(t + 11, w + 11);
+    mul(w + 11, out0 + 9, t + 11);
+    add(t + 3, out0 + 8, out0 + 9);
+    add(t + 11, t + 2, t + 11);
+    mul(w + 15, t + 3, t + 11);
+    wide_sub2(w + 15, w + 15, w + 3, w + 11);
+    wide_sub(w + 11, w + 3, w + 11);
+    mul(w + 3, t + 7, t + 14);
+    mul(w + 4, t + 10, t + 16);
+    mul(w + 14, t + 12, t + 18);
+    wide_sub2(w + 14, w + 14, w + 3, w + 4);
+    wide_sub(w + 4, w + 3, w + 4);
+    reduce(t + 18, w + 4);
+    mul(w + 4, out0 + 8, t + 18);
+    reduce(t + 12, w + 14);
+    mul(w + 14, out0 + 9, t + 12);
+    add(t + 12, t + 18, t + 12);
+    mul(w + 3, t + 3, t + 12);
+    wide_sub2(w + 3, w + 3, w + 4, w + 14);
+    wide_sub(w + 14, w + 4, w + 14);
+    reduce(out0 + 0, w + 9);
+    reduce(out0 + 1, w + 17);
+    reduce(out0 + 2, w + 12);
+    reduce(out0 + 3, w + 0);
+    reduce(out0 + 4, w + 7);
+    reduce(out0 + 5, w + 19);
+    reduce(out0 + 10, w + 16);
+    reduce(out0 + 11, w + 10);
+    reduce(out0 + 12, w + 20);
+    reduce(out0 + 13, w + 8);
+    reduce(out1 + 0, w + 13);
+    reduce(out1 + 1, w + 2);
+    reduce(out1 + 2, w + 18);
+    reduce(out1 + 3, w + 6);
+    reduce(out2 + 0, w + 11);
+    reduce(out2 + 1, w + 15);
+    reduce(out2 + 2, w + 14);
+    reduce(out2 + 3, w + 3);
 }
 
-/* One term of the second vector.
- * Cost in Fp: products 36, reductions 12, linear leaves 44. */
-static NOINLINE void net_second_term(fp *out, const fp *weights, const fp *square, const fp *product_) {
-    fp t[2];
-    wide w[31];
-    mul(w + 0, product_ + 0, weights + 0);
-    mul(w + 1, product_ + 1, weights + 1);
-    add(t + 0, product_ + 0, product_ + 1);
-    add(t + 1, weights + 0, weights + 1);
-    mul(w + 2, t + 0, t + 1);
+/* W(2 n, 1) and its neighbour, weighted.
+ * Cost in Fp: products 72, reductions 24, linear leaves 92. */
+static NOINLINE void weighted_second_vector(fp *out0, fp *out1, const fp *even, const fp *odd, const fp *squares0, const fp *squares1, const fp *squares2) {
+    fp t[25];
+    wide w[43];
+    sub(t + 0, squares0 + 0, squares1 + 0, &p_times_2);
+    sub(t + 1, squares0 + 1, squares1 + 1, &p_times_2);
+    sub(t + 2, squares0 + 2, squares1 + 2, &p_times_2);
+    sub(t + 3, squares0 + 3, squares1 + 3, &p_times_2);
+    sub(t + 4, squares0 + 4, squares1 + 4, &p_times_2);
+    sub(t + 5, squares0 + 5, squares1 + 5, &p_times_2);
+    sub(t + 6, squares0 + 6, squares1 + 6, &p_times_2);
+    sub(t + 7, squares0 + 7, squares1 + 7, &p_times_2);
+    sub(t + 8, squares0 + 8, squares1 + 8, &p_times_2);
+    sub(t + 9, squares0 + 9, squares1 + 9, &p_times_2);
+    sub(t + 10, squares0 + 10, squares1 + 10, &p_times_2);
+    sub(t + 11, squares0 + 11, squares1 + 11, &p_times_2);
+    fold(t + 12, t + 5, t + 4, 9, 1);
+    fold(t + 5, t + 4, t + 5, 9, -1);
+    fold(t + 4, t + 11, t + 10, 9, 1);
+    fold(t + 11, t + 10, t + 11, 9, -1);
+    mul(w + 0, t + 5, even + 0);
+    mul(w + 1, t + 12, even + 1);
+    add(t + 10, t + 5, t + 12);
+    add(t + 13, even + 0, even + 1);
+    mul(w + 2, t + 10, t + 13);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
-    mul(w + 3, product_ + 2, weights + 0);
-    mul(w + 4, product_ + 3, weights + 1);
-    add(t + 0, product_ + 2, product_ + 3);
-    mul(w + 5, t + 0, t + 1);
+    mul(w + 3, t + 0, even + 0);
+    mul(w + 4, t + 1, even + 1);
+    fold(t + 14, t + 0, t + 1, 1, 1);
+    mul(w + 5, t + 14, t + 13);
     wide_sub2(w + 5, w + 5, w + 3, w + 4);
-    mul(w + 6, product_ + 4, weights + 0);
-    mul(w + 7, product_ + 5, weights + 1);
-    add(t + 0, product_ + 4, product_ + 5);
-    mul(w + 8, t + 0, t + 1);
+    mul(w + 6, t + 2, even + 0);
+    mul(w + 7, t + 3, even + 1);
+    fold(t + 15, t + 2, t + 3, 1, 1);
+    mul(w + 8, t + 15, t + 13);
     wide_sub2(w + 8, w + 8, w + 6, w + 7);
-    mul(w + 9, product_ + 6, weights + 0);
-    mul(w + 10, product_ + 7, weights + 1);
-    add(t + 0, product_ + 6, product_ + 7);
-    mul(w + 11, t + 0, t + 1);
+    mul(w + 9, t + 11, even + 0);
+    mul(w + 10, t + 4, even + 1);
+    add(t + 16, t + 11, t + 4);
+    mul(w + 11, t + 16, t + 13);
     wide_sub2(w + 11, w + 11, w + 9, w + 10);
-    mul(w + 12, product_ + 8, weights + 0);
-    mul(w + 13, product_ + 9, weights + 1);
-    add(t + 0, product_ + 8, product_ + 9);
-    mul(w + 14, t + 0, t + 1);
+    mul(w + 12, t + 6, even + 0);
+    mul(w + 13, t + 7, even + 1);
+    fold(t + 17, t + 6, t + 7, 1, 1);
+    mul(w + 14, t + 17, t + 13);
     wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    mul(w + 15, product_ + 10, weights + 0);
-    mul(w + 16, product_ + 11, weights + 1);
-    add(t + 0, product_ + 10, product_ + 11);
-    mul(w + 17, t + 0, t + 1);
+    mul(w + 15, t + 8, even + 0);
+    mul(w + 16, t + 9, even + 1);
+    fold(t + 18, t + 8, t + 9, 1, 1);
+    mul(w + 17, t + 18, t + 13);
     wide_sub2(w + 17, w + 17, w + 15, w + 16);
-    mul(w + 18, square + 0, weights + 2);
-    mul(w + 19, square + 1, weights + 3);
-    add(t + 1, square + 0, square + 1);
-    add(t + 0, weights + 2, weights + 3);
-    mul(w + 20, t + 1, t + 0);
+    mul(w + 18, squares2 + 0, even + 2);
+    mul(w + 19, squares2 + 1, even + 3);
+    add(t + 13, squares2 + 0, squares2 + 1);
+    add(t + 19, even + 2, even + 3);
+    mul(w + 20, t + 13, t + 19);
     wide_sub2(w + 20, w + 20, w + 18, w + 19);
     wide_sub(w + 19, w + 18, w + 19);
-    mul(w + 18, square + 2, weights + 2);
-    mul(w + 21, square + 3, weights + 3);
-    add(t + 1, square + 2, square + 3);
-    mul(w + 22, t + 1, t + 0);
+    mul(w + 18, squares2 + 2, even + 2);
+    mul(w + 21, squares2 + 3, even + 3);
+    add(t + 20, squares2 + 2, squares2 + 3);
+    mul(w + 22, t + 20, t + 19);
     wide_sub2(w + 22, w + 22, w + 18, w + 21);
     wide_sub(w + 21, w + 18, w + 21);
-    mul(w + 18, square + 4, weights + 2);
-    mul(w + 23, square + 5, weights + 3);
-    add(t + 1, square + 4, square + 5);
-    mul(w + 24, t + 1, t + 0);
+    mul(w + 18, squares2 + 4, even + 2);
+    mul(w + 23, squares2 + 5, even + 3);
+    add(t + 21, squares2 + 4, squares2 + 5);
+    mul(w + 24, t + 21, t + 19);
     wide_sub2(w + 24, w + 24, w + 18, w + 23);
     wide_sub(w + 23, w + 18, w + 23);
-    mul(w + 18, square + 6, weights + 2);
-    mul(w + 25, square + 7, weights + 3);
-    add(t + 1, square + 6, square + 7);
-    mul(w + 26, t + 1, t + 0);
+    mul(w + 18, squares2 + 6, even + 2);
+    mul(w + 25, squares2 + 7, even + 3);
+    add(t + 22, squares2 + 6, squares2 + 7);
+    mul(w + 26, t + 22, t + 19);
     wide_sub2(w + 26, w + 26, w + 18, w + 25);
     wide_sub(w + 25, w + 18, w + 25);
-    mul(w + 18, square + 8, weights + 2);
-    mul(w + 27, square + 9, weights + 3);
-    add(t + 1, square + 8, square + 9);
-    mul(w + 28, t + 1, t + 0);
+    mul(w + 18, squares2 + 8, even + 2);
+    mul(w + 27, squares2 + 9, even + 3);
+    add(t + 23, squares2 + 8, squares2 + 9);
+    mul(w + 28, t + 23, t + 19);
     wide_sub2(w + 28, w + 28, w + 18, w + 27);
     wide_sub(w + 27, w + 18, w + 27);
-    mul(w + 18, square + 10, weights + 2);
-    mul(w + 29, square + 11, weights + 3);
-    add(t + 1, square + 10, square + 11);
-    mul(w + 30, t + 1, t + 0);
+    mul(w + 18, squares2 + 10, even + 2);
+    mul(w + 29, squares2 + 11, even + 3);
+    add(t + 24, squares2 + 10, squares2 + 11);
+    mul(w + 30, t + 24, t + 19);
     wide_sub2(w + 30, w + 30, w + 18, w + 29);
     wide_sub(w + 29, w + 18, w + 29);
     wide_sub2(w + 19, w + 0, w + 1, w + 19);
@@ -4266,316 +4562,528 @@ static NOINLINE void net_second_term(fp *out, const fp *weights, const fp *squar
     wide_sub(w + 28, w + 14, w + 28);
     wide_sub2(w + 29, w + 15, w + 16, w + 29);
     wide_sub(w + 30, w + 17, w + 30);
-    reduce(out + 0, w + 19);
-    reduce(out + 1, w + 20);
-    reduce(out + 2, w + 21);
-    reduce(out + 3, w + 22);
-    reduce(out + 4, w + 23);
-    reduce(out + 5, w + 24);
-    reduce(out + 6, w + 25);
-    reduce(out + 7, w + 26);
-    reduce(out + 8, w + 27);
-    reduce(out + 9, w + 28);
-    reduce(out + 10, w + 29);
-    reduce(out + 11, w + 30);
+    mul(w + 17, t + 5, odd + 0);
+    mul(w + 16, t + 12, odd + 1);
+    add(t + 12, odd + 0, odd + 1);
+    mul(w + 15, t + 10, t + 12);
+    wide_sub2(w + 15, w + 15, w + 17, w + 16);
+    mul(w + 14, t + 0, odd + 0);
+    mul(w + 13, t + 1, odd + 1);
+    mul(w + 12, t + 14, t + 12);
+    wide_sub2(w + 12, w + 12, w + 14, w + 13);
+    mul(w + 11, t + 2, odd + 0);
+    mul(w + 10, t + 3, odd + 1);
+    mul(w + 9, t + 15, t + 12);
+    wide_sub2(w + 9, w + 9, w + 11, w + 10);
+    mul(w + 8, t + 11, odd + 0);
+    mul(w + 7, t + 4, odd + 1);
+    mul(w + 6, t + 16, t + 12);
+    wide_sub2(w + 6, w + 6, w + 8, w + 7);
+    mul(w + 5, t + 6, odd + 0);
+    mul(w + 4, t + 7, odd + 1);
+    mul(w + 3, t + 17, t + 12);
+    wide_sub2(w + 3, w + 3, w + 5, w + 4);
+    mul(w + 2, t + 8, odd + 0);
+    mul(w + 1, t + 9, odd + 1);
+    mul(w + 0, t + 18, t + 12);
+    wide_sub2(w + 0, w + 0, w + 2, w + 1);
+    mul(w + 18, squares2 + 0, odd + 2);
+    mul(w + 31, squares2 + 1, odd + 3);
+    add(t + 12, odd + 2, odd + 3);
+    mul(w + 32, t + 13, t + 12);
+    wide_sub2(w + 32, w + 32, w + 18, w + 31);
+    wide_sub(w + 31, w + 18, w + 31);
+    mul(w + 18, squares2 + 2, odd + 2);
+    mul(w + 33, squares2 + 3, odd + 3);
+    mul(w + 34, t + 20, t + 12);
+    wide_sub2(w + 34, w + 34, w + 18, w + 33);
+    wide_sub(w + 33, w + 18, w + 33);
+    mul(w + 18, squares2 + 4, odd + 2);
+    mul(w + 35, squares2 + 5, odd + 3);
+    mul(w + 36, t + 21, t + 12);
+    wide_sub2(w + 36, w + 36, w + 18, w + 35);
+    wide_sub(w + 35, w + 18, w + 35);
+    mul(w + 18, squares2 + 6, odd + 2);
+    mul(w + 37, squares2 + 7, odd + 3);
+    mul(w + 38, t + 22, t + 12);
+    wide_sub2(w + 38, w + 38, w + 18, w + 37);
+    wide_sub(w + 37, w + 18, w + 37);
+    mul(w + 18, squares2 + 8, odd + 2);
+    mul(w + 39, squares2 + 9, odd + 3);
+    mul(w + 40, t + 23, t + 12);
+    wide_sub2(w + 40, w + 40, w + 18, w + 39);
+    wide_sub(w + 39, w + 18, w + 39);
+    mul(w + 18, squares2 + 10, odd + 2);
+    mul(w + 41, squares2 + 11, odd + 3);
+    mul(w + 42, t + 24, t + 12);
+    wide_sub2(w + 42, w + 42, w + 18, w + 41);
+    wide_sub(w + 41, w + 18, w + 41);
+    wide_sub2(w + 31, w + 17, w + 16, w + 31);
+    wide_sub(w + 32, w + 15, w + 32);
+    wide_sub2(w + 33, w + 14, w + 13, w + 33);
+    wide_sub(w + 34, w + 12, w + 34);
+    wide_sub2(w + 35, w + 11, w + 10, w + 35);
+    wide_sub(w + 36, w + 9, w + 36);
+    wide_sub2(w + 37, w + 8, w + 7, w + 37);
+    wide_sub(w + 38, w + 6, w + 38);
+    wide_sub2(w + 39, w + 5, w + 4, w + 39);
+    wide_sub(w + 40, w + 3, w + 40);
+    wide_sub2(w + 41, w + 2, w + 1, w + 41);
+    wide_sub(w + 42, w + 0, w + 42);
+    reduce(out0 + 0, w + 19);
+    reduce(out0 + 1, w + 20);
+    reduce(out0 + 2, w + 21);
+    reduce(out0 + 3, w + 22);
+    reduce(out0 + 4, w + 23);
+    reduce(out0 + 5, w + 24);
+    reduce(out0 + 6, w + 25);
+    reduce(out0 + 7, w + 26);
+    reduce(out0 + 8, w + 27);
+    reduce(out0 + 9, w + 28);
+    reduce(out0 + 10, w + 29);
+    reduce(out0 + 11, w + 30);
+    reduce(out1 + 0, w + 31);
+    reduce(out1 + 1, w + 32);
+    reduce(out1 + 2, w + 33);
+    reduce(out1 + 3, w + 34);
+    reduce(out1 + 4, w + 35);
+    reduce(out1 + 5, w + 36);
+    reduce(out1 + 6, w + 37);
+    reduce(out1 + 7, w + 38);
+    reduce(out1 + 8, w + 39);
+    reduce(out1 + 9, w + 40);
+    reduce(out1 + 10, w + 41);
+    reduce(out1 + 11, w + 42);
 }
 
-/* One term of the second vector.
- * Cost in Fp: products 36, reductions 12, linear leaves 50. */
-static NOINLINE void net_second_term_v2(fp *out, const fp *weights, const fp *square, const fp *product_) {
-    fp t[2];
-    wide w[31];
-    mul(w + 0, product_ + 0, weights + 0);
-    mul(w + 1, product_ + 1, weights + 1);
-    add(t + 0, product_ + 0, product_ + 1);
-    add(t + 1, weights + 0, weights + 1);
-    mul(w + 2, t + 0, t + 1);
-    wide_sub2(w + 2, w + 2, w + 0, w + 1);
-    mul(w + 3, product_ + 2, weights + 0);
-    mul(w + 4, product_ + 3, weights + 1);
-    add(t + 0, product_ + 2, product_ + 3);
-    mul(w + 5, t + 0, t + 1);
-    wide_sub2(w + 5, w + 5, w + 3, w + 4);
-    mul(w + 6, product_ + 4, weights + 0);
-    mul(w + 7, product_ + 5, weights + 1);
-    add(t + 0, product_ + 4, product_ + 5);
-    mul(w + 8, t + 0, t + 1);
-    wide_sub2(w + 8, w + 8, w + 6, w + 7);
-    mul(w + 9, product_ + 6, weights + 0);
-    mul(w + 10, product_ + 7, weights + 1);
-    add(t + 0, product_ + 6, product_ + 7);
-    mul(w + 11, t + 0, t + 1);
-    wide_sub2(w + 11, w + 11, w + 9, w + 10);
-    mul(w + 12, product_ + 8, weights + 0);
-    mul(w + 13, product_ + 9, weights + 1);
-    add(t + 0, product_ + 8, product_ + 9);
-    mul(w + 14, t + 0, t + 1);
-    wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    mul(w + 15, product_ + 10, weights + 0);
-    mul(w + 16, product_ + 11, weights + 1);
-    add(t + 0, product_ + 10, product_ + 11);
-    mul(w + 17, t + 0, t + 1);
-    wide_sub2(w + 17, w + 17, w + 15, w + 16);
-    mul(w + 18, square + 0, weights + 2);
-    mul(w + 19, square + 1, weights + 3);
-    add(t + 1, square + 0, square + 1);
-    add(t + 0, weights + 2, weights + 3);
-    mul(w + 20, t + 1, t + 0);
-    wide_sub2(w + 20, w + 20, w + 18, w + 19);
-    wide_sub(w + 19, w + 18, w + 19);
-    mul(w + 18, square + 2, weights + 2);
-    mul(w + 21, square + 3, weights + 3);
-    add(t + 1, square + 2, square + 3);
-    mul(w + 22, t + 1, t + 0);
-    wide_sub2(w + 22, w + 22, w + 18, w + 21);
-    wide_sub(w + 21, w + 18, w + 21);
-    mul(w + 18, square + 4, weights + 2);
-    mul(w + 23, square + 5, weights + 3);
-    add(t + 1, square + 4, square + 5);
-    mul(w + 24, t + 1, t + 0);
-    wide_sub2(w + 24, w + 24, w + 18, w + 23);
-    wide_sub(w + 23, w + 18, w + 23);
-    mul(w + 18, square + 6, weights + 2);
-    mul(w + 25, square + 7, weights + 3);
-    add(t + 1, square + 6, square + 7);
-    mul(w + 26, t + 1, t + 0);
-    wide_sub2(w + 26, w + 26, w + 18, w + 25);
-    wide_sub(w + 25, w + 18, w + 25);
-    mul(w + 18, square + 8, weights + 2);
-    mul(w + 27, square + 9, weights + 3);
-    add(t + 1, square + 8, square + 9);
-    mul(w + 28, t + 1, t + 0);
-    wide_sub2(w + 28, w + 28, w + 18, w + 27);
-    wide_sub(w + 27, w + 18, w + 27);
-    mul(w + 18, square + 10, weights + 2);
-    mul(w + 29, square + 11, weights + 3);
-    add(t + 1, square + 10, square + 11);
-    mul(w + 30, t + 1, t + 0);
-    wide_sub2(w + 30, w + 30, w + 18, w + 29);
-    wide_sub(w + 29, w + 18, w + 29);
-    wide_sub2(w + 19, w + 0, w + 1, w + 19);
-    wide_sub(w + 20, w + 2, w + 20);
-    wide_sub2(w + 21, w + 3, w + 4, w + 21);
-    wide_sub(w + 22, w + 5, w + 22);
-    wide_sub2(w + 23, w + 6, w + 7, w + 23);
-    wide_sub(w + 24, w + 8, w + 24);
-    wide_sub2(w + 25, w + 9, w + 10, w + 25);
-    wide_sub(w + 26, w + 11, w + 26);
-    wide_sub2(w + 27, w + 12, w + 13, w + 27);
-    wide_sub(w + 28, w + 14, w + 28);
-    wide_sub2(w + 29, w + 15, w + 16, w + 29);
-    wide_sub(w + 30, w + 17, w + 30);
-    wide_axpy(w + 17, w + 23, w + 24, 9);
-    wide_axpy(w + 23, w + 24, w + 23, -9);
-    wide_axpy(w + 24, w + 29, w + 30, 9);
-    wide_axpy(w + 29, w + 30, w + 29, -9);
-    wide_scale(w + 23, w + 23, -1);
-    reduce(out + 0, w + 23);
-    reduce(out + 1, w + 17);
-    reduce(out + 2, w + 19);
-    reduce(out + 3, w + 20);
-    reduce(out + 4, w + 21);
-    reduce(out + 5, w + 22);
-    wide_scale(w + 29, w + 29, -1);
-    reduce(out + 6, w + 29);
-    reduce(out + 7, w + 24);
-    reduce(out + 8, w + 25);
-    reduce(out + 9, w + 26);
-    reduce(out + 10, w + 27);
-    reduce(out + 11, w + 28);
-}
-
-/* The second vector centred at m, from d W(m - 1, 1) and d W(m, 1), but for the clearing factor.
- * Cost in Fp: products 75, reductions 38, linear leaves 73. */
-static NOINLINE void net_shift(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants, const fp *below, const fp *centre) {
-    fp t[15];
-    wide w[55];
-    mul(w + 0, below + 0, first + 4);
-    mul(w + 1, below + 1, first + 5);
-    add(t + 0, below + 0, below + 1);
-    add(t + 1, first + 4, first + 5);
+/* The first vector stretched, or with its stretch undone.
+ * Cost in Fp: products 15, reductions 10, linear leaves 18, copies 4. */
+static NOINLINE void weighted_stretch_v2(fp *out, const fp *first, const fp *constants) {
+    fp t[4];
+    wide w[11];
+    mul(w + 0, first + 0, constants + 10);
+    mul(w + 1, first + 1, constants + 11);
+    add(t + 0, first + 0, first + 1);
+    add(t + 1, constants + 10, constants + 11);
     mul(w + 2, t + 0, t + 1);
     wide_sub2(w + 2, w + 2, w + 0, w + 1);
     wide_sub(w + 1, w + 0, w + 1);
-    mul(w + 0, below + 2, first + 4);
-    mul(w + 3, below + 3, first + 5);
-    add(t + 2, below + 2, below + 3);
-    mul(w + 4, t + 2, t + 1);
+    mul(w + 0, first + 2, constants + 8);
+    mul(w + 3, first + 3, constants + 9);
+    add(t + 0, first + 2, first + 3);
+    add(t + 2, constants + 8, constants + 9);
+    mul(w + 4, t + 0, t + 2);
     wide_sub2(w + 4, w + 4, w + 0, w + 3);
     wide_sub(w + 3, w + 0, w + 3);
-    mul(w + 0, below + 4, first + 4);
-    mul(w + 5, below + 5, first + 5);
-    add(t + 3, below + 4, below + 5);
-    mul(w + 6, t + 3, t + 1);
+    mul(w + 0, first + 6, constants + 6);
+    mul(w + 5, first + 7, constants + 7);
+    add(t + 0, first + 6, first + 7);
+    add(t + 3, constants + 6, constants + 7);
+    mul(w + 6, t + 0, t + 3);
     wide_sub2(w + 6, w + 6, w + 0, w + 5);
     wide_sub(w + 5, w + 0, w + 5);
-    mul(w + 0, below + 6, first + 4);
-    mul(w + 7, below + 7, first + 5);
-    add(t + 4, below + 6, below + 7);
-    mul(w + 8, t + 4, t + 1);
+    mul(w + 0, first + 10, constants + 8);
+    mul(w + 7, first + 11, constants + 9);
+    add(t + 3, first + 10, first + 11);
+    mul(w + 8, t + 3, t + 2);
     wide_sub2(w + 8, w + 8, w + 0, w + 7);
     wide_sub(w + 7, w + 0, w + 7);
-    mul(w + 0, below + 8, first + 4);
-    mul(w + 9, below + 9, first + 5);
-    add(t + 5, below + 8, below + 9);
-    mul(w + 10, t + 5, t + 1);
+    mul(w + 0, first + 12, constants + 10);
+    mul(w + 9, first + 13, constants + 11);
+    add(t + 2, first + 12, first + 13);
+    mul(w + 10, t + 2, t + 1);
     wide_sub2(w + 10, w + 10, w + 0, w + 9);
     wide_sub(w + 9, w + 0, w + 9);
-    mul(w + 0, below + 10, first + 4);
-    mul(w + 11, below + 11, first + 5);
-    add(t + 6, below + 10, below + 11);
-    mul(w + 12, t + 6, t + 1);
-    wide_sub2(w + 12, w + 12, w + 0, w + 11);
-    wide_sub(w + 11, w + 0, w + 11);
-    mul(w + 0, centre + 0, first + 4);
-    mul(w + 13, centre + 1, first + 5);
-    add(t + 7, centre + 0, centre + 1);
-    mul(w + 14, t + 7, t + 1);
-    wide_sub2(w + 14, w + 14, w + 0, w + 13);
-    wide_sub(w + 13, w + 0, w + 13);
-    mul(w + 0, centre + 2, first + 4);
-    mul(w + 15, centre + 3, first + 5);
-    add(t + 8, centre + 2, centre + 3);
-    mul(w + 16, t + 8, t + 1);
-    wide_sub2(w + 16, w + 16, w + 0, w + 15);
-    wide_sub(w + 15, w + 0, w + 15);
-    mul(w + 0, centre + 4, first + 4);
-    mul(w + 17, centre + 5, first + 5);
-    add(t + 9, centre + 4, centre + 5);
-    mul(w + 18, t + 9, t + 1);
-    wide_sub2(w + 18, w + 18, w + 0, w + 17);
-    wide_sub(w + 17, w + 0, w + 17);
-    mul(w + 0, centre + 6, first + 4);
-    mul(w + 19, centre + 7, first + 5);
-    add(t + 10, centre + 6, centre + 7);
-    mul(w + 20, t + 10, t + 1);
-    wide_sub2(w + 20, w + 20, w + 0, w + 19);
-    wide_sub(w + 19, w + 0, w + 19);
-    mul(w + 0, centre + 8, first + 4);
-    mul(w + 21, centre + 9, first + 5);
-    add(t + 11, centre + 8, centre + 9);
-    mul(w + 22, t + 11, t + 1);
-    wide_sub2(w + 22, w + 22, w + 0, w + 21);
-    wide_sub(w + 21, w + 0, w + 21);
-    mul(w + 0, centre + 10, first + 4);
-    mul(w + 23, centre + 11, first + 5);
-    add(t + 12, centre + 10, centre + 11);
-    mul(w + 24, t + 12, t + 1);
-    wide_sub2(w + 24, w + 24, w + 0, w + 23);
-    wide_sub(w + 23, w + 0, w + 23);
-    mul(w + 0, constants + 0, first + 6);
-    mul(w + 25, constants + 1, first + 7);
-    add(t + 1, constants + 0, constants + 1);
-    add(t + 13, first + 6, first + 7);
-    mul(w + 26, t + 1, t + 13);
-    wide_sub2(w + 26, w + 26, w + 0, w + 25);
-    wide_sub(w + 25, w + 0, w + 25);
-    reduce(t + 13, w + 25);
-    mul(w + 25, centre + 0, t + 13);
-    reduce(t + 1, w + 26);
-    mul(w + 26, centre + 1, t + 1);
-    add(t + 14, t + 13, t + 1);
-    mul(w + 0, t + 7, t + 14);
-    wide_sub2(w + 0, w + 0, w + 25, w + 26);
-    mul(w + 27, centre + 2, t + 13);
-    mul(w + 28, centre + 3, t + 1);
-    mul(w + 29, t + 8, t + 14);
-    wide_sub2(w + 29, w + 29, w + 27, w + 28);
-    mul(w + 30, centre + 4, t + 13);
-    mul(w + 31, centre + 5, t + 1);
-    mul(w + 32, t + 9, t + 14);
-    wide_sub2(w + 32, w + 32, w + 30, w + 31);
-    mul(w + 33, centre + 6, t + 13);
-    mul(w + 34, centre + 7, t + 1);
-    mul(w + 35, t + 10, t + 14);
-    wide_sub2(w + 35, w + 35, w + 33, w + 34);
-    mul(w + 36, centre + 8, t + 13);
-    mul(w + 37, centre + 9, t + 1);
-    mul(w + 38, t + 11, t + 14);
-    wide_sub2(w + 38, w + 38, w + 36, w + 37);
-    mul(w + 39, centre + 10, t + 13);
-    mul(w + 40, centre + 11, t + 1);
-    mul(w + 41, t + 12, t + 14);
-    wide_sub2(w + 41, w + 41, w + 39, w + 40);
-    mul(w + 42, below + 0, first + 8);
-    mul(w + 43, below + 1, first + 9);
-    add(t + 14, first + 8, first + 9);
-    mul(w + 44, t + 0, t + 14);
-    wide_sub2(w + 44, w + 44, w + 42, w + 43);
-    wide_sub(w + 43, w + 42, w + 43);
-    mul(w + 42, below + 2, first + 8);
-    mul(w + 45, below + 3, first + 9);
-    mul(w + 46, t + 2, t + 14);
-    wide_sub2(w + 46, w + 46, w + 42, w + 45);
-    wide_sub(w + 45, w + 42, w + 45);
-    mul(w + 42, below + 4, first + 8);
-    mul(w + 47, below + 5, first + 9);
-    mul(w + 48, t + 3, t + 14);
-    wide_sub2(w + 48, w + 48, w + 42, w + 47);
-    wide_sub(w + 47, w + 42, w + 47);
-    mul(w + 42, below + 6, first + 8);
-    mul(w + 49, below + 7, first + 9);
-    mul(w + 50, t + 4, t + 14);
-    wide_sub2(w + 50, w + 50, w + 42, w + 49);
-    wide_sub(w + 49, w + 42, w + 49);
-    mul(w + 42, below + 8, first + 8);
-    mul(w + 51, below + 9, first + 9);
-    mul(w + 52, t + 5, t + 14);
-    wide_sub2(w + 52, w + 52, w + 42, w + 51);
-    wide_sub(w + 51, w + 42, w + 51);
-    mul(w + 42, below + 10, first + 8);
-    mul(w + 53, below + 11, first + 9);
-    mul(w + 54, t + 6, t + 14);
-    wide_sub2(w + 54, w + 54, w + 42, w + 53);
-    wide_sub(w + 53, w + 42, w + 53);
-    wide_sub2(w + 43, w + 25, w + 26, w + 43);
-    wide_sub(w + 44, w + 0, w + 44);
-    wide_sub2(w + 45, w + 27, w + 28, w + 45);
-    wide_sub(w + 46, w + 29, w + 46);
-    wide_sub2(w + 47, w + 30, w + 31, w + 47);
-    wide_sub(w + 48, w + 32, w + 48);
-    wide_sub2(w + 49, w + 33, w + 34, w + 49);
-    wide_sub(w + 50, w + 35, w + 50);
-    wide_sub2(w + 51, w + 36, w + 37, w + 51);
-    wide_sub(w + 52, w + 38, w + 52);
-    wide_sub2(w + 53, w + 39, w + 40, w + 53);
-    wide_sub(w + 54, w + 41, w + 54);
-    reduce(out0 + 0, w + 1);
-    reduce(out0 + 1, w + 2);
-    reduce(out0 + 2, w + 3);
-    reduce(out0 + 3, w + 4);
-    reduce(out0 + 4, w + 5);
-    reduce(out0 + 5, w + 6);
+    reduce(out + 0, w + 1);
+    reduce(out + 1, w + 2);
+    reduce(out + 2, w + 3);
+    reduce(out + 3, w + 4);
+    reduce(out + 6, w + 5);
+    reduce(out + 7, w + 6);
+    reduce(out + 10, w + 7);
+    reduce(out + 11, w + 8);
+    reduce(out + 12, w + 9);
+    reduce(out + 13, w + 10);
+    copy(out + 4, first + 4);
+    copy(out + 5, first + 5);
+    copy(out + 8, first + 8);
+    copy(out + 9, first + 9);
+}
+
+/* The first vector centred at 2 n + digit, unstretched, and the weights for W(2 n, 1) and W(2 n + digit, 1).
+ * Cost in Fp: products 118, reductions 70, linear leaves 181. */
+static NOINLINE void weighted_add_1(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants) {
+    fp t[27];
+    wide w[21];
+    add(t + 0, first + 2, first + 2);
+    mul(w + 0, t + 0, first + 3);
+    add(t + 0, first + 2, first + 3);
+    sub(t + 1, first + 2, first + 3, &p_times_2);
+    mul(w + 1, t + 0, t + 1);
+    add(t + 1, first + 4, first + 4);
+    mul(w + 2, t + 1, first + 5);
+    add(t + 1, first + 4, first + 5);
+    sub(t + 2, first + 4, first + 5, &p_times_2);
+    mul(w + 3, t + 1, t + 2);
+    add(t + 2, first + 6, first + 6);
+    mul(w + 4, t + 2, first + 7);
+    add(t + 2, first + 6, first + 7);
+    sub(t + 3, first + 6, first + 7, &p_times_2);
+    mul(w + 5, t + 2, t + 3);
+    add(t + 3, first + 8, first + 8);
+    mul(w + 6, t + 3, first + 9);
+    add(t + 3, first + 8, first + 9);
+    sub(t + 4, first + 8, first + 9, &p_times_2);
+    mul(w + 7, t + 3, t + 4);
+    add(t + 4, first + 10, first + 10);
+    mul(w + 8, t + 4, first + 11);
+    add(t + 4, first + 10, first + 11);
+    sub(t + 5, first + 10, first + 11, &p_times_2);
+    mul(w + 9, t + 4, t + 5);
+    mul(w + 10, first + 0, first + 4);
+    mul(w + 11, first + 1, first + 5);
+    add(t + 5, first + 0, first + 1);
+    mul(w + 12, t + 5, t + 1);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    wide_sub(w + 11, w + 10, w + 11);
+    mul(w + 10, first + 2, first + 6);
+    mul(w + 13, first + 3, first + 7);
+    mul(w + 14, t + 0, t + 2);
+    wide_sub2(w + 14, w + 14, w + 10, w + 13);
+    wide_sub(w + 13, w + 10, w + 13);
+    mul(w + 10, first + 4, first + 8);
+    mul(w + 15, first + 5, first + 9);
+    mul(w + 16, t + 1, t + 3);
+    wide_sub2(w + 16, w + 16, w + 10, w + 15);
+    wide_sub(w + 15, w + 10, w + 15);
+    mul(w + 10, first + 6, first + 10);
+    mul(w + 17, first + 7, first + 11);
+    mul(w + 18, t + 2, t + 4);
+    wide_sub2(w + 18, w + 18, w + 10, w + 17);
+    wide_sub(w + 17, w + 10, w + 17);
+    mul(w + 10, first + 8, first + 12);
+    mul(w + 19, first + 9, first + 13);
+    add(t + 4, first + 12, first + 13);
+    mul(w + 20, t + 3, t + 4);
+    wide_sub2(w + 20, w + 20, w + 10, w + 19);
+    wide_sub(w + 19, w + 10, w + 19);
+    reduce(t + 3, w + 1);
+    reduce(t + 2, w + 11);
+    mul(w + 11, t + 3, t + 2);
+    reduce_small(t + 1, w + 0);
+    reduce(t + 0, w + 12);
+    mul(w + 12, t + 1, t + 0);
+    add(t + 5, t + 3, t + 1);
+    add(t + 6, t + 2, t + 0);
+    mul(w + 0, t + 5, t + 6);
+    wide_sub2(w + 0, w + 0, w + 11, w + 12);
+    wide_sub(w + 12, w + 11, w + 12);
+    reduce(t + 6, w + 3);
+    reduce(t + 5, w + 13);
+    mul(w + 13, t + 6, t + 5);
+    reduce_small(t + 7, w + 2);
+    reduce(t + 8, w + 14);
+    mul(w + 14, t + 7, t + 8);
+    add(t + 9, t + 6, t + 7);
+    add(t + 10, t + 5, t + 8);
+    mul(w + 2, t + 9, t + 10);
+    wide_sub2(w + 2, w + 2, w + 13, w + 14);
+    wide_sub(w + 14, w + 13, w + 14);
+    reduce(t + 10, w + 5);
+    reduce(t + 9, w + 15);
+    mul(w + 15, t + 10, t + 9);
+    reduce_small(t + 11, w + 4);
+    reduce(t + 12, w + 16);
+    mul(w + 16, t + 11, t + 12);
+    add(t + 13, t + 10, t + 11);
+    add(t + 14, t + 9, t + 12);
+    mul(w + 4, t + 13, t + 14);
+    wide_sub2(w + 4, w + 4, w + 15, w + 16);
+    wide_sub(w + 16, w + 15, w + 16);
+    reduce(t + 15, w + 7);
+    reduce(t + 16, w + 17);
+    mul(w + 17, t + 15, t + 16);
+    reduce_small(t + 17, w + 6);
+    reduce(t + 18, w + 18);
+    mul(w + 18, t + 17, t + 18);
+    add(t + 19, t + 15, t + 17);
+    add(t + 20, t + 16, t + 18);
+    mul(w + 6, t + 19, t + 20);
+    wide_sub2(w + 6, w + 6, w + 17, w + 18);
+    wide_sub(w + 18, w + 17, w + 18);
+    reduce(t + 21, w + 9);
+    reduce(t + 22, w + 19);
+    mul(w + 19, t + 21, t + 22);
+    reduce_small(t + 23, w + 8);
+    reduce(t + 24, w + 20);
+    mul(w + 20, t + 23, t + 24);
+    add(t + 25, t + 21, t + 23);
+    add(t + 26, t + 22, t + 24);
+    mul(w + 8, t + 25, t + 26);
+    wide_sub2(w + 8, w + 8, w + 19, w + 20);
+    wide_sub(w + 20, w + 19, w + 20);
+    sub(t + 3, t + 3, t + 10, &p_times_2);
+    sub(t + 1, t + 1, t + 11, &p_times_2);
+    add(t + 2, t + 2, t + 9);
+    add(t + 0, t + 0, t + 12);
+    mul(w + 19, t + 3, t + 2);
+    mul(w + 9, t + 1, t + 0);
+    fold(t + 1, t + 3, t + 1, 1, 1);
+    add(t + 0, t + 2, t + 0);
+    mul(w + 17, t + 1, t + 0);
+    wide_sub2(w + 17, w + 17, w + 19, w + 9);
+    wide_sub2(w + 12, w + 19, w + 9, w + 12);
+    wide_sub(w + 0, w + 17, w + 0);
+    wide_add(w + 12, w + 12, w + 16);
+    wide_add(w + 0, w + 0, w + 4);
+    sub(t + 0, t + 6, t + 10, &p_times_2);
+    sub(t + 1, t + 7, t + 11, &p_times_2);
+    add(t + 2, t + 5, t + 9);
+    add(t + 3, t + 8, t + 12);
+    mul(w + 17, t + 0, t + 2);
+    mul(w + 9, t + 1, t + 3);
+    fold(t + 1, t + 0, t + 1, 1, 1);
+    add(t + 3, t + 2, t + 3);
+    mul(w + 19, t + 1, t + 3);
+    wide_sub2(w + 19, w + 19, w + 17, w + 9);
+    wide_sub2(w + 9, w + 17, w + 9, w + 14);
+    wide_sub(w + 19, w + 19, w + 2);
+    wide_add(w + 9, w + 9, w + 16);
+    wide_add(w + 19, w + 19, w + 4);
+    sub(t + 6, t + 6, t + 15, &p_times_2);
+    sub(t + 7, t + 7, t + 17, &p_times_2);
+    add(t + 5, t + 5, t + 16);
+    add(t + 8, t + 8, t + 18);
+    mul(w + 17, t + 6, t + 5);
+    mul(w + 7, t + 7, t + 8);
+    fold(t + 7, t + 6, t + 7, 1, 1);
+    add(t + 8, t + 5, t + 8);
+    mul(w + 15, t + 7, t + 8);
+    wide_sub2(w + 15, w + 15, w + 17, w + 7);
+    wide_sub2(w + 14, w + 17, w + 7, w + 14);
+    wide_sub(w + 2, w + 15, w + 2);
+    wide_add(w + 14, w + 14, w + 18);
+    wide_add(w + 2, w + 2, w + 6);
+    sub(t + 8, t + 10, t + 15, &p_times_2);
+    sub(t + 7, t + 11, t + 17, &p_times_2);
+    add(t + 5, t + 9, t + 16);
+    add(t + 6, t + 12, t + 18);
+    mul(w + 15, t + 8, t + 5);
+    mul(w + 7, t + 7, t + 6);
+    fold(t + 7, t + 8, t + 7, 1, 1);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 17, t + 7, t + 6);
+    wide_sub2(w + 17, w + 17, w + 15, w + 7);
+    wide_sub2(w + 7, w + 15, w + 7, w + 16);
+    wide_sub(w + 17, w + 17, w + 4);
+    wide_add(w + 7, w + 7, w + 18);
+    wide_add(w + 17, w + 17, w + 6);
+    sub(t + 6, t + 10, t + 21, &p_times_2);
+    sub(t + 7, t + 11, t + 23, &p_times_2);
+    add(t + 5, t + 9, t + 22);
+    add(t + 8, t + 12, t + 24);
+    mul(w + 15, t + 6, t + 5);
+    mul(w + 5, t + 7, t + 8);
+    fold(t + 7, t + 6, t + 7, 1, 1);
+    add(t + 8, t + 5, t + 8);
+    mul(w + 13, t + 7, t + 8);
+    wide_sub2(w + 13, w + 13, w + 15, w + 5);
+    wide_sub2(w + 16, w + 15, w + 5, w + 16);
+    wide_sub(w + 4, w + 13, w + 4);
+    wide_add(w + 16, w + 16, w + 20);
+    wide_add(w + 4, w + 4, w + 8);
+    sub(t + 8, t + 15, t + 21, &p_times_2);
+    sub(t + 7, t + 17, t + 23, &p_times_2);
+    add(t + 5, t + 16, t + 22);
+    add(t + 6, t + 18, t + 24);
+    mul(w + 13, t + 8, t + 5);
+    mul(w + 5, t + 7, t + 6);
+    fold(t + 7, t + 8, t + 7, 1, 1);
+    add(t + 6, t + 5, t + 6);
+    mul(w + 15, t + 7, t + 6);
+    wide_sub2(w + 15, w + 15, w + 13, w + 5);
+    wide_sub2(w + 18, w + 13, w + 5, w + 18);
+    wide_sub(w + 6, w + 15, w + 6);
+    wide_add(w + 20, w + 18, w + 20);
+    wide_add(w + 8, w + 6, w + 8);
+    add(t + 6, constants + 8, constants + 8);
+    mul(w + 6, t + 6, constants + 9);
+    add(t + 6, constants + 8, constants + 9);
+    sub(t + 7, constants + 8, constants + 9, &p_times_2);
+    mul(w + 18, t + 6, t + 7);
+    mul(w + 15, constants + 14, t + 22);
+    mul(w + 5, constants + 15, t + 24);
+    add(t + 24, constants + 14, constants + 15);
+    mul(w + 13, t + 24, t + 26);
+    wide_sub2(w + 13, w + 13, w + 15, w + 5);
+    reduce(t + 26, w + 18);
+    mul(w + 18, t + 26, t + 21);
+    reduce_small(t + 24, w + 6);
+    mul(w + 6, t + 24, t + 23);
+    add(t + 24, t + 26, t + 24);
+    mul(w + 3, t + 24, t + 25);
+    wide_sub2(w + 3, w + 3, w + 18, w + 6);
+    wide_sub(w + 6, w + 18, w + 6);
+    wide_sub2(w + 6, w + 15, w + 5, w + 6);
+    wide_sub(w + 3, w + 13, w + 3);
+    reduce(t + 24, w + 6);
+    mul(w + 6, t + 21, t + 24);
+    reduce(t + 21, w + 3);
+    mul(w + 3, t + 23, t + 21);
+    add(t + 21, t + 24, t + 21);
+    mul(w + 13, t + 25, t + 21);
+    wide_sub2(w + 13, w + 13, w + 6, w + 3);
+    wide_sub(w + 3, w + 6, w + 3);
+    add(t + 21, first + 12, first + 12);
+    mul(w + 6, t + 21, first + 13);
+    sub(t + 21, first + 12, first + 13, &p_times_2);
+    mul(w + 5, t + 4, t + 21);
+    reduce(t + 21, w + 5);
+    mul(w + 5, t + 21, t + 16);
+    reduce_small(t + 4, w + 6);
+    mul(w + 6, t + 4, t + 18);
+    add(t + 4, t + 21, t + 4);
+    mul(w + 15, t + 4, t + 20);
+    wide_sub2(w + 15, w + 15, w + 5, w + 6);
+    wide_sub(w + 6, w + 5, w + 6);
+    wide_axpy(w + 6, w + 3, w + 6, -2);
+    wide_axpy(w + 15, w + 13, w + 15, -2);
+    reduce(t + 4, w + 12);
+    mul(w + 12, t + 4, constants + 2);
+    reduce(t + 21, w + 0);
+    mul(w + 0, t + 21, constants + 3);
+    add(t + 21, t + 4, t + 21);
+    add(t + 4, constants + 2, constants + 3);
+    mul(w + 13, t + 21, t + 4);
+    wide_sub2(w + 13, w + 13, w + 12, w + 0);
+    wide_sub(w + 0, w + 12, w + 0);
+    reduce(t + 21, w + 14);
+    mul(w + 14, t + 21, constants + 2);
+    reduce(t + 25, w + 2);
+    mul(w + 2, t + 25, constants + 3);
+    add(t + 25, t + 21, t + 25);
+    mul(w + 12, t + 25, t + 4);
+    wide_sub2(w + 12, w + 12, w + 14, w + 2);
+    wide_sub(w + 2, w + 14, w + 2);
+    reduce(t + 25, w + 16);
+    mul(w + 16, t + 25, constants + 2);
+    reduce(t + 21, w + 4);
+    mul(w + 4, t + 21, constants + 3);
+    add(t + 21, t + 25, t + 21);
+    mul(w + 14, t + 21, t + 4);
+    wide_sub2(w + 14, w + 14, w + 16, w + 4);
+    wide_sub(w + 4, w + 16, w + 4);
+    reduce(t + 21, w + 6);
+    mul(w + 6, t + 21, constants + 2);
+    reduce(t + 25, w + 15);
+    mul(w + 15, t + 25, constants + 3);
+    add(t + 25, t + 21, t + 25);
+    mul(w + 16, t + 25, t + 4);
+    wide_sub2(w + 16, w + 16, w + 6, w + 15);
+    wide_sub(w + 15, w + 6, w + 15);
+    reduce(out0 + 8, w + 4);
+    mul(w + 4, out0 + 8, constants + 20);
+    reduce(out0 + 9, w + 14);
+    mul(w + 14, out0 + 9, constants + 21);
+    add(t + 4, out0 + 8, out0 + 9);
+    add(t + 25, constants + 20, constants + 21);
+    mul(w + 6, t + 4, t + 25);
+    wide_sub2(w + 6, w + 6, w + 4, w + 14);
+    wide_sub(w + 14, w + 4, w + 14);
     reduce(out0 + 6, w + 7);
-    reduce(out0 + 7, w + 8);
-    reduce(out0 + 8, w + 9);
-    reduce(out0 + 9, w + 10);
-    reduce(out0 + 10, w + 11);
-    reduce(out0 + 11, w + 12);
-    reduce(out1 + 0, w + 13);
-    reduce(out1 + 1, w + 14);
-    reduce(out1 + 2, w + 15);
-    reduce(out1 + 3, w + 16);
-    reduce(out1 + 4, w + 17);
-    reduce(out1 + 5, w + 18);
-    reduce(out1 + 6, w + 19);
-    reduce(out1 + 7, w + 20);
-    reduce(out1 + 8, w + 21);
-    reduce(out1 + 9, w + 22);
-    reduce(out1 + 10, w + 23);
-    reduce(out1 + 11, w + 24);
-    reduce(out2 + 0, w + 43);
-    reduce(out2 + 1, w + 44);
-    reduce(out2 + 2, w + 45);
-    reduce(out2 + 3, w + 46);
-    reduce(out2 + 4, w + 47);
-    reduce(out2 + 5, w + 48);
-    reduce(out2 + 6, w + 49);
-    reduce(out2 + 7, w + 50);
-    reduce(out2 + 8, w + 51);
-    reduce(out2 + 9, w + 52);
-    reduce(out2 + 10, w + 53);
-    reduce(out2 + 11, w + 54);
+    scale(t + 4, constants + 2, 4);
+    mul(w + 7, t + 4, out0 + 6);
+    reduce(out0 + 7, w + 17);
+    scale(t + 4, constants + 3, 4);
+    mul(w + 17, t + 4, out0 + 7);
+    fold(t + 4, constants + 2, constants + 3, 4, 4);
+    add(t + 21, out0 + 6, out0 + 7);
+    mul(w + 4, t + 4, t + 21);
+    wide_sub2(w + 4, w + 4, w + 7, w + 17);
+    wide_sub(w + 17, w + 7, w + 17);
+    mul(w + 7, t + 9, constants + 20);
+    mul(w + 3, t + 12, constants + 21);
+    mul(w + 5, t + 14, t + 25);
+    wide_sub2(w + 5, w + 5, w + 7, w + 3);
+    wide_sub(w + 3, w + 7, w + 3);
+    add(t + 25, t + 10, t + 10);
+    mul(w + 7, t + 25, t + 11);
+    sub(t + 25, t + 10, t + 11, &p_times_2);
+    mul(w + 18, t + 13, t + 25);
+    reduce(t + 25, w + 14);
+    reduce(t + 21, w + 18);
+    mul(w + 18, t + 25, t + 21);
+    reduce(t + 4, w + 6);
+    reduce_small(t + 24, w + 7);
+    mul(w + 7, t + 4, t + 24);
+    add(t + 23, t + 25, t + 4);
+    add(t + 24, t + 21, t + 24);
+    mul(w + 6, t + 23, t + 24);
+    wide_sub2(w + 6, w + 6, w + 18, w + 7);
+    wide_sub(w + 7, w + 18, w + 7);
+    reduce(t + 24, w + 3);
+    mul(w + 3, t + 9, t + 24);
+    reduce(t + 9, w + 5);
+    mul(w + 5, t + 12, t + 9);
+    add(t + 12, t + 24, t + 9);
+    mul(w + 18, t + 14, t + 12);
+    wide_sub2(w + 18, w + 18, w + 3, w + 5);
+    wide_sub(w + 5, w + 3, w + 5);
+    reduce(t + 14, w + 5);
+    mul(w + 5, t + 25, t + 14);
+    reduce(t + 25, w + 18);
+    mul(w + 18, t + 4, t + 25);
+    add(t + 25, t + 14, t + 25);
+    mul(w + 3, t + 23, t + 25);
+    wide_sub2(w + 3, w + 3, w + 5, w + 18);
+    wide_sub(w + 18, w + 5, w + 18);
+    mul(w + 5, t + 15, t + 10);
+    mul(w + 14, t + 17, t + 11);
+    mul(w + 11, t + 19, t + 13);
+    wide_sub2(w + 11, w + 11, w + 5, w + 14);
+    wide_sub(w + 14, w + 5, w + 14);
+    reduce(t + 13, w + 17);
+    reduce(t + 19, w + 14);
+    mul(w + 14, t + 13, t + 19);
+    reduce(t + 11, w + 4);
+    reduce(t + 17, w + 11);
+    mul(w + 11, t + 11, t + 17);
+    add(t + 10, t + 13, t + 11);
+    add(t + 17, t + 19, t + 17);
+    mul(w + 4, t + 10, t + 17);
+    wide_sub2(w + 4, w + 4, w + 14, w + 11);
+    wide_sub(w + 11, w + 14, w + 11);
+    mul(w + 14, t + 16, t + 24);
+    mul(w + 17, t + 18, t + 9);
+    mul(w + 5, t + 20, t + 12);
+    wide_sub2(w + 5, w + 5, w + 14, w + 17);
+    wide_sub(w + 17, w + 14, w + 17);
+    reduce(t + 12, w + 17);
+    mul(w + 17, t + 13, t + 12);
+    reduce(t + 13, w + 5);
+    mul(w + 5, t + 11, t + 13);
+    add(t + 13, t + 12, t + 13);
+    mul(w + 14, t + 10, t + 13);
+    wide_sub2(w + 14, w + 14, w + 17, w + 5);
+    wide_sub(w + 5, w + 17, w + 5);
+    reduce(out0 + 0, w + 0);
+    reduce(out0 + 1, w + 13);
+    reduce(out0 + 2, w + 9);
+    reduce(out0 + 3, w + 19);
+    reduce(out0 + 4, w + 2);
+    reduce(out0 + 5, w + 12);
+    reduce(out0 + 10, w + 20);
+    reduce(out0 + 11, w + 8);
+    reduce(out0 + 12, w + 15);
+    reduce(out0 + 13, w + 16);
+    reduce(out1 + 0, w + 7);
+    reduce(out1 + 1, w + 6);
+    reduce(out1 + 2, w + 18);
+    reduce(out1 + 3, w + 3);
+    reduce(out2 + 0, w + 11);
+    reduce(out2 + 1, w + 4);
+    reduce(out2 + 2, w + 5);
+    reduce(out2 + 3, w + 14);
 }
 
 /* Cost in Fp: linear leaves 4, copies 16. */
@@ -4603,11 +5111,11 @@ static NOINLINE void fp12_mul_v3(fp *out, const fp *x) {
     copy(out + 9, t + 7);
 }
 
-/* The first vector centred at 2 n + digit, and the weights for the second.
- * Cost in Fp: products 90, reductions 48, linear leaves 97. */
-static NOINLINE void net_first_vector_0(fp *out0, fp *out1, fp *out2, fp *out3, const fp *first, const fp *constants) {
-    fp t[9];
-    wide w[25];
+/* The first vector centred at 2 n + digit, unstretched, and the weights for W(2 n, 1) and W(2 n + digit, 1).
+ * Cost in Fp: products 118, reductions 71, linear leaves 184. */
+static NOINLINE void weighted_add_minus1(fp *out0, fp *out1, fp *out2, const fp *first, const fp *constants) {
+    fp t[31];
+    wide w[21];
     add(t + 0, first + 2, first + 2);
     mul(w + 0, t + 0, first + 3);
     add(t + 0, first + 2, first + 3);
@@ -4633,338 +5141,476 @@ static NOINLINE void net_first_vector_0(fp *out0, fp *out1, fp *out2, fp *out3, 
     add(t + 4, first + 10, first + 11);
     sub(t + 5, first + 10, first + 11, &p_times_2);
     mul(w + 9, t + 4, t + 5);
-    add(t + 5, first + 12, first + 12);
-    mul(w + 10, t + 5, first + 13);
-    add(t + 5, first + 12, first + 13);
-    sub(t + 6, first + 12, first + 13, &p_times_2);
-    mul(w + 11, t + 5, t + 6);
-    mul(w + 12, first + 0, first + 4);
-    mul(w + 13, first + 1, first + 5);
-    add(t + 6, first + 0, first + 1);
-    mul(w + 14, t + 6, t + 1);
-    wide_sub2(w + 14, w + 14, w + 12, w + 13);
-    wide_sub(w + 13, w + 12, w + 13);
-    mul(w + 12, first + 2, first + 6);
-    mul(w + 15, first + 3, first + 7);
-    mul(w + 16, t + 0, t + 2);
-    wide_sub2(w + 16, w + 16, w + 12, w + 15);
-    wide_sub(w + 15, w + 12, w + 15);
-    mul(w + 12, first + 4, first + 8);
-    mul(w + 17, first + 5, first + 9);
-    mul(w + 18, t + 1, t + 3);
-    wide_sub2(w + 18, w + 18, w + 12, w + 17);
-    wide_sub(w + 17, w + 12, w + 17);
-    mul(w + 12, first + 6, first + 10);
-    mul(w + 19, first + 7, first + 11);
-    mul(w + 20, t + 2, t + 4);
-    wide_sub2(w + 20, w + 20, w + 12, w + 19);
-    wide_sub(w + 19, w + 12, w + 19);
-    mul(w + 12, first + 8, first + 12);
-    mul(w + 21, first + 9, first + 13);
-    mul(w + 22, t + 3, t + 5);
-    wide_sub2(w + 22, w + 22, w + 12, w + 21);
-    wide_sub(w + 21, w + 12, w + 21);
-    mul(w + 12, first + 10, first + 14);
-    mul(w + 23, first + 11, first + 15);
-    add(t + 5, first + 14, first + 15);
-    mul(w + 24, t + 4, t + 5);
-    wide_sub2(w + 24, w + 24, w + 12, w + 23);
-    wide_sub(w + 23, w + 12, w + 23);
-    reduce(t + 5, w + 1);
-    reduce(out1 + 2, w + 15);
-    mul(w + 15, t + 5, out1 + 2);
-    reduce_small(t + 4, w + 0);
-    reduce(out1 + 3, w + 16);
-    mul(w + 16, t + 4, out1 + 3);
-    add(t + 3, t + 5, t + 4);
-    add(t + 2, out1 + 2, out1 + 3);
-    mul(w + 0, t + 3, t + 2);
-    wide_sub2(w + 0, w + 0, w + 15, w + 16);
-    reduce(out1 + 0, w + 3);
-    reduce(t + 1, w + 13);
-    mul(w + 13, out1 + 0, t + 1);
-    reduce_small(out1 + 1, w + 2);
-    reduce(t + 0, w + 14);
-    mul(w + 14, out1 + 1, t + 0);
-    add(t + 6, out1 + 0, out1 + 1);
-    add(t + 7, t + 1, t + 0);
-    mul(w + 2, t + 6, t + 7);
+    mul(w + 10, first + 0, first + 4);
+    mul(w + 11, first + 1, first + 5);
+    add(t + 5, first + 0, first + 1);
+    mul(w + 12, t + 5, t + 1);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    wide_sub(w + 11, w + 10, w + 11);
+    mul(w + 10, first + 2, first + 6);
+    mul(w + 13, first + 3, first + 7);
+    mul(w + 14, t + 0, t + 2);
+    wide_sub2(w + 14, w + 14, w + 10, w + 13);
+    wide_sub(w + 13, w + 10, w + 13);
+    mul(w + 10, first + 4, first + 8);
+    mul(w + 15, first + 5, first + 9);
+    mul(w + 16, t + 1, t + 3);
+    wide_sub2(w + 16, w + 16, w + 10, w + 15);
+    wide_sub(w + 15, w + 10, w + 15);
+    mul(w + 10, first + 6, first + 10);
+    mul(w + 17, first + 7, first + 11);
+    mul(w + 18, t + 2, t + 4);
+    wide_sub2(w + 18, w + 18, w + 10, w + 17);
+    wide_sub(w + 17, w + 10, w + 17);
+    mul(w + 10, first + 8, first + 12);
+    mul(w + 19, first + 9, first + 13);
+    add(t + 4, first + 12, first + 13);
+    mul(w + 20, t + 3, t + 4);
+    wide_sub2(w + 20, w + 20, w + 10, w + 19);
+    wide_sub(w + 19, w + 10, w + 19);
+    reduce(t + 4, w + 1);
+    reduce(t + 3, w + 11);
+    mul(w + 11, t + 4, t + 3);
+    reduce_small(t + 2, w + 0);
+    reduce(t + 1, w + 12);
+    mul(w + 12, t + 2, t + 1);
+    add(t + 0, t + 4, t + 2);
+    add(t + 6, t + 3, t + 1);
+    mul(w + 0, t + 0, t + 6);
+    wide_sub2(w + 0, w + 0, w + 11, w + 12);
+    wide_sub(w + 12, w + 11, w + 12);
+    reduce(t + 7, w + 3);
+    reduce(t + 8, w + 13);
+    mul(w + 13, t + 7, t + 8);
+    reduce_small(t + 9, w + 2);
+    reduce(t + 10, w + 14);
+    mul(w + 14, t + 9, t + 10);
+    add(t + 11, t + 7, t + 9);
+    add(t + 12, t + 8, t + 10);
+    mul(w + 2, t + 11, t + 12);
     wide_sub2(w + 2, w + 2, w + 13, w + 14);
     wide_sub(w + 14, w + 13, w + 14);
-    wide_sub2(w + 14, w + 15, w + 16, w + 14);
-    wide_sub(w + 2, w + 0, w + 2);
-    reduce(out2 + 2, w + 17);
-    mul(w + 17, t + 5, out2 + 2);
-    reduce(out2 + 3, w + 18);
-    mul(w + 18, t + 4, out2 + 3);
-    add(t + 4, out2 + 2, out2 + 3);
-    mul(w + 0, t + 3, t + 4);
-    wide_sub2(w + 0, w + 0, w + 17, w + 18);
-    reduce(out2 + 0, w + 5);
-    mul(w + 5, out2 + 0, t + 1);
-    reduce_small(out2 + 1, w + 4);
-    mul(w + 4, out2 + 1, t + 0);
-    add(t + 0, out2 + 0, out2 + 1);
-    mul(w + 16, t + 0, t + 7);
-    wide_sub2(w + 16, w + 16, w + 5, w + 4);
-    wide_sub(w + 4, w + 5, w + 4);
-    wide_sub2(w + 4, w + 17, w + 18, w + 4);
-    wide_sub(w + 16, w + 0, w + 16);
-    mul(w + 0, out1 + 0, out2 + 2);
-    mul(w + 18, out1 + 1, out2 + 3);
-    mul(w + 17, t + 6, t + 4);
-    wide_sub2(w + 17, w + 17, w + 0, w + 18);
-    mul(w + 5, out2 + 0, out1 + 2);
-    mul(w + 15, out2 + 1, out1 + 3);
-    mul(w + 13, t + 0, t + 2);
-    wide_sub2(w + 13, w + 13, w + 5, w + 15);
-    wide_sub(w + 15, w + 5, w + 15);
-    wide_sub2(w + 15, w + 0, w + 18, w + 15);
-    wide_sub(w + 13, w + 17, w + 13);
-    reduce(out3 + 2, w + 19);
-    mul(w + 19, out1 + 0, out3 + 2);
-    reduce(out3 + 3, w + 20);
-    mul(w + 20, out1 + 1, out3 + 3);
-    add(t + 7, out3 + 2, out3 + 3);
-    mul(w + 17, t + 6, t + 7);
-    wide_sub2(w + 17, w + 17, w + 19, w + 20);
-    reduce(out3 + 0, w + 7);
-    mul(w + 7, out3 + 0, out1 + 2);
-    reduce_small(out3 + 1, w + 6);
-    mul(w + 6, out3 + 1, out1 + 3);
-    add(t + 6, out3 + 0, out3 + 1);
-    mul(w + 18, t + 6, t + 2);
-    wide_sub2(w + 18, w + 18, w + 7, w + 6);
-    wide_sub(w + 6, w + 7, w + 6);
-    wide_sub2(w + 6, w + 19, w + 20, w + 6);
+    reduce(t + 13, w + 5);
+    reduce(t + 14, w + 15);
+    mul(w + 15, t + 13, t + 14);
+    reduce_small(t + 15, w + 4);
+    reduce(t + 16, w + 16);
+    mul(w + 16, t + 15, t + 16);
+    add(t + 17, t + 13, t + 15);
+    add(t + 18, t + 14, t + 16);
+    mul(w + 4, t + 17, t + 18);
+    wide_sub2(w + 4, w + 4, w + 15, w + 16);
+    wide_sub(w + 16, w + 15, w + 16);
+    reduce(t + 19, w + 7);
+    reduce(t + 20, w + 17);
+    mul(w + 17, t + 19, t + 20);
+    reduce_small(t + 21, w + 6);
+    reduce(t + 22, w + 18);
+    mul(w + 18, t + 21, t + 22);
+    add(t + 23, t + 19, t + 21);
+    add(t + 24, t + 20, t + 22);
+    mul(w + 6, t + 23, t + 24);
+    wide_sub2(w + 6, w + 6, w + 17, w + 18);
     wide_sub(w + 18, w + 17, w + 18);
-    mul(w + 17, out2 + 0, out3 + 2);
-    mul(w + 20, out2 + 1, out3 + 3);
-    mul(w + 19, t + 0, t + 7);
-    wide_sub2(w + 19, w + 19, w + 17, w + 20);
-    mul(w + 7, out3 + 0, out2 + 2);
-    mul(w + 0, out3 + 1, out2 + 3);
-    mul(w + 5, t + 6, t + 4);
-    wide_sub2(w + 5, w + 5, w + 7, w + 0);
-    wide_sub(w + 0, w + 7, w + 0);
-    wide_sub2(w + 0, w + 17, w + 20, w + 0);
-    wide_sub(w + 5, w + 19, w + 5);
-    reduce(t + 2, w + 21);
-    mul(w + 21, out2 + 0, t + 2);
-    reduce(t + 1, w + 22);
-    mul(w + 22, out2 + 1, t + 1);
-    add(t + 3, t + 2, t + 1);
-    mul(w + 19, t + 0, t + 3);
-    wide_sub2(w + 19, w + 19, w + 21, w + 22);
-    reduce(t + 0, w + 9);
-    mul(w + 9, t + 0, out2 + 2);
-    reduce_small(t + 5, w + 8);
-    mul(w + 8, t + 5, out2 + 3);
-    add(t + 8, t + 0, t + 5);
-    mul(w + 20, t + 8, t + 4);
-    wide_sub2(w + 20, w + 20, w + 9, w + 8);
-    wide_sub(w + 8, w + 9, w + 8);
-    wide_sub2(w + 8, w + 21, w + 22, w + 8);
+    reduce(t + 24, w + 9);
+    reduce(t + 23, w + 19);
+    mul(w + 19, t + 24, t + 23);
+    reduce_small(t + 25, w + 8);
+    reduce(t + 26, w + 20);
+    mul(w + 20, t + 25, t + 26);
+    add(t + 27, t + 24, t + 25);
+    add(t + 28, t + 23, t + 26);
+    mul(w + 8, t + 27, t + 28);
+    wide_sub2(w + 8, w + 8, w + 19, w + 20);
     wide_sub(w + 20, w + 19, w + 20);
-    mul(w + 19, out3 + 0, t + 2);
-    mul(w + 22, out3 + 1, t + 1);
-    mul(w + 21, t + 6, t + 3);
-    wide_sub2(w + 21, w + 21, w + 19, w + 22);
-    mul(w + 9, t + 0, out3 + 2);
-    mul(w + 17, t + 5, out3 + 3);
-    mul(w + 7, t + 8, t + 7);
-    wide_sub2(w + 7, w + 7, w + 9, w + 17);
-    wide_sub(w + 17, w + 9, w + 17);
-    wide_sub2(w + 17, w + 19, w + 22, w + 17);
-    wide_sub(w + 7, w + 21, w + 7);
-    reduce(t + 8, w + 23);
-    mul(w + 23, out3 + 0, t + 8);
-    reduce(t + 5, w + 24);
-    mul(w + 24, out3 + 1, t + 5);
-    add(t + 5, t + 8, t + 5);
-    mul(w + 21, t + 6, t + 5);
-    wide_sub2(w + 21, w + 21, w + 23, w + 24);
-    reduce(t + 5, w + 11);
-    mul(w + 11, t + 5, out3 + 2);
-    reduce_small(t + 6, w + 10);
-    mul(w + 10, t + 6, out3 + 3);
-    add(t + 6, t + 5, t + 6);
-    mul(w + 22, t + 6, t + 7);
-    wide_sub2(w + 22, w + 22, w + 11, w + 10);
-    wide_sub(w + 10, w + 11, w + 10);
-    wide_sub2(w + 10, w + 23, w + 24, w + 10);
-    wide_sub(w + 22, w + 21, w + 22);
-    reduce(t + 7, w + 14);
-    mul(w + 14, t + 7, constants + 0);
-    reduce(t + 6, w + 2);
-    mul(w + 2, t + 6, constants + 1);
-    add(t + 6, t + 7, t + 6);
-    add(t + 7, constants + 0, constants + 1);
-    mul(w + 21, t + 6, t + 7);
-    wide_sub2(w + 21, w + 21, w + 14, w + 2);
+    sub(t + 28, t + 4, t + 7, &p_times_2);
+    sub(t + 27, t + 2, t + 9, &p_times_2);
+    add(t + 29, t + 3, t + 8);
+    add(t + 30, t + 1, t + 10);
+    mul(w + 19, t + 28, t + 29);
+    mul(w + 9, t + 27, t + 30);
+    fold(t + 27, t + 28, t + 27, 1, 1);
+    add(t + 30, t + 29, t + 30);
+    mul(w + 17, t + 27, t + 30);
+    wide_sub2(w + 17, w + 17, w + 19, w + 9);
+    wide_sub2(w + 9, w + 19, w + 9, w + 12);
+    wide_sub(w + 17, w + 17, w + 0);
+    wide_add(w + 9, w + 9, w + 14);
+    wide_add(w + 17, w + 17, w + 2);
+    sub(t + 30, t + 4, t + 13, &p_times_2);
+    sub(t + 27, t + 2, t + 15, &p_times_2);
+    add(t + 29, t + 3, t + 14);
+    add(t + 28, t + 1, t + 16);
+    mul(w + 19, t + 30, t + 29);
+    mul(w + 7, t + 27, t + 28);
+    fold(t + 27, t + 30, t + 27, 1, 1);
+    add(t + 28, t + 29, t + 28);
+    mul(w + 15, t + 27, t + 28);
+    wide_sub2(w + 15, w + 15, w + 19, w + 7);
+    wide_sub2(w + 12, w + 19, w + 7, w + 12);
+    wide_sub(w + 0, w + 15, w + 0);
+    wide_add(w + 12, w + 12, w + 16);
+    wide_add(w + 0, w + 0, w + 4);
+    sub(t + 28, t + 7, t + 13, &p_times_2);
+    sub(t + 27, t + 9, t + 15, &p_times_2);
+    add(t + 29, t + 8, t + 14);
+    add(t + 30, t + 10, t + 16);
+    mul(w + 15, t + 28, t + 29);
+    mul(w + 7, t + 27, t + 30);
+    fold(t + 27, t + 28, t + 27, 1, 1);
+    add(t + 30, t + 29, t + 30);
+    mul(w + 19, t + 27, t + 30);
+    wide_sub2(w + 19, w + 19, w + 15, w + 7);
+    wide_sub2(w + 7, w + 15, w + 7, w + 14);
+    wide_sub(w + 19, w + 19, w + 2);
+    wide_add(w + 7, w + 7, w + 16);
+    wide_add(w + 19, w + 19, w + 4);
+    sub(t + 30, t + 7, t + 19, &p_times_2);
+    sub(t + 27, t + 9, t + 21, &p_times_2);
+    add(t + 29, t + 8, t + 20);
+    add(t + 28, t + 10, t + 22);
+    mul(w + 15, t + 30, t + 29);
+    mul(w + 5, t + 27, t + 28);
+    fold(t + 27, t + 30, t + 27, 1, 1);
+    add(t + 28, t + 29, t + 28);
+    mul(w + 13, t + 27, t + 28);
+    wide_sub2(w + 13, w + 13, w + 15, w + 5);
+    wide_sub2(w + 14, w + 15, w + 5, w + 14);
+    wide_sub(w + 2, w + 13, w + 2);
+    wide_add(w + 14, w + 14, w + 18);
+    wide_add(w + 2, w + 2, w + 6);
+    sub(t + 19, t + 13, t + 19, &p_times_2);
+    sub(t + 21, t + 15, t + 21, &p_times_2);
+    add(t + 20, t + 14, t + 20);
+    add(t + 22, t + 16, t + 22);
+    mul(w + 13, t + 19, t + 20);
+    mul(w + 5, t + 21, t + 22);
+    fold(t + 21, t + 19, t + 21, 1, 1);
+    add(t + 22, t + 20, t + 22);
+    mul(w + 15, t + 21, t + 22);
+    wide_sub2(w + 15, w + 15, w + 13, w + 5);
+    wide_sub2(w + 5, w + 13, w + 5, w + 16);
+    wide_sub(w + 15, w + 15, w + 4);
+    wide_add(w + 18, w + 5, w + 18);
+    wide_add(w + 6, w + 15, w + 6);
+    sub(t + 24, t + 13, t + 24, &p_times_2);
+    sub(t + 25, t + 15, t + 25, &p_times_2);
+    add(t + 23, t + 14, t + 23);
+    add(t + 26, t + 16, t + 26);
+    mul(w + 15, t + 24, t + 23);
+    mul(w + 5, t + 25, t + 26);
+    fold(t + 25, t + 24, t + 25, 1, 1);
+    add(t + 26, t + 23, t + 26);
+    mul(w + 13, t + 25, t + 26);
+    wide_sub2(w + 13, w + 13, w + 15, w + 5);
+    wide_sub2(w + 16, w + 15, w + 5, w + 16);
+    wide_sub(w + 4, w + 13, w + 4);
+    wide_add(w + 20, w + 16, w + 20);
+    wide_add(w + 8, w + 4, w + 8);
+    add(t + 26, constants + 8, constants + 8);
+    mul(w + 4, t + 26, constants + 9);
+    add(t + 26, constants + 8, constants + 9);
+    sub(t + 25, constants + 8, constants + 9, &p_times_2);
+    mul(w + 16, t + 26, t + 25);
+    mul(w + 13, constants + 14, t + 3);
+    mul(w + 5, constants + 15, t + 1);
+    add(t + 1, constants + 14, constants + 15);
+    mul(w + 15, t + 1, t + 6);
+    wide_sub2(w + 15, w + 15, w + 13, w + 5);
+    reduce(t + 6, w + 16);
+    mul(w + 16, t + 6, t + 4);
+    reduce_small(t + 1, w + 4);
+    mul(w + 4, t + 1, t + 2);
+    add(t + 1, t + 6, t + 1);
+    mul(w + 3, t + 1, t + 0);
+    wide_sub2(w + 3, w + 3, w + 16, w + 4);
+    wide_sub(w + 4, w + 16, w + 4);
+    wide_sub2(w + 4, w + 13, w + 5, w + 4);
+    wide_sub(w + 3, w + 15, w + 3);
+    reduce(t + 1, w + 4);
+    mul(w + 4, t + 4, t + 1);
+    reduce(t + 4, w + 3);
+    mul(w + 3, t + 2, t + 4);
+    add(t + 4, t + 1, t + 4);
+    mul(w + 15, t + 0, t + 4);
+    wide_sub2(w + 15, w + 15, w + 4, w + 3);
+    wide_sub(w + 3, w + 4, w + 3);
+    add(t + 4, first + 0, first + 0);
+    mul(w + 4, t + 4, first + 1);
+    sub(t + 4, first + 0, first + 1, &p_times_2);
+    mul(w + 5, t + 5, t + 4);
+    reduce(t + 4, w + 5);
+    mul(w + 5, t + 4, t + 8);
+    reduce_small(t + 5, w + 4);
+    mul(w + 4, t + 5, t + 10);
+    add(t + 5, t + 4, t + 5);
+    mul(w + 13, t + 5, t + 12);
+    wide_sub2(w + 13, w + 13, w + 5, w + 4);
+    wide_sub(w + 4, w + 5, w + 4);
+    wide_axpy(w + 4, w + 3, w + 4, -2);
+    wide_axpy(w + 13, w + 15, w + 13, -2);
+    wide_scale(w + 15, w + 4, -1);
+    reduce(t + 5, w + 15);
+    mul(w + 15, t + 5, constants + 2);
+    wide_scale(w + 3, w + 13, -1);
+    reduce(t + 5, w + 3);
+    mul(w + 3, t + 5, constants + 3);
+    wide_add(w + 13, w + 4, w + 13);
+    add(t + 5, constants + 2, constants + 3);
+    wide_scale(w + 13, w + 13, -1);
+    reduce(t + 4, w + 13);
+    mul(w + 13, t + 4, t + 5);
+    wide_sub2(w + 13, w + 13, w + 15, w + 3);
+    wide_sub(w + 3, w + 15, w + 3);
+    reduce(t + 4, w + 12);
+    mul(w + 12, t + 4, constants + 2);
+    reduce(t + 0, w + 0);
+    mul(w + 0, t + 0, constants + 3);
+    add(t + 0, t + 4, t + 0);
+    mul(w + 15, t + 0, t + 5);
+    wide_sub2(w + 15, w + 15, w + 12, w + 0);
+    wide_sub(w + 0, w + 12, w + 0);
+    reduce(t + 0, w + 14);
+    mul(w + 14, t + 0, constants + 2);
+    reduce(t + 4, w + 2);
+    mul(w + 2, t + 4, constants + 3);
+    add(t + 4, t + 0, t + 4);
+    mul(w + 12, t + 4, t + 5);
+    wide_sub2(w + 12, w + 12, w + 14, w + 2);
     wide_sub(w + 2, w + 14, w + 2);
-    reduce(t + 6, w + 15);
-    mul(w + 15, t + 6, constants + 0);
-    reduce(t + 5, w + 13);
-    mul(w + 13, t + 5, constants + 1);
-    add(t + 5, t + 6, t + 5);
-    mul(w + 14, t + 5, t + 7);
-    wide_sub2(w + 14, w + 14, w + 15, w + 13);
-    wide_sub(w + 13, w + 15, w + 13);
-    reduce(t + 5, w + 0);
-    mul(w + 0, t + 5, constants + 0);
-    reduce(t + 6, w + 5);
-    mul(w + 5, t + 6, constants + 1);
-    add(t + 6, t + 5, t + 6);
-    mul(w + 15, t + 6, t + 7);
-    wide_sub2(w + 15, w + 15, w + 0, w + 5);
-    wide_sub(w + 5, w + 0, w + 5);
-    reduce(t + 6, w + 17);
-    mul(w + 17, t + 6, constants + 0);
-    reduce(t + 5, w + 7);
-    mul(w + 7, t + 5, constants + 1);
-    add(t + 5, t + 6, t + 5);
-    mul(w + 0, t + 5, t + 7);
-    wide_sub2(w + 0, w + 0, w + 17, w + 7);
-    wide_sub(w + 7, w + 17, w + 7);
-    reduce(out0 + 0, w + 2);
-    reduce(out0 + 1, w + 21);
-    reduce(out0 + 2, w + 4);
-    reduce(out0 + 3, w + 16);
-    reduce(out0 + 4, w + 13);
-    reduce(out0 + 5, w + 14);
-    reduce(out0 + 6, w + 6);
-    reduce(out0 + 7, w + 18);
-    reduce(out0 + 8, w + 5);
-    reduce(out0 + 9, w + 15);
-    reduce(out0 + 10, w + 8);
-    reduce(out0 + 11, w + 20);
-    reduce(out0 + 12, w + 7);
-    reduce(out0 + 13, w + 0);
-    reduce(out0 + 14, w + 10);
-    reduce(out0 + 15, w + 22);
+    reduce(t + 4, w + 20);
+    mul(w + 20, t + 4, constants + 2);
+    reduce(t + 0, w + 8);
+    mul(w + 8, t + 0, constants + 3);
+    add(t + 0, t + 4, t + 0);
+    mul(w + 14, t + 0, t + 5);
+    wide_sub2(w + 14, w + 14, w + 20, w + 8);
+    wide_sub(w + 8, w + 20, w + 8);
+    reduce(out0 + 4, w + 0);
+    mul(w + 0, out0 + 4, constants + 20);
+    reduce(out0 + 5, w + 15);
+    mul(w + 15, out0 + 5, constants + 21);
+    add(t + 5, out0 + 4, out0 + 5);
+    add(t + 0, constants + 20, constants + 21);
+    mul(w + 20, t + 5, t + 0);
+    wide_sub2(w + 20, w + 20, w + 0, w + 15);
+    wide_sub(w + 15, w + 0, w + 15);
+    reduce(out0 + 6, w + 7);
+    scale(t + 5, constants + 2, 4);
+    mul(w + 7, t + 5, out0 + 6);
+    reduce(out0 + 7, w + 19);
+    scale(t + 5, constants + 3, 4);
+    mul(w + 19, t + 5, out0 + 7);
+    fold(t + 5, constants + 2, constants + 3, 4, 4);
+    add(t + 4, out0 + 6, out0 + 7);
+    mul(w + 0, t + 5, t + 4);
+    wide_sub2(w + 0, w + 0, w + 7, w + 19);
+    wide_sub(w + 19, w + 7, w + 19);
+    mul(w + 7, t + 14, constants + 20);
+    mul(w + 4, t + 16, constants + 21);
+    mul(w + 5, t + 18, t + 0);
+    wide_sub2(w + 5, w + 5, w + 7, w + 4);
+    wide_sub(w + 4, w + 7, w + 4);
+    add(t + 0, t + 13, t + 13);
+    mul(w + 7, t + 0, t + 15);
+    sub(t + 0, t + 13, t + 15, &p_times_2);
+    mul(w + 16, t + 17, t + 0);
+    reduce(t + 0, w + 15);
+    reduce(t + 4, w + 16);
+    mul(w + 16, t + 0, t + 4);
+    reduce(t + 5, w + 20);
+    reduce_small(t + 1, w + 7);
+    mul(w + 7, t + 5, t + 1);
+    add(t + 2, t + 0, t + 5);
+    add(t + 1, t + 4, t + 1);
+    mul(w + 20, t + 2, t + 1);
+    wide_sub2(w + 20, w + 20, w + 16, w + 7);
+    wide_sub(w + 7, w + 16, w + 7);
+    reduce(t + 1, w + 4);
+    mul(w + 4, t + 14, t + 1);
+    reduce(t + 14, w + 5);
+    mul(w + 5, t + 16, t + 14);
+    add(t + 16, t + 1, t + 14);
+    mul(w + 16, t + 18, t + 16);
+    wide_sub2(w + 16, w + 16, w + 4, w + 5);
+    wide_sub(w + 5, w + 4, w + 5);
+    reduce(t + 18, w + 5);
+    mul(w + 5, t + 0, t + 18);
+    reduce(t + 0, w + 16);
+    mul(w + 16, t + 5, t + 0);
+    add(t + 0, t + 18, t + 0);
+    mul(w + 4, t + 2, t + 0);
+    wide_sub2(w + 4, w + 4, w + 5, w + 16);
+    wide_sub(w + 16, w + 5, w + 16);
+    mul(w + 5, t + 7, t + 13);
+    mul(w + 15, t + 9, t + 15);
+    mul(w + 11, t + 11, t + 17);
+    wide_sub2(w + 11, w + 11, w + 5, w + 15);
+    wide_sub(w + 15, w + 5, w + 15);
+    reduce(t + 17, w + 19);
+    reduce(t + 11, w + 15);
+    mul(w + 15, t + 17, t + 11);
+    reduce(t + 15, w + 0);
+    reduce(t + 9, w + 11);
+    mul(w + 11, t + 15, t + 9);
+    add(t + 13, t + 17, t + 15);
+    add(t + 9, t + 11, t + 9);
+    mul(w + 0, t + 13, t + 9);
+    wide_sub2(w + 0, w + 0, w + 15, w + 11);
+    wide_sub(w + 11, w + 15, w + 11);
+    mul(w + 15, t + 8, t + 1);
+    mul(w + 19, t + 10, t + 14);
+    mul(w + 5, t + 12, t + 16);
+    wide_sub2(w + 5, w + 5, w + 15, w + 19);
+    wide_sub(w + 19, w + 15, w + 19);
+    reduce(t + 16, w + 19);
+    mul(w + 19, t + 17, t + 16);
+    reduce(t + 17, w + 5);
+    mul(w + 5, t + 15, t + 17);
+    add(t + 17, t + 16, t + 17);
+    mul(w + 15, t + 13, t + 17);
+    wide_sub2(w + 15, w + 15, w + 19, w + 5);
+    wide_sub(w + 5, w + 19, w + 5);
+    reduce(out0 + 0, w + 3);
+    reduce(out0 + 1, w + 13);
+    reduce(out0 + 2, w + 9);
+    reduce(out0 + 3, w + 17);
+    reduce(out0 + 8, w + 2);
+    reduce(out0 + 9, w + 12);
+    reduce(out0 + 10, w + 18);
+    reduce(out0 + 11, w + 6);
+    reduce(out0 + 12, w + 8);
+    reduce(out0 + 13, w + 14);
+    reduce(out1 + 0, w + 7);
+    reduce(out1 + 1, w + 20);
+    reduce(out1 + 2, w + 16);
+    reduce(out1 + 3, w + 4);
+    reduce(out2 + 0, w + 11);
+    reduce(out2 + 1, w + 0);
+    reduce(out2 + 2, w + 5);
+    reduce(out2 + 3, w + 15);
 }
 
 /* T + Q, and the line through T and Q evaluated at P.
  * Cost in Fp: products 37, reductions 22, linear leaves 56. */
-static NOINLINE void add_with_chord_v2(fp *out0, fp *out1, const fp *T, const fp *Q, const fp *P) {
+static NOINLINE void add_with_chord(fp *out0, fp *out1, const fp *T, const fp *Q, const fp *P) {
     fp t[13];
-    wide w[16];
-    sub(t + 0, T + 0, Q + 0, &p_times_2);
-    sub(t + 1, T + 1, Q + 1, &p_times_2);
-    mul(w + 0, t + 0, P + 1);
-    mul(w + 1, t + 1, P + 1);
-    sub(t + 1, Q + 2, T + 2, &p_times_2);
-    sub(t + 0, Q + 3, T + 3, &p_times_2);
-    mul(w + 2, t + 1, P + 0);
-    mul(w + 3, t + 0, P + 0);
-    mul(w + 4, T + 2, Q + 0);
-    mul(w + 5, T + 3, Q + 1);
-    add(t + 0, T + 2, T + 3);
+    wide w[14];
+    mul(w + 0, T + 0, Q + 0);
+    mul(w + 1, T + 1, Q + 1);
+    add(t + 0, T + 0, T + 1);
     add(t + 1, Q + 0, Q + 1);
-    mul(w + 6, t + 0, t + 1);
-    wide_sub2(w + 6, w + 6, w + 4, w + 5);
-    wide_sub(w + 5, w + 4, w + 5);
-    mul(w + 4, T + 0, Q + 2);
-    mul(w + 7, T + 1, Q + 3);
-    add(t + 2, T + 0, T + 1);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub2(w + 2, w + 2, w + 0, w + 1);
+    wide_sub(w + 1, w + 0, w + 1);
+    mul(w + 0, T + 2, Q + 2);
+    mul(w + 3, T + 3, Q + 3);
+    add(t + 2, T + 2, T + 3);
     add(t + 3, Q + 2, Q + 3);
-    mul(w + 8, t + 2, t + 3);
-    wide_sub2(w + 8, w + 8, w + 4, w + 7);
-    wide_sub(w + 7, w + 4, w + 7);
-    wide_sub(w + 4, w + 5, w + 7);
-    wide_sub(w + 9, w + 6, w + 8);
-    mul(w + 10, T + 0, Q + 0);
-    mul(w + 11, T + 1, Q + 1);
-    mul(w + 12, t + 2, t + 1);
+    mul(w + 4, t + 2, t + 3);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    mul(w + 0, T + 0, Q + 2);
+    mul(w + 5, T + 1, Q + 3);
+    mul(w + 6, t + 0, t + 3);
+    wide_sub2(w + 6, w + 6, w + 0, w + 5);
+    wide_sub(w + 5, w + 0, w + 5);
+    mul(w + 0, Q + 0, T + 2);
+    mul(w + 7, Q + 1, T + 3);
+    mul(w + 8, t + 1, t + 2);
+    wide_sub2(w + 8, w + 8, w + 0, w + 7);
+    wide_sub(w + 7, w + 0, w + 7);
+    wide_add(w + 0, w + 5, w + 7);
+    wide_add(w + 9, w + 6, w + 8);
+    add(t + 2, T + 0, Q + 0);
+    add(t + 1, T + 1, Q + 1);
+    add(t + 3, T + 2, Q + 2);
+    add(t + 0, T + 3, Q + 3);
+    mul(w + 10, &constant_11, t + 2);
+    mul(w + 11, &constant_12, t + 1);
+    add(t + 1, t + 2, t + 1);
+    mul(w + 12, &constant_13, t + 1);
     wide_sub2(w + 12, w + 12, w + 10, w + 11);
     wide_sub(w + 11, w + 10, w + 11);
-    mul(w + 10, T + 2, Q + 2);
-    mul(w + 13, T + 3, Q + 3);
-    mul(w + 14, t + 0, t + 3);
-    wide_sub2(w + 14, w + 14, w + 10, w + 13);
-    wide_sub(w + 13, w + 10, w + 13);
-    wide_add(w + 5, w + 7, w + 5);
-    wide_add(w + 6, w + 8, w + 6);
-    add(t + 3, T + 0, Q + 0);
-    add(t + 0, T + 1, Q + 1);
-    add(t + 1, T + 2, Q + 2);
-    add(t + 2, T + 3, Q + 3);
-    mul(w + 8, &constant_4, t + 3);
-    mul(w + 7, &constant_5, t + 0);
-    add(t + 0, t + 3, t + 0);
-    mul(w + 10, &constant_6, t + 0);
-    wide_sub2(w + 10, w + 10, w + 8, w + 7);
-    wide_sub(w + 7, w + 8, w + 7);
-    wide_lift(w + 8, w + 13, &constant_4, -1);
-    wide_lift(w + 15, w + 14, &constant_5, -1);
-    reduce(t + 0, w + 5);
-    reduce(t + 3, w + 8);
-    mul(w + 8, t + 0, t + 3);
-    reduce(t + 4, w + 6);
-    reduce(t + 5, w + 15);
-    mul(w + 15, t + 4, t + 5);
-    add(t + 6, t + 0, t + 4);
-    add(t + 7, t + 3, t + 5);
-    mul(w + 6, t + 6, t + 7);
-    wide_sub2(w + 6, w + 6, w + 8, w + 15);
-    reduce(t + 8, w + 7);
-    mul(w + 7, t + 1, t + 8);
-    reduce(t + 9, w + 10);
-    mul(w + 10, t + 2, t + 9);
-    add(t + 10, t + 1, t + 2);
+    wide_lift(w + 10, w + 3, &constant_11, -1);
+    wide_lift(w + 13, w + 4, &constant_12, -1);
+    reduce(t + 1, w + 0);
+    reduce(t + 2, w + 10);
+    mul(w + 10, t + 1, t + 2);
+    reduce(t + 4, w + 9);
+    reduce(t + 5, w + 13);
+    mul(w + 13, t + 4, t + 5);
+    add(t + 6, t + 1, t + 4);
+    add(t + 7, t + 2, t + 5);
+    mul(w + 9, t + 6, t + 7);
+    wide_sub2(w + 9, w + 9, w + 10, w + 13);
+    reduce(t + 8, w + 11);
+    mul(w + 11, t + 3, t + 8);
+    reduce(t + 9, w + 12);
+    mul(w + 12, t + 0, t + 9);
+    add(t + 10, t + 3, t + 0);
     add(t + 11, t + 8, t + 9);
-    mul(w + 5, t + 10, t + 11);
-    wide_sub2(w + 5, w + 5, w + 7, w + 10);
-    wide_sub(w + 10, w + 7, w + 10);
-    wide_sub2(w + 10, w + 8, w + 15, w + 10);
-    wide_sub(w + 5, w + 6, w + 5);
-    wide_scale(w + 11, w + 11, 3);
-    reduce(t + 12, w + 11);
-    mul(w + 11, t + 12, t + 8);
-    wide_scale(w + 12, w + 12, 3);
-    reduce(t + 8, w + 12);
-    mul(w + 12, t + 8, t + 9);
-    add(t + 9, t + 12, t + 8);
-    mul(w + 6, t + 9, t + 11);
-    wide_sub2(w + 6, w + 6, w + 11, w + 12);
+    mul(w + 0, t + 10, t + 11);
+    wide_sub2(w + 0, w + 0, w + 11, w + 12);
     wide_sub(w + 12, w + 11, w + 12);
-    wide_lift(w + 13, w + 13, &constant_4, 1);
-    wide_lift(w + 14, w + 14, &constant_5, 1);
-    reduce(t + 11, w + 13);
-    mul(w + 13, t + 11, t + 3);
-    reduce(t + 3, w + 14);
-    mul(w + 14, t + 3, t + 5);
-    add(t + 5, t + 11, t + 3);
-    mul(w + 11, t + 5, t + 7);
-    wide_sub2(w + 11, w + 11, w + 13, w + 14);
-    wide_sub(w + 14, w + 13, w + 14);
-    wide_add(w + 14, w + 12, w + 14);
-    wide_add(w + 11, w + 6, w + 11);
-    mul(w + 6, t + 1, t + 11);
-    mul(w + 12, t + 2, t + 3);
-    mul(w + 13, t + 10, t + 5);
-    wide_sub2(w + 13, w + 13, w + 6, w + 12);
-    wide_sub(w + 12, w + 6, w + 12);
-    mul(w + 6, t + 0, t + 12);
-    mul(w + 15, t + 4, t + 8);
-    mul(w + 8, t + 6, t + 9);
-    wide_sub2(w + 8, w + 8, w + 6, w + 15);
-    wide_sub(w + 15, w + 6, w + 15);
-    wide_add(w + 15, w + 12, w + 15);
-    wide_add(w + 8, w + 13, w + 8);
-    reduce(out0 + 0, w + 10);
-    reduce(out0 + 1, w + 5);
-    reduce(out0 + 2, w + 14);
-    reduce(out0 + 3, w + 11);
-    reduce(out0 + 4, w + 15);
-    reduce(out0 + 5, w + 8);
-    reduce_small(out1 + 0, w + 0);
-    reduce_small(out1 + 1, w + 1);
-    reduce_small(out1 + 2, w + 2);
-    reduce_small(out1 + 3, w + 3);
-    reduce(out1 + 4, w + 4);
-    reduce(out1 + 5, w + 9);
+    wide_sub2(w + 12, w + 10, w + 13, w + 12);
+    wide_sub(w + 0, w + 9, w + 0);
+    wide_scale(w + 1, w + 1, 3);
+    reduce(t + 12, w + 1);
+    mul(w + 1, t + 12, t + 8);
+    wide_scale(w + 2, w + 2, 3);
+    reduce(t + 8, w + 2);
+    mul(w + 2, t + 8, t + 9);
+    add(t + 9, t + 12, t + 8);
+    mul(w + 9, t + 9, t + 11);
+    wide_sub2(w + 9, w + 9, w + 1, w + 2);
+    wide_sub(w + 2, w + 1, w + 2);
+    wide_lift(w + 3, w + 3, &constant_11, 1);
+    wide_lift(w + 4, w + 4, &constant_12, 1);
+    reduce(t + 11, w + 3);
+    mul(w + 3, t + 11, t + 2);
+    reduce(t + 2, w + 4);
+    mul(w + 4, t + 2, t + 5);
+    add(t + 5, t + 11, t + 2);
+    mul(w + 1, t + 5, t + 7);
+    wide_sub2(w + 1, w + 1, w + 3, w + 4);
+    wide_sub(w + 4, w + 3, w + 4);
+    wide_add(w + 4, w + 2, w + 4);
+    wide_add(w + 1, w + 9, w + 1);
+    mul(w + 9, t + 3, t + 11);
+    mul(w + 2, t + 0, t + 2);
+    mul(w + 3, t + 10, t + 5);
+    wide_sub2(w + 3, w + 3, w + 9, w + 2);
+    wide_sub(w + 2, w + 9, w + 2);
+    mul(w + 9, t + 1, t + 12);
+    mul(w + 13, t + 4, t + 8);
+    mul(w + 10, t + 6, t + 9);
+    wide_sub2(w + 10, w + 10, w + 9, w + 13);
+    wide_sub(w + 13, w + 9, w + 13);
+    wide_add(w + 13, w + 2, w + 13);
+    wide_add(w + 10, w + 3, w + 10);
+    sub(t + 9, T + 0, Q + 0, &p_times_2);
+    sub(t + 6, T + 1, Q + 1, &p_times_2);
+    mul(w + 3, t + 9, P + 1);
+    mul(w + 2, t + 6, P + 1);
+    sub(t + 6, Q + 2, T + 2, &p_times_2);
+    sub(t + 9, Q + 3, T + 3, &p_times_2);
+    mul(w + 9, t + 6, P + 0);
+    mul(w + 11, t + 9, P + 0);
+    wide_sub(w + 5, w + 7, w + 5);
+    wide_sub(w + 6, w + 8, w + 6);
+    reduce(out0 + 0, w + 12);
+    reduce(out0 + 1, w + 0);
+    reduce(out0 + 2, w + 4);
+    reduce(out0 + 3, w + 1);
+    reduce(out0 + 4, w + 13);
+    reduce(out0 + 5, w + 10);
+    reduce_small(out1 + 0, w + 3);
+    reduce_small(out1 + 1, w + 2);
+    reduce_small(out1 + 2, w + 9);
+    reduce_small(out1 + 3, w + 11);
+    reduce(out1 + 4, w + 5);
+    reduce(out1 + 5, w + 6);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
@@ -4979,7 +5625,7 @@ static NOINLINE void skew_frobenius_3(fp *out, const fp *Q) {
     wide_sub(w + 2, w + 2, w + 0);
     wide_add(w + 2, w + 2, w + 1);
     wide_add(w + 1, w + 0, w + 1);
-    mul(w + 0, Q + 2, &constant_30);
+    mul(w + 0, Q + 2, &constant_26);
     mul(w + 3, Q + 3, &constant_43);
     sub(t + 0, Q + 2, Q + 3, &p_times_2);
     mul(w + 4, t + 0, &constant_54);
@@ -4992,498 +5638,631 @@ static NOINLINE void skew_frobenius_3(fp *out, const fp *Q) {
     reduce(out + 3, w + 4);
 }
 
-/* The pairing before its final exponentiation, by the elliptic net. */
-static NOINLINE void net_loop(fp *out, const fp *P, const fp *Q) {
-    fp t0[5];
-    fp t1[16];
-    fp t2[12];
-    fp t3[12];
+/* T + Q, and the line through T and Q evaluated at P.
+ * Cost in Fp: products 46, reductions 30, linear leaves 65. */
+static NOINLINE void add_with_chord_v2(fp *out0, fp *out1, const fp *T, const fp *Q, const fp *P) {
+    fp t[13];
+    wide w[22];
+    mul(w + 0, T + 0, Q + 0);
+    mul(w + 1, T + 1, Q + 1);
+    add(t + 0, T + 0, T + 1);
+    add(t + 1, Q + 0, Q + 1);
+    mul(w + 2, t + 0, t + 1);
+    wide_sub2(w + 2, w + 2, w + 0, w + 1);
+    wide_sub(w + 1, w + 0, w + 1);
+    mul(w + 0, T + 2, Q + 2);
+    mul(w + 3, T + 3, Q + 3);
+    add(t + 2, T + 2, T + 3);
+    add(t + 3, Q + 2, Q + 3);
+    mul(w + 4, t + 2, t + 3);
+    wide_sub2(w + 4, w + 4, w + 0, w + 3);
+    wide_sub(w + 3, w + 0, w + 3);
+    mul(w + 0, T + 0, Q + 2);
+    mul(w + 5, T + 1, Q + 3);
+    mul(w + 6, t + 0, t + 3);
+    wide_sub2(w + 6, w + 6, w + 0, w + 5);
+    wide_sub(w + 5, w + 0, w + 5);
+    mul(w + 0, Q + 0, T + 2);
+    mul(w + 7, Q + 1, T + 3);
+    mul(w + 8, t + 1, t + 2);
+    wide_sub2(w + 8, w + 8, w + 0, w + 7);
+    wide_sub(w + 7, w + 0, w + 7);
+    wide_add(w + 0, w + 5, w + 7);
+    wide_add(w + 9, w + 6, w + 8);
+    mul(w + 10, Q + 0, T + 4);
+    mul(w + 11, Q + 1, T + 5);
+    add(t + 2, T + 4, T + 5);
+    mul(w + 12, t + 1, t + 2);
+    wide_sub2(w + 12, w + 12, w + 10, w + 11);
+    wide_sub(w + 11, w + 10, w + 11);
+    wide_lift(w + 10, w + 11, T + 0, 1);
+    wide_lift(w + 13, w + 12, T + 1, 1);
+    mul(w + 14, Q + 2, T + 4);
+    mul(w + 15, Q + 3, T + 5);
+    mul(w + 16, t + 3, t + 2);
+    wide_sub2(w + 16, w + 16, w + 14, w + 15);
+    wide_sub(w + 15, w + 14, w + 15);
+    wide_lift(w + 14, w + 15, T + 2, 1);
+    wide_lift(w + 17, w + 16, T + 3, 1);
+    mul(w + 18, &constant_11, T + 4);
+    mul(w + 19, &constant_12, T + 5);
+    mul(w + 20, &constant_13, t + 2);
+    wide_sub2(w + 20, w + 20, w + 18, w + 19);
+    wide_sub(w + 19, w + 18, w + 19);
+    reduce(t + 2, w + 10);
+    mul(w + 10, &constant_11, t + 2);
+    reduce(t + 3, w + 13);
+    mul(w + 13, &constant_12, t + 3);
+    add(t + 3, t + 2, t + 3);
+    mul(w + 18, &constant_13, t + 3);
+    wide_sub2(w + 18, w + 18, w + 10, w + 13);
+    wide_sub(w + 13, w + 10, w + 13);
+    wide_sub(w + 10, w + 3, w + 19);
+    wide_sub(w + 21, w + 4, w + 20);
+    reduce(t + 3, w + 0);
+    reduce(t + 2, w + 10);
+    mul(w + 10, t + 3, t + 2);
+    reduce(t + 1, w + 9);
+    reduce(t + 0, w + 21);
+    mul(w + 21, t + 1, t + 0);
+    add(t + 4, t + 3, t + 1);
+    add(t + 5, t + 2, t + 0);
+    mul(w + 9, t + 4, t + 5);
+    wide_sub2(w + 9, w + 9, w + 10, w + 21);
+    reduce(t + 6, w + 14);
+    reduce(t + 7, w + 13);
+    mul(w + 13, t + 6, t + 7);
+    reduce(t + 8, w + 17);
+    reduce(t + 9, w + 18);
+    mul(w + 18, t + 8, t + 9);
+    add(t + 10, t + 6, t + 8);
+    add(t + 11, t + 7, t + 9);
+    mul(w + 17, t + 10, t + 11);
+    wide_sub2(w + 17, w + 17, w + 13, w + 18);
+    wide_sub(w + 18, w + 13, w + 18);
+    wide_sub2(w + 18, w + 10, w + 21, w + 18);
+    wide_sub(w + 17, w + 9, w + 17);
+    wide_scale(w + 1, w + 1, 3);
+    reduce(t + 12, w + 1);
+    mul(w + 1, t + 12, t + 7);
+    wide_scale(w + 2, w + 2, 3);
+    reduce(t + 7, w + 2);
+    mul(w + 2, t + 7, t + 9);
+    add(t + 9, t + 12, t + 7);
+    mul(w + 9, t + 9, t + 11);
+    wide_sub2(w + 9, w + 9, w + 1, w + 2);
+    wide_sub(w + 2, w + 1, w + 2);
+    wide_add(w + 19, w + 3, w + 19);
+    wide_add(w + 20, w + 4, w + 20);
+    reduce(t + 11, w + 19);
+    mul(w + 19, t + 11, t + 2);
+    reduce(t + 2, w + 20);
+    mul(w + 20, t + 2, t + 0);
+    add(t + 0, t + 11, t + 2);
+    mul(w + 4, t + 0, t + 5);
+    wide_sub2(w + 4, w + 4, w + 19, w + 20);
+    wide_sub(w + 20, w + 19, w + 20);
+    wide_add(w + 20, w + 2, w + 20);
+    wide_add(w + 4, w + 9, w + 4);
+    mul(w + 9, t + 6, t + 11);
+    mul(w + 2, t + 8, t + 2);
+    mul(w + 19, t + 10, t + 0);
+    wide_sub2(w + 19, w + 19, w + 9, w + 2);
+    wide_sub(w + 2, w + 9, w + 2);
+    mul(w + 9, t + 3, t + 12);
+    mul(w + 3, t + 1, t + 7);
+    mul(w + 1, t + 4, t + 9);
+    wide_sub2(w + 1, w + 1, w + 9, w + 3);
+    wide_sub(w + 3, w + 9, w + 3);
+    wide_add(w + 3, w + 2, w + 3);
+    wide_add(w + 1, w + 19, w + 1);
+    wide_lift(w + 11, w + 11, T + 0, -1);
+    wide_lift(w + 12, w + 12, T + 1, -1);
+    wide_scale(w + 11, w + 11, -1);
+    reduce(t + 9, w + 11);
+    mul(w + 11, t + 9, P + 1);
+    wide_scale(w + 12, w + 12, -1);
+    reduce(t + 9, w + 12);
+    mul(w + 12, t + 9, P + 1);
+    wide_lift(w + 15, w + 15, T + 2, -1);
+    wide_lift(w + 16, w + 16, T + 3, -1);
+    reduce(t + 9, w + 15);
+    mul(w + 15, t + 9, P + 0);
+    reduce(t + 9, w + 16);
+    mul(w + 16, t + 9, P + 0);
+    wide_sub(w + 5, w + 7, w + 5);
+    wide_sub(w + 6, w + 8, w + 6);
+    reduce(out0 + 0, w + 18);
+    reduce(out0 + 1, w + 17);
+    reduce(out0 + 2, w + 20);
+    reduce(out0 + 3, w + 4);
+    reduce(out0 + 4, w + 3);
+    reduce(out0 + 5, w + 1);
+    reduce_small(out1 + 0, w + 11);
+    reduce_small(out1 + 1, w + 12);
+    reduce_small(out1 + 2, w + 15);
+    reduce_small(out1 + 3, w + 16);
+    reduce(out1 + 4, w + 5);
+    reduce(out1 + 5, w + 6);
+}
+
+/* The pairing before its final exponentiation, by the elliptic net with a weighted second vector. */
+static NOINLINE void weighted_loop(fp *out, const fp *P, const fp *Q) {
+    fp t0[2];
+    fp t1[2];
+    fp t2[22];
+    fp t3[14];
     fp t4[12];
-    fp t5[4];
-    fp t6[4];
+    fp t5[12];
+    fp t6[12];
     fp t7[4];
-    fp t8[12];
+    fp t8[4];
     fp t9[4];
     fp t10[4];
     fp t11[6];
     fp t12[6];
-    net_start(t0, t1, t2, t3, t4, Q, P);
-    fp12_square(t3, t3);
-    net_times_difference(t3, t3, t0);
-    fp12_mul(t2, t2, t4);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t4, t5, t3, t2);
-    net_second_term_v2(t3, t6, t3, t2);
-    net_times_difference(t4, t4, t0);
-    net_shift(t4, t3, t2, t1, t0, t4, t3);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t3, t3);
-    net_times_difference(t3, t3, t0);
-    fp12_mul(t4, t4, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t3, t4);
-    net_second_term(t8, t6, t3, t4);
-    net_second_term_v2(t3, t7, t3, t4);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term(t4, t6, t8, t2);
-    net_second_term_v2(t8, t7, t8, t2);
+    field_1(t0, Q);
+    fp2_mul(t0, t0);
+    field_0(t1, Q);
+    fp2_mul_v2(t0, t0, t1);
+    fp2_inverse(t0, t0);
+    weighted_constants(t2, t0, Q, P);
+    weighted_start_1(t3, t4, t5, Q, P);
+    weighted_stretch(t3, t3, t2);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t8);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term_v2(t4, t6, t4, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t4, t3, t1, t0, t2, t4);
-    fp12_mul_v3(t3, t3);
+    weighted_times_difference(t5, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term_v2(t4, t6, t4, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t4, t2, t1, t0, t3, t4);
-    fp12_mul_v3(t2, t2);
+    weighted_times_difference(t6, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t4, t4);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t4, t4, t2);
+    fp12_mul_v3(t5, t5);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term_v2(t4, t6, t4, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t4, t3, t1, t0, t2, t4);
-    fp12_mul_v3(t3, t3);
+    weighted_times_difference(t5, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term(t8, t6, t4, t2);
-    net_second_term_v2(t4, t7, t4, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t4);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term_v2(t8, t6, t8, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t8, t3, t1, t0, t2, t8);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term(t4, t6, t8, t2);
-    net_second_term_v2(t8, t7, t8, t2);
+    weighted_times_difference(t6, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t4, t4);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t4, t4, t2);
+    fp12_mul_v3(t5, t5);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t8);
+    weighted_times_difference(t5, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
+    fp12_square(t4, t4);
+    weighted_times_difference(t6, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t4, t4);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t4, t4, t2);
+    fp12_mul_v3(t5, t5);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
+    fp12_square(t4, t4);
+    weighted_times_difference(t5, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
+    fp12_square(t4, t4);
+    weighted_times_difference(t6, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
+    fp12_square(t4, t4);
+    weighted_times_difference(t5, t6, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t6, t6, t2);
+    fp12_mul_v3(t4, t4);
     for (int i0 = 0; i0 < 2; i0++) {
-        net_first_vector_1(t1, t5, t6, t1, t0);
-        net_second_term(t2, t5, t4, t3);
-        net_second_term_v2(t4, t6, t4, t3);
-        net_times_difference(t2, t2, t0);
-        net_shift(t2, t4, t3, t1, t0, t2, t4);
-        fp12_mul_v3(t3, t3);
-        fp12_square(t4, t4);
-        net_times_difference(t4, t4, t0);
-        fp12_mul(t2, t2, t3);
-        net_first_vector_1(t1, t5, t6, t1, t0);
-        net_second_term(t3, t5, t4, t2);
-        net_second_term_v2(t4, t6, t4, t2);
-        net_times_difference(t3, t3, t0);
-        net_shift(t3, t4, t2, t1, t0, t3, t4);
-        fp12_mul_v3(t2, t2);
-        fp12_square(t4, t4);
-        net_times_difference(t4, t4, t0);
-        fp12_mul(t3, t3, t2);
+        fp12_square(t5, t4);
+        weighted_gap(t6, t6, t4);
+        fp12_square(t6, t6);
+        weighted_times_difference(t4, t5, t2);
+        weighted_double(t3, t7, t8, t3, t2);
+        weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+        fp12_square(t4, t5);
+        weighted_gap(t6, t6, t5);
+        fp12_square(t6, t6);
+        weighted_times_difference(t5, t4, t2);
+        weighted_double(t3, t7, t8, t3, t2);
+        weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
     }
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term(t8, t6, t4, t3);
-    net_second_term_v2(t4, t7, t4, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t4);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term(t4, t6, t8, t2);
-    net_second_term_v2(t8, t7, t8, t2);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    fp12_square(t4, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t4, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t4, t4, t2);
+    fp12_mul_v3(t6, t6);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t8);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term_v2(t4, t6, t4, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t4, t3, t1, t0, t2, t4);
-    fp12_mul_v3(t3, t3);
+    weighted_times_difference(t6, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term(t8, t6, t4, t2);
-    net_second_term_v2(t4, t7, t4, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t4);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term_v2(t8, t6, t8, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t8, t3, t1, t0, t2, t8);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term_v2(t8, t6, t8, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t8, t3, t1, t0, t2, t8);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    for (int i0 = 0; i0 < 3; i0++) {
-        net_first_vector_0(t1, t5, t6, t7, t1, t0);
-        net_second_term(t3, t5, t8, t2);
-        net_second_term(t4, t6, t8, t2);
-        net_second_term_v2(t8, t7, t8, t2);
-        fp12_square(t4, t4);
-        net_times_difference(t4, t4, t0);
-        fp12_mul(t3, t3, t8);
-        net_first_vector_0(t1, t5, t6, t7, t1, t0);
-        net_second_term(t2, t5, t4, t3);
-        net_second_term(t8, t6, t4, t3);
-        net_second_term_v2(t4, t7, t4, t3);
-        fp12_square(t8, t8);
-        net_times_difference(t8, t8, t0);
-        fp12_mul(t2, t2, t4);
-    }
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term_v2(t8, t6, t8, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t8, t3, t1, t0, t2, t8);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term(t4, t6, t8, t3);
-    net_second_term_v2(t8, t7, t8, t3);
+    weighted_times_difference(t5, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t8);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term(t8, t6, t4, t2);
-    net_second_term_v2(t4, t7, t4, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t4);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term_v2(t8, t6, t8, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t8, t3, t1, t0, t2, t8);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term(t4, t6, t8, t3);
-    net_second_term_v2(t8, t7, t8, t3);
+    weighted_times_difference(t6, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t4, t4);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t4, t4, t2);
+    fp12_mul_v3(t5, t5);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t8);
+    weighted_times_difference(t5, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
+    fp12_square(t4, t4);
+    weighted_times_difference(t6, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
+    fp12_square(t4, t4);
+    weighted_times_difference(t5, t6, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t6, t6, t2);
+    fp12_mul_v3(t4, t4);
     for (int i0 = 0; i0 < 2; i0++) {
-        net_first_vector_1(t1, t5, t6, t1, t0);
-        net_second_term(t3, t5, t4, t2);
-        net_second_term_v2(t4, t6, t4, t2);
-        net_times_difference(t3, t3, t0);
-        net_shift(t3, t4, t2, t1, t0, t3, t4);
-        fp12_mul_v3(t2, t2);
-        fp12_square(t4, t4);
-        net_times_difference(t4, t4, t0);
-        fp12_mul(t3, t3, t2);
-        net_first_vector_1(t1, t5, t6, t1, t0);
-        net_second_term(t2, t5, t4, t3);
-        net_second_term_v2(t4, t6, t4, t3);
-        net_times_difference(t2, t2, t0);
-        net_shift(t2, t4, t3, t1, t0, t2, t4);
-        fp12_mul_v3(t3, t3);
-        fp12_square(t4, t4);
-        net_times_difference(t4, t4, t0);
-        fp12_mul(t2, t2, t3);
+        fp12_square(t5, t4);
+        weighted_gap(t6, t6, t4);
+        fp12_square(t6, t6);
+        weighted_times_difference(t4, t5, t2);
+        weighted_double(t3, t7, t8, t3, t2);
+        weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+        fp12_square(t4, t5);
+        weighted_gap(t6, t6, t5);
+        fp12_square(t6, t6);
+        weighted_times_difference(t5, t4, t2);
+        weighted_double(t3, t7, t8, t3, t2);
+        weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
     }
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term_v2(t4, t6, t4, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t4, t2, t1, t0, t3, t4);
-    fp12_mul_v3(t2, t2);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t6, t6);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t6, t6, t2);
+    fp12_mul_v3(t5, t5);
+    fp12_square(t4, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    fp12_square(t4, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t6, t6);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t6, t6, t2);
+    fp12_mul_v3(t5, t5);
+    fp12_square(t4, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    fp12_square(t4, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t4, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t4, t4, t2);
+    fp12_mul_v3(t6, t6);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term(t8, t6, t4, t3);
-    net_second_term_v2(t4, t7, t4, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t4);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term(t4, t6, t8, t2);
-    net_second_term_v2(t8, t7, t8, t2);
+    weighted_times_difference(t6, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t8);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term_v2(t4, t6, t4, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t4, t3, t1, t0, t2, t4);
-    fp12_mul_v3(t3, t3);
+    weighted_times_difference(t5, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    fp12_square(t5, t6);
+    weighted_gap(t4, t4, t6);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term_v2(t4, t6, t4, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t4, t2, t1, t0, t3, t4);
-    fp12_mul_v3(t2, t2);
+    weighted_times_difference(t6, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t4, t7, t8, t5, t4, t6);
+    fp12_square(t6, t5);
+    weighted_gap(t4, t4, t5);
     fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term_v2(t4, t6, t4, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t4, t3, t1, t0, t2, t4);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term(t8, t6, t4, t2);
-    net_second_term_v2(t4, t7, t4, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t4);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term_v2(t8, t6, t8, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t8, t3, t1, t0, t2, t8);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term(t4, t6, t8, t3);
-    net_second_term_v2(t8, t7, t8, t3);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t8);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term(t8, t6, t4, t2);
-    net_second_term_v2(t4, t7, t4, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t4);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term(t4, t6, t8, t3);
-    net_second_term_v2(t8, t7, t8, t3);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t8);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term_v2(t4, t6, t4, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t4, t2, t1, t0, t3, t4);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term_v2(t4, t6, t4, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t4, t3, t1, t0, t2, t4);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term_v2(t4, t6, t4, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t4, t2, t1, t0, t3, t4);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term(t8, t6, t4, t3);
-    net_second_term_v2(t4, t7, t4, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t4);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term_v2(t8, t6, t8, t3);
-    net_times_difference(t2, t2, t0);
-    net_shift(t2, t8, t3, t1, t0, t2, t8);
-    fp12_mul_v3(t3, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t3);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term(t4, t6, t8, t3);
-    net_second_term_v2(t8, t7, t8, t3);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t8);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term_v2(t4, t6, t4, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t4, t2, t1, t0, t3, t4);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t4, t3);
-    net_second_term(t8, t6, t4, t3);
-    net_second_term_v2(t4, t7, t4, t3);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t2, t2, t4);
-    net_first_vector_1(t1, t5, t6, t1, t0);
-    net_second_term(t3, t5, t8, t2);
-    net_second_term_v2(t8, t6, t8, t2);
-    net_times_difference(t3, t3, t0);
-    net_shift(t3, t8, t2, t1, t0, t3, t8);
-    fp12_mul_v3(t2, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t2);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t2, t5, t8, t3);
-    net_second_term(t4, t6, t8, t3);
-    net_second_term_v2(t8, t7, t8, t3);
-    fp12_square(t4, t4);
-    net_times_difference(t4, t4, t0);
-    fp12_mul(t2, t2, t8);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t3, t5, t4, t2);
-    net_second_term(t8, t6, t4, t2);
-    net_second_term_v2(t4, t7, t4, t2);
-    fp12_square(t8, t8);
-    net_times_difference(t8, t8, t0);
-    fp12_mul(t3, t3, t4);
-    net_first_vector_0(t1, t5, t6, t7, t1, t0);
-    net_second_term(t8, t6, t8, t3);
-    skew_frobenius_1(t9, Q);
+    weighted_times_difference(t5, t6, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t4, t7, t8, t6, t4, t5);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t6, t6, t2);
+    fp12_mul_v3(t4, t4);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    fp12_square(t4, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_minus1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t6, t6);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t6, t6, t2);
+    fp12_mul_v3(t5, t5);
+    fp12_square(t4, t5);
+    weighted_gap(t6, t6, t5);
+    fp12_square(t6, t6);
+    weighted_times_difference(t5, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t6, t7, t8, t4, t6, t5);
+    fp12_square(t5, t4);
+    weighted_gap(t6, t6, t4);
+    fp12_square(t6, t6);
+    weighted_times_difference(t4, t5, t2);
+    weighted_stretch_v2(t3, t3, t2);
+    weighted_add_1(t3, t7, t8, t3, t2);
+    weighted_second_vector(t5, t6, t7, t8, t5, t6, t4);
+    weighted_stretch(t3, t3, t2);
+    weighted_times_difference(t5, t5, t2);
+    fp12_mul_v3(t6, t6);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    fp12_square(t6, t4);
+    weighted_gap(t5, t5, t4);
+    fp12_square(t5, t5);
+    weighted_times_difference(t4, t6, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t6, t5, t7, t8, t6, t5, t4);
+    fp12_square(t4, t6);
+    weighted_gap(t5, t5, t6);
+    fp12_square(t5, t5);
+    weighted_times_difference(t6, t4, t2);
+    weighted_double(t3, t7, t8, t3, t2);
+    weighted_second_vector(t4, t5, t7, t8, t4, t5, t6);
+    skew_frobenius_1_v2(t9, Q);
     skew_frobenius_2(t10, Q);
     g2_negate_v2(t10, t10);
-    add_with_chord_v2(t11, t12, t9, t10, P);
-    sparse_multiply(t2, t12);
+    add_with_chord(t11, t12, t9, t10, P);
+    sparse_multiply(t5, t12);
     skew_frobenius_3(t10, Q);
-    add_with_chord(t11, t12, t11, t10, P);
-    sparse_multiply_v2(t2, t2, t12);
-    fp12_mul(t8, t8, t2);
-    memmove(out, t8, 12 * sizeof *out);
+    add_with_chord_v2(t11, t12, t11, t10, P);
+    sparse_multiply_v2(t5, t5, t12);
+    fp12_mul(t4, t4, t5);
+    memmove(out, t4, 12 * sizeof *out);
 }
 
 /* The pairing of two finite points, to the power c_power. */
 static NOINLINE void pairing_0_v2(fp *out, const fp *P, const fp *Q) {
     fp t0[12];
-    net_loop(t0, P, Q);
+    weighted_loop(t0, P, Q);
     final_exponentiation_0(t0, t0);
     memmove(out, t0, 12 * sizeof *out);
 }
@@ -5495,6 +6274,902 @@ static void entry_pairing_net(word *out, const word *P, const word *Q) {
     load(Q_blocks, Q, 4);
     times_constant_v5(Q_blocks, Q_blocks);
     pairing_0_v2(out_blocks, P_blocks, Q_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+static void entry_final_exponentiation(word *out, const word *f) {
+    fp f_blocks[12], out_blocks[12];
+    load(f_blocks, f, 12);
+    times_constant_v7(f_blocks, f_blocks);
+    final_exponentiation_0(out_blocks, f_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops(fp *out, const fp *points0, const fp *points1) {
+    fp t0[6];
+    fp t1[6];
+    fp t2[12];
+    fp t3[4];
+    double_with_tangent(t0, t1, points1, points0);
+    sparse_multiply(t2, t1);
+    for (int i0 = 0; i0 < 2; i0++) {
+        add_along_chord(t0, t1, t0, points1, points0);
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+    }
+    g2_negate_v2(t3, points1);
+    for (int i0 = 0; i0 < 2; i0++) {
+        add_along_chord(t0, t1, t0, t3, points0);
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+    }
+    add_along_chord(t0, t1, t0, t3, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, t3, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    for (int i0 = 0; i0 < 5; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, points1, points0);
+        for (int i1 = 0; i1 < 3; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, t3, points0);
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+        }
+    }
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t3, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, t3, points0);
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+        }
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    fp12_square(t2, t2);
+    double_with_tangent_v2(t0, t1, t0, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t3, points0);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t3, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, points1, points0);
+    }
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_1_v2(t3, points1);
+    add_along_chord(t0, t1, t0, t3, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_2(t3, points1);
+    g2_negate_v2(t3, t3);
+    add_along_chord(t0, t1, t0, t3, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    memmove(out, t2, 12 * sizeof *out);
+}
+
+static void entry_miller_1(word *out, const word *points0, const word *points1) {
+    fp points0_blocks[2], points1_blocks[4], out_blocks[12];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    shared_loops(out_blocks, points0_blocks, points1_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v2(fp *out, const fp *points0, const fp *points1, const fp *points2, const fp *points3) {
+    fp t0[6];
+    fp t1[6];
+    fp t2[12];
+    fp t3[6];
+    fp t4[4];
+    fp t5[4];
+    double_with_tangent(t0, t1, points1, points0);
+    sparse_multiply(t2, t1);
+    double_with_tangent(t3, t1, points3, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, points1, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t3, t1, t3, points3, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+            sparse_multiply_v2(t2, t2, t1);
+            double_with_tangent_v2(t3, t1, t3, points2);
+        }
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    g2_negate_v2(t4, points1);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    g2_negate_v2(t5, points3);
+    add_along_chord(t3, t1, t3, t5, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+            sparse_multiply_v2(t2, t2, t1);
+            double_with_tangent_v2(t3, t1, t3, points2);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, t4, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t3, t1, t3, t5, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+            sparse_multiply_v2(t2, t2, t1);
+            double_with_tangent_v2(t3, t1, t3, points2);
+        }
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+            sparse_multiply_v2(t2, t2, t1);
+            double_with_tangent_v2(t3, t1, t3, points2);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, t4, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t3, t1, t3, t5, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    for (int i0 = 0; i0 < 5; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t5, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t5, points2);
+    for (int i0 = 0; i0 < 5; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t5, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, t4, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t3, t1, t3, t5, points2);
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+            sparse_multiply_v2(t2, t2, t1);
+            double_with_tangent_v2(t3, t1, t3, points2);
+        }
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    fp12_square(t2, t2);
+    double_with_tangent_v2(t0, t1, t0, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    double_with_tangent_v2(t3, t1, t3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t5, points2);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t5, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 2; i1++) {
+            sparse_multiply_v2(t2, t2, t1);
+            fp12_square(t2, t2);
+            double_with_tangent_v2(t0, t1, t0, points0);
+            sparse_multiply_v2(t2, t2, t1);
+            double_with_tangent_v2(t3, t1, t3, points2);
+        }
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t0, t1, t0, points1, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        add_along_chord(t3, t1, t3, points3, points2);
+    }
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_1_v2(t4, points1);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_1_v2(t4, points3);
+    add_along_chord(t3, t1, t3, t4, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_2(t4, points1);
+    g2_negate_v2(t4, t4);
+    add_along_chord(t0, t1, t0, t4, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_2(t4, points3);
+    g2_negate_v2(t4, t4);
+    add_along_chord(t3, t1, t3, t4, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    memmove(out, t2, 12 * sizeof *out);
+}
+
+static void entry_miller_2(word *out, const word *points0, const word *points1, const word *points2, const word *points3) {
+    fp points0_blocks[2], points1_blocks[4], points2_blocks[2], points3_blocks[4], out_blocks[12];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    shared_loops_v2(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks);
+    times_constant_v8(out_blocks, out_blocks);
+    store(out, out_blocks, 12);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v3(fp *out, const fp *points0, const fp *points1, const fp *points2, const fp *points3, const fp *points4, const fp *points5, const fp *points6, const fp *points7) {
+    fp t0[6];
+    fp t1[6];
+    fp t2[12];
+    fp t3[6];
+    fp t4[6];
+    fp t5[6];
+    fp t6[4];
+    fp t7[4];
+    fp t8[4];
+    fp t9[4];
+    double_with_tangent(t0, t1, points1, points0);
+    sparse_multiply(t2, t1);
+    double_with_tangent(t3, t1, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    double_with_tangent(t4, t1, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    double_with_tangent(t5, t1, points7, points6);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    g2_negate_v2(t6, points1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    g2_negate_v2(t7, points3);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    g2_negate_v2(t8, points5);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    g2_negate_v2(t9, points7);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 6; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 5; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 4; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, t7, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, t8, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, t9, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t0, t1, t0, points1, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t3, t1, t3, points3, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t4, t1, t4, points5, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    add_along_chord(t5, t1, t5, points7, points6);
+    for (int i0 = 0; i0 < 3; i0++) {
+        sparse_multiply_v2(t2, t2, t1);
+        fp12_square(t2, t2);
+        double_with_tangent_v2(t0, t1, t0, points0);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t3, t1, t3, points2);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t4, t1, t4, points4);
+        sparse_multiply_v2(t2, t2, t1);
+        double_with_tangent_v2(t5, t1, t5, points6);
+    }
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_1_v2(t6, points1);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_1_v2(t6, points3);
+    add_along_chord(t3, t1, t3, t6, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_1_v2(t6, points5);
+    add_along_chord(t4, t1, t4, t6, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_1_v2(t6, points7);
+    add_along_chord(t5, t1, t5, t6, points6);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_2(t6, points1);
+    g2_negate_v2(t6, t6);
+    add_along_chord(t0, t1, t0, t6, points0);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_2(t6, points3);
+    g2_negate_v2(t6, t6);
+    add_along_chord(t3, t1, t3, t6, points2);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_2(t6, points5);
+    g2_negate_v2(t6, t6);
+    add_along_chord(t4, t1, t4, t6, points4);
+    sparse_multiply_v2(t2, t2, t1);
+    skew_frobenius_2(t6, points7);
+    g2_negate_v2(t6, t6);
+    add_along_chord(t5, t1, t5, t6, points6);
+    sparse_multiply_v2(t2, t2, t1);
+    memmove(out, t2, 12 * sizeof *out);
+}
+
+static void entry_miller_4(word *out, const word *points0, const word *points1, const word *points2, const word *points3, const word *points4, const word *points5, const word *points6, const word *points7) {
+    fp points0_blocks[2], points1_blocks[4], points2_blocks[2], points3_blocks[4], points4_blocks[2], points5_blocks[4], points6_blocks[2], points7_blocks[4], out_blocks[12];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 4);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 4);
+    times_constant_v5(points3_blocks, points3_blocks);
+    load(points4_blocks, points4, 2);
+    times_constant(points4_blocks, points4_blocks);
+    load(points5_blocks, points5, 4);
+    times_constant_v5(points5_blocks, points5_blocks);
+    load(points6_blocks, points6, 2);
+    times_constant(points6_blocks, points6_blocks);
+    load(points7_blocks, points7, 4);
+    times_constant_v5(points7_blocks, points7_blocks);
+    shared_loops_v3(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks, points4_blocks, points5_blocks, points6_blocks, points7_blocks);
     times_constant_v8(out_blocks, out_blocks);
     store(out, out_blocks, 12);
 }
@@ -5576,40 +7251,34 @@ static void repeat_6(size_t times) {
 }
 
 /* From the block centred at n to the block centred at 2 n + digit. */
-static NOINLINE void net_step_0(fp *out0, fp *out1, fp *out2, fp *out3, const fp *constants, const fp *first, const fp *second0, const fp *second1, const fp *second2) {
+static NOINLINE void weighted_step_0(fp *out0, fp *out1, fp *out2, const fp *constants, const fp *first, const fp *side, const fp *centre) {
     fp t0[12];
     fp t1[12];
-    fp t2[16];
-    fp t3[4];
+    fp t2[12];
+    fp t3[14];
     fp t4[4];
     fp t5[4];
-    fp t6[12];
-    fp t7[12];
-    fp12_square(t0, second1);
-    net_times_difference(t0, t0, constants);
-    fp12_mul(t1, second0, second2);
-    net_first_vector_0(t2, t3, t4, t5, first, constants);
-    net_second_term(t6, t3, t0, t1);
-    net_second_term(t7, t4, t0, t1);
-    net_second_term_v2(t0, t5, t0, t1);
-    memmove(out0, t2, 16 * sizeof *out0);
-    memmove(out1, t6, 12 * sizeof *out1);
-    memmove(out2, t7, 12 * sizeof *out2);
-    memmove(out3, t0, 12 * sizeof *out3);
+    fp12_square(t0, centre);
+    weighted_gap(t1, side, centre);
+    fp12_square(t1, t1);
+    weighted_times_difference(t2, t0, constants);
+    weighted_double(t3, t4, t5, first, constants);
+    weighted_second_vector(t0, t1, t4, t5, t0, t1, t2);
+    memmove(out0, t3, 14 * sizeof *out0);
+    memmove(out1, t1, 12 * sizeof *out1);
+    memmove(out2, t0, 12 * sizeof *out2);
 }
 
 static void repeat_7(size_t times) {
-    fp x0[5];
-    fp x1[16];
+    fp x0[22];
+    fp x1[14];
     fp x2[12];
     fp x3[12];
-    fp x4[12];
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
     memset(x3, (int)opaque(0), sizeof x3);
-    memset(x4, (int)opaque(0), sizeof x4);
-    while (times--) net_step_0(x1, x2, x3, x4, x0, x1, x2, x3, x4);
+    while (times--) weighted_step_0(x1, x2, x3, x0, x1, x2, x3);
 }
 
 static void repeat_8(size_t times) {
@@ -5629,7 +7298,7 @@ static void repeat_9(size_t times) {
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
-    while (times--) net_loop(x2, x0, x1);
+    while (times--) weighted_loop(x2, x0, x1);
 }
 
 static void repeat_10(size_t times) {
@@ -5639,35 +7308,45 @@ static void repeat_10(size_t times) {
 }
 
 static const timed_kernel kernels[] = {
-    {"Fp product", repeat_0},
-    {"Fp inversion", repeat_1},
-    {"Fp12 product", repeat_2},
-    {"Fp12 square", repeat_3},
-    {"cyclotomic square", repeat_4},
-    {"sparse product", repeat_5},
-    {"Miller step", repeat_6},
-    {"net step", repeat_7},
-    {"Miller loop", repeat_8},
-    {"net loop", repeat_9},
-    {"final exponentiation", repeat_10},
-    {NULL, NULL},
+    {"Fp product", repeat_0, 58},
+    {"Fp inversion", repeat_1, 1926},
+    {"Fp12 product", repeat_2, 3141},
+    {"Fp12 square", repeat_3, 2359},
+    {"cyclotomic square", repeat_4, 1460},
+    {"sparse product", repeat_5, 2105},
+    {"Miller step", repeat_6, 6393},
+    {"net step", repeat_7, 14896},
+    {"Miller loop", repeat_8, 507831},
+    {"net loop", repeat_9, 1063683},
+    {"final exponentiation", repeat_10, 480747},
+    {NULL, NULL, 0},
 };
 
-const backend BACKEND_SYMBOL = {
-    .name = BACKEND_NAME,
-    .g1_membership = entry_g1_membership,
-    .g1_neg = entry_g1_neg,
-    .g1_add = entry_g1_add,
-    .g1_mul = entry_g1_mul,
-    .g2_membership = entry_g2_membership,
-    .g2_neg = entry_g2_neg,
-    .g2_add = entry_g2_add,
-    .g2_mul = entry_g2_mul,
-    .gt_membership = entry_gt_membership,
-    .gt_inverse = entry_gt_inverse,
-    .gt_mul = entry_gt_mul,
-    .gt_pow = entry_gt_pow,
-    .pairing = entry_pairing,
-    .pairing_net = entry_pairing_net,
-    .kernels = kernels,
-};
+#define BACKEND_TABLE(label) { \
+    .name = label, \
+    .g1_membership = entry_g1_membership, \
+    .g1_neg = entry_g1_neg, \
+    .g1_add = entry_g1_add, \
+    .g1_mul = entry_g1_mul, \
+    .g2_membership = entry_g2_membership, \
+    .g2_neg = entry_g2_neg, \
+    .g2_add = entry_g2_add, \
+    .g2_mul = entry_g2_mul, \
+    .gt_membership = entry_gt_membership, \
+    .gt_inverse = entry_gt_inverse, \
+    .gt_mul = entry_gt_mul, \
+    .gt_pow = entry_gt_pow, \
+    .pairing = entry_pairing, \
+    .pairing_net = entry_pairing_net, \
+    .final_exponentiation = entry_final_exponentiation, \
+    .miller_1 = entry_miller_1, \
+    .miller_2 = entry_miller_2, \
+    .miller_4 = entry_miller_4, \
+    .kernels = kernels, \
+}
+
+const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);
+#ifdef SHARES_SCALAR_KERNELS
+const backend bn254_portable_backend = BACKEND_TABLE("portable");
+#endif
+#endif

@@ -30,6 +30,7 @@ INLINE vec v_right(vec a, unsigned n) { return _mm512_srli_epi64(a, n); }
 INLINE vec v_right_signed(vec a, unsigned n) { return _mm512_srai_epi64(a, n); }
 INLINE vec v_positive_part(vec a) { return _mm512_max_epi64(a, _mm512_setzero_si512()); }
 INLINE vec v_keep(uint8_t mask, vec a) { return _mm512_maskz_mov_epi64(mask, a); }
+INLINE vec v_blend(uint8_t mask, vec a, vec b) { return _mm512_mask_mov_epi64(b, mask, a); }
 INLINE vec v_pick(vec a, vec index, vec b) { return _mm512_permutex2var_epi64(a, index, b); }
 INLINE vec v_mad_low(vec sum, vec a, vec b) { return _mm512_madd52lo_epu64(sum, a, b); }
 INLINE vec v_mad_high(vec sum, vec a, vec b) { return _mm512_madd52hi_epu64(sum, a, b); }
@@ -72,6 +73,7 @@ LANEWISE(v_right(vec a, unsigned n), a.lane[i] >> n)
 LANEWISE(v_right_signed(vec a, unsigned n), (word)((int64_t)a.lane[i] >> n))
 LANEWISE(v_positive_part(vec a), a.lane[i] & opaque((a.lane[i] >> 63) - 1))
 LANEWISE(v_keep(uint8_t mask, vec a), mask >> i & 1 ? a.lane[i] : 0)
+LANEWISE(v_blend(uint8_t mask, vec a, vec b), mask >> i & 1 ? a.lane[i] : b.lane[i])
 LANEWISE(v_pick(vec a, vec index, vec b), (index.lane[i] & 8 ? b.lane : a.lane)[index.lane[i] & 7])
 LANEWISE(v_mad_low(vec sum, vec a, vec b), sum.lane[i] + low_52(a.lane[i] * b.lane[i]))
 LANEWISE(v_mad_high(vec sum, vec a, vec b), sum.lane[i] + high_product(a.lane[i], b.lane[i]))

@@ -6,3 +6,9 @@
 #define CURVE_NAME "bn254"
 #define SCALAR_BYTES 32
 #define HAS_PAIRING
+#define IFMA_COUNT_pairing 269851
+#define IFMA_COUNT_pairing_net 450179
+#define IFMA_COUNT_batch 1175765
+#define IFMA_COUNT_product 783445
+#define IFMA_COUNT_g1_mul 47789
+#define IFMA_COUNT_g2_mul 73817

@@ -7,8 +7,8 @@ ifneq ($(words $(BACKEND)) $(filter $(BACKEND),auto portable adx ifma ifma-emula
 $(error BACKEND must be auto, portable, adx, ifma or ifma-emulated)
 endif
 
-OBJECTS = kss16_339_api.o kss16_339_dispatch.o kss16_339_invert.o kss16_339_portable.o kss16_339_adx.o kss16_339_adx_leaves.o kss16_339_ifma.o
-HEADERS = kss16_339.h kss16_339_internal.h kss16_339_scalar_types.h kss16_339_scalar_kernels.h kss16_339_vector.h kss16_339_lanes.h harness-config.h selftest-vectors.h harness-timer.h
+OBJECTS = kss16_339_api.o kss16_339_dispatch.o kss16_339_invert.o kss16_339_portable.o kss16_339_arm_leaves.o kss16_339_adx.o kss16_339_adx_leaves.o kss16_339_ifma.o kss16_339_batch.o
+HEADERS = kss16_339.h kss16_339_internal.h kss16_339_scalar_types.h kss16_339_arm.h kss16_339_scalar_kernels.h kss16_339_vector.h kss16_339_lanes.h harness-config.h selftest-vectors.h harness-timer.h
 COMPILE = $(CC) -std=c11 -Wall -Wextra -fPIC -DPAIRFORGE_ONLY_$(subst -,_,$(BACKEND)) $(CPPFLAGS) $(CFLAGS)
 
 all: libkss16_339.a libkss16_339.so selftest bench
@@ -18,7 +18,7 @@ libkss16_339.a: $(OBJECTS)
 	$(AR) rcs $@ $(OBJECTS)
 
 libkss16_339.so: $(OBJECTS)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS)
+	$(CC) -shared $(CFLAGS) $(filter-out -static,$(LDFLAGS)) -o $@ $(OBJECTS)
 
 selftest bench: %: %.o libkss16_339.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< libkss16_339.a
@@ -26,7 +26,7 @@ selftest bench: %: %.o libkss16_339.a
 %.o: %.c $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
-%.o: %.S .flags
+%.o: %.S $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
 # Changes only when the options do, so that a new BACKEND or CFLAGS rebuilds everything.

@@ -6,3 +6,9 @@
 #define CURVE_NAME "kss16-339"
 #define SCALAR_BYTES 33
 #define HAS_PAIRING
+#define IFMA_COUNT_pairing 986367
+#define IFMA_COUNT_pairing_net 1277371
+#define IFMA_COUNT_batch 3689613
+#define IFMA_COUNT_product 1647721
+#define IFMA_COUNT_g1_mul 90806
+#define IFMA_COUNT_g2_mul 416116

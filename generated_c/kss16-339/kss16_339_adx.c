@@ -6,31 +6,20 @@
 #ifdef HAS_ADX
 #include "kss16_339_scalar_types.h"
 
-PRIVATE void kss16_339_adx_add(fp *, const fp *, const fp *);
-#define add kss16_339_adx_add
-PRIVATE void kss16_339_adx_sub(fp *, const fp *, const fp *, const fp *);
-#define sub kss16_339_adx_sub
-PRIVATE void kss16_339_adx_scale(fp *, const fp *, int);
-#define scale kss16_339_adx_scale
-PRIVATE void kss16_339_adx_fold(fp *, const fp *, const fp *, int, int);
-#define fold kss16_339_adx_fold
-PRIVATE void kss16_339_adx_mul(wide *, const fp *, const fp *);
-#define mul kss16_339_adx_mul
-PRIVATE void kss16_339_adx_wide_add(wide *, const wide *, const wide *);
-#define wide_add kss16_339_adx_wide_add
-PRIVATE void kss16_339_adx_wide_sub(wide *, const wide *, const wide *);
-#define wide_sub kss16_339_adx_wide_sub
-PRIVATE void kss16_339_adx_wide_sub2(wide *, const wide *, const wide *, const wide *);
-#define wide_sub2 kss16_339_adx_wide_sub2
-PRIVATE void kss16_339_adx_wide_axpy(wide *, const wide *, const wide *, int);
-#define wide_axpy kss16_339_adx_wide_axpy
-PRIVATE void kss16_339_adx_wide_lift(wide *, const wide *, const fp *, int);
-#define wide_lift kss16_339_adx_wide_lift
-PRIVATE void kss16_339_adx_reduce(fp *, const wide *);
-#define reduce kss16_339_adx_reduce
-PRIVATE void kss16_339_adx_reduce_small(fp *, const wide *);
-#define reduce_small kss16_339_adx_reduce_small
+PRIVATE void add(fp *, const fp *, const fp *) __asm__("kss16_339_adx_add");
+PRIVATE void sub(fp *, const fp *, const fp *, const fp *) __asm__("kss16_339_adx_sub");
+PRIVATE void scale(fp *, const fp *, int) __asm__("kss16_339_adx_scale");
+PRIVATE void fold(fp *, const fp *, const fp *, int, int) __asm__("kss16_339_adx_fold");
+PRIVATE void mul(wide *, const fp *, const fp *) __asm__("kss16_339_adx_mul");
+PRIVATE void wide_add(wide *, const wide *, const wide *) __asm__("kss16_339_adx_wide_add");
+PRIVATE void wide_sub(wide *, const wide *, const wide *) __asm__("kss16_339_adx_wide_sub");
+PRIVATE void wide_sub2(wide *, const wide *, const wide *, const wide *) __asm__("kss16_339_adx_wide_sub2");
+PRIVATE void wide_axpy(wide *, const wide *, const wide *, int) __asm__("kss16_339_adx_wide_axpy");
+PRIVATE void wide_lift(wide *, const wide *, const fp *, int) __asm__("kss16_339_adx_wide_lift");
+PRIVATE void reduce(fp *, const wide *) __asm__("kss16_339_adx_reduce");
+PRIVATE void reduce_small(fp *, const wide *) __asm__("kss16_339_adx_reduce_small");
 
+#define ON_ADX_LEAVES
 #define BACKEND_NAME "adx"
 #define BACKEND_SYMBOL kss16_339_adx_backend
 #include "kss16_339_scalar_kernels.h"

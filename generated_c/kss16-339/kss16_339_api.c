@@ -72,15 +72,29 @@ static void replace_if(word mask, word *out, const word *x, size_t count) {
     for (size_t i = 0; i < count; i++) out[i] ^= mask & (out[i] ^ x[i]);
 }
 
+/* Whether x is not 0. Parsers branch only on these verdicts, which their error codes reveal anyway.
+ * A constant-time checker defines the macro, to mark them as public. */
+static int verdict(word x) {
+    word is_set = ~zero_mask(x);
+#ifdef PAIRFORGE_REVEAL
+    PAIRFORGE_REVEAL(&is_set, sizeof is_set);
+#endif
+    return is_set != 0;
+}
+
+/* Returns 1 if the number is below p, else 0. */
+static word decode_coefficient(word *out, const uint8_t *in) {
+    word difference[WORDS];
+    memset(out, 0, WORDS * sizeof *out);
+    for (size_t i = kss16_339_FP_BYTES; i-- > 0;) out[i / 8] |= (word)*in++ << (i % 8 * 8);
+    return subtract(difference, out, modulus, WORDS);
+}
+
 static int decode(word *out, size_t coefficients, const uint8_t *in, size_t len) {
     if (len != coefficients * kss16_339_FP_BYTES) return kss16_339_ERROR_LENGTH;
-    word below = 1, difference[WORDS];
-    memset(out, 0, coefficients * WORDS * sizeof *out);
-    for (size_t c = 0; c < coefficients; c++, out += WORDS) {
-        for (size_t i = kss16_339_FP_BYTES; i-- > 0;) out[i / 8] |= (word)*in++ << (i % 8 * 8);
-        below &= subtract(difference, out, modulus, WORDS);
-    }
-    return below ? kss16_339_OK : kss16_339_ERROR_RANGE;
+    word below = 1;
+    for (size_t c = 0; c < coefficients; c++) below &= decode_coefficient(out + c * WORDS, in + c * kss16_339_FP_BYTES);
+    return verdict(below) ? kss16_339_OK : kss16_339_ERROR_RANGE;
 }
 
 static void encode(uint8_t *out, const word *x, size_t coefficients) {
@@ -88,23 +102,25 @@ static void encode(uint8_t *out, const word *x, size_t coefficients) {
         for (size_t i = kss16_339_FP_BYTES; i-- > 0;) *out++ = (uint8_t)(x[i / 8] >> (i % 8 * 8));
 }
 
-enum { ORDER_WORDS = 5, DIGIT_BITS = 4, DIGITS = 66 };
+/* From a scalar to the digits of a multiplication. Times and addresses depend on the scalar's length alone. */
 
-enum { G1_DIGITS = DIGITS, G2_DIGITS = DIGITS, GT_DIGITS = DIGITS };
-#define recode_g1 recode
-#define recode_g2 recode
-#define recode_gt recode
+enum { ORDER_WORDS = 5, FRACTION_LIMBS = 10, ALL_PART_LIMBS = 16 };
+
+/* So many bytes are always below r. */
+enum { FREE_BYTES = 32 };
 
 /* r */
 static const word order[] = {
     0xe919e93b80314fb1, 0x3ac6b51f2fd8b14f, 0xc6e793c918b409c2, 0x1cd61121b8fc4dbe, 0x5e
 };
 
-/* The scalar modulo r, one bit at a time. The time depends on its length alone. */
+/* The scalar modulo r. */
 static void reduce_scalar(word out[ORDER_WORDS], const uint8_t *scalar, size_t len) {
+    size_t head = len <= FREE_BYTES ? len : FREE_BYTES;
     word less[ORDER_WORDS];
     memset(out, 0, ORDER_WORDS * sizeof *out);
-    for (size_t byte = 0; byte < len; byte++)
+    for (size_t i = 0; i < head; i++) out[i / 8] |= (word)scalar[head - 1 - i] << (i % 8 * 8);
+    for (size_t byte = head; byte < len; byte++)
         for (int bit = 7; bit >= 0; bit--) {
             for (size_t i = ORDER_WORDS - 1; i > 0; i--) out[i] = out[i] << 1 | out[i - 1] >> 63;
             out[0] = out[0] << 1 | (scalar[byte] >> bit & 1);
@@ -112,12 +128,163 @@ static void reduce_scalar(word out[ORDER_WORDS], const uint8_t *scalar, size_t l
         }
 }
 
-/* The digits of the scalar modulo r, highest first. */
-static void recode(uint8_t digits[DIGITS], const uint8_t *scalar, size_t len) {
+/* A scalar s splits into `dimension` parts, one for each power of an endomorphism:
+ *
+ *     start + s step - sum of c[j] basis[j],    where c[j] is the whole part of s slopes[j] + shifts[j].
+ *
+ * Vectors have `limbs` limbs for each part, and wrap around. Slopes and shifts are fractions of FRACTION_LIMBS.
+ * A bit 1 of a part stands for +1, and a bit 0 for -1. One addition takes `window` bits of `block` parts.
+ */
+typedef struct {
+    size_t dimension, block, window, columns, limbs;
+    const uint32_t *start, *step, *minus_basis, *slopes, *shifts;
+} lattice;
+
+/* out += a b, modulo the size of out. Both factors have `count` limbs, and out no fewer. */
+static void add_product(uint32_t *out, size_t size, const uint32_t *a, const uint32_t *b, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t carry = 0;
+        for (size_t j = 0; i + j < size; j++, carry >>= 32) {
+            carry += (uint64_t)a[i] * (j < count ? b[j] : 0) + out[i + j];
+            out[i + j] = (uint32_t)carry;
+        }
+    }
+}
+
+static void split_scalar(uint32_t *parts, const lattice *by, const word reduced[ORDER_WORDS]) {
+    size_t limbs = by->limbs, all = by->dimension * limbs;
+    uint32_t s[FRACTION_LIMBS] = {0};
+    for (size_t i = 0; i + 1 < FRACTION_LIMBS; i++) s[i] = (uint32_t)(reduced[i / 2] >> (i % 2 * 32));
+    memcpy(parts, by->start, all * sizeof *parts);
+    for (size_t i = 0; i < all; i += limbs) add_product(parts + i, limbs, s, by->step + i, limbs);
+    for (size_t j = 0; j < by->dimension; j++) {
+        uint32_t estimate[2 * FRACTION_LIMBS] = {0};
+        memcpy(estimate, by->shifts + j * FRACTION_LIMBS, sizeof s);
+        add_product(estimate, FRACTION_LIMBS + limbs, s, by->slopes + j * FRACTION_LIMBS, FRACTION_LIMBS);
+        for (size_t i = 0; i < all; i += limbs)
+            add_product(parts + i, limbs, estimate + FRACTION_LIMBS, by->minus_basis + j * all + i, limbs);
+    }
+}
+
+/* For each column from the top, and each block: an index into its table, then 1 to add or 0 to subtract. */
+static void recode(uint8_t *digits, const lattice *by, const uint8_t *scalar, size_t len) {
     word reduced[ORDER_WORDS];
+    uint32_t parts[ALL_PART_LIMBS];
     reduce_scalar(reduced, scalar, len);
-    for (size_t i = 0; i < DIGITS; i++)
-        digits[DIGITS - 1 - i] = reduced[i * DIGIT_BITS / 64] >> (i * DIGIT_BITS % 64) & ((1 << DIGIT_BITS) - 1);
+    split_scalar(parts, by, reduced);
+    size_t sign_bit = by->block * by->window - 1;
+    for (size_t column = by->columns; column-- > 0;)
+        for (size_t first = 0; first < by->dimension; first += by->block) {
+            uint32_t bits = 0;
+            for (size_t part = first + by->block; part-- > first;)
+                for (size_t bit = (column + 1) * by->window; bit-- > column * by->window;)
+                    bits = bits << 1 | (parts[part * by->limbs + bit / 32] >> (bit % 32) & 1);
+            uint32_t adds = bits >> sign_bit;
+            *digits++ = (uint8_t)((bits ^ (uint32_t)opaque(adds - 1)) & (((uint32_t)1 << sign_bit) - 1));
+            *digits++ = (uint8_t)adds;
+        }
+}
+
+/* G1: the automorphism map multiplies by 0x156fcf0c762addb14de117c252f8bfe92df.
+ * For every scalar, each of the 2 parts is proved to be below 2^132. */
+static const uint32_t g1_start[] = {
+    0xc8106950, 0x9b4ff22d, 0xbe671bdc, 0x6a2527ff, 0x1, 0x5a5a1eb7, 0x57f7514d, 0x42336820, 0x144ad655, 0x6
+};
+static const uint32_t g1_step[] = {
+    0xc924dab4, 0xde53af8f, 0xc1e62621, 0x5512d72a, 0x2, 0x6ecabbfc, 0x865c5e42, 0x7fb2be01, 0x40c800d5, 0x4
+};
+static const uint32_t g1_minus_basis[] = {
+    0x226a8808, 0xf347437b, 0x9a83fc, 0x7e6ffe55, 0xfffffff7, 0x9249b567, 0xbca75f1f, 0x83cc4c43, 0xaa25ae55, 0x4,
+    0x6db64a99, 0x4358a0e0, 0x7c33b3bc, 0x55da51aa, 0xfffffffb, 0x226a8808, 0xf347437b, 0x9a83fc, 0x7e6ffe55,
+    0xfffffff7
+};
+static const uint32_t g1_slopes[] = {
+    0x42c0db95, 0xd35f78f9, 0x7ee2238d, 0x95fb46be, 0x2620bae5, 0xb91a47e, 0x0, 0x0, 0x0, 0x0, 0xe56e464a,
+    0x4aaaf13b, 0xa8ad8f5e, 0xef26b32e, 0x35f0ea9e, 0x6582066, 0x0, 0x0, 0x0, 0x80000000
+};
+static const uint32_t g1_shifts[] = {
+    0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0
+};
+static const lattice g1_lattice = {
+    2, 1, 4, 33, 5, g1_start, g1_step, g1_minus_basis, g1_slopes, g1_shifts
+};
+
+enum { G1_DIGITS = 132 };
+#define recode_g1(digits, scalar, len) recode(digits, &g1_lattice, scalar, len)
+
+/* G2: the frobenius map multiplies by 0x3c05bb1234e3a113515dff1e084b856dd22b2d62d59.
+ * For every scalar, each of the 8 parts is proved to be below 2^35. */
+static const uint32_t g2_start[] = {
+    0x80004912, 0x3, 0x333315f8, 0x4, 0x19998afc, 0x4, 0x333283d4, 0x5, 0x80004912, 0x3, 0x66662bf1, 0x4,
+    0xb332cce6, 0x4, 0x66662bf1, 0x4
+};
+static const uint32_t g2_step[] = {
+    0xccc335a, 0x1, 0x7332f170, 0x0, 0x40006d9b, 0xffffffff, 0x40006d9b, 0xffffffff, 0xd9991d61, 0x0, 0xa6672bb1,
+    0xfffffffe, 0x40006d9b, 0xffffffff, 0x3fffdb77, 0x0
+};
+static const uint32_t g2_minus_basis[] = {
+    0xccccea07, 0xffffffff, 0x6666be16, 0xffffffff, 0x6666be16, 0xffffffff, 0x9224, 0xffffffff, 0x999941ea, 0x0,
+    0xcccc57e3, 0x0, 0xcccd7c2c, 0xfffffffe, 0x0, 0x0, 0x6666be16, 0xffffffff, 0x6666be16, 0xffffffff, 0x9224,
+    0xffffffff, 0x999941ea, 0x0, 0xcccc57e3, 0x0, 0xcccd7c2c, 0xfffffffe, 0x0, 0x0, 0x333315f9, 0x0, 0x4ccd331a,
+    0xffffffff, 0x19998afc, 0x0, 0xe6670728, 0xfffffffe, 0xb3323ac2, 0x1, 0x199a1d21, 0xffffffff, 0xb3335f0b,
+    0xffffffff, 0x4ccca0f5, 0x0, 0xe6667504, 0xffffffff, 0x0, 0x0, 0xccccea07, 0xffffffff, 0x6666be16, 0xffffffff,
+    0x6666be16, 0xffffffff, 0x9224, 0xffffffff, 0x999941ea, 0x0, 0xcccc57e3, 0x0, 0xcccd7c2c, 0xfffffffe,
+    0xb3335f0b, 0xffffffff, 0x4ccca0f5, 0x0, 0x4ccc0ed1, 0x1, 0xb332cce7, 0x0, 0xe6667504, 0xffffffff, 0x1998f8d8,
+    0x1, 0x1998f8d8, 0x1, 0xe665e2df, 0x0, 0x80004912, 0xffffffff, 0xe665e2df, 0x0, 0x19998afc, 0x0, 0x199a1d21,
+    0xffffffff, 0x80004912, 0xffffffff, 0x4ccdc53e, 0xfffffffe, 0xb332cce6, 0x0, 0xb3335f0b, 0xffffffff, 0x6666be16,
+    0xffffffff, 0x9224, 0xffffffff, 0x999941ea, 0x0, 0xcccc57e3, 0x0, 0xcccd7c2c, 0xfffffffe, 0x0, 0x0, 0x333315f9,
+    0x0, 0x999941ea, 0x0, 0xcccd7c2c, 0xfffffffe, 0x0, 0x0, 0x333315f9, 0x0, 0x999941ea, 0x0, 0x999941ea, 0x0,
+    0xffff6ddc, 0x0, 0x6666be16, 0xffffffff, 0x3333a81d, 0xffffffff
+};
+static const uint32_t g2_slopes[] = {
+    0x80afcb9f, 0x4995f66f, 0xe4a64833, 0x4456df4d, 0x167a8900, 0x64ae0b87, 0x5ee28ac9, 0xd86876d1, 0x36db8d07, 0x0,
+    0x6e01c8c6, 0xeb394192, 0x500a9f7a, 0x90566f77, 0xf9976354, 0x98f34432, 0x249aa939, 0x9d78279b, 0x12492f02, 0x0,
+    0x36bf7b4a, 0xa7d64962, 0xd42c7784, 0xf979c140, 0xb42d827c, 0x1b3a6f80, 0xf6f5aaff, 0xa2b1a5bb, 0x12492f02, 0x0,
+    0x8f2fbe64, 0x836c3169, 0x64d2bae9, 0x99927bd3, 0x762b9a42, 0xffc236aa, 0x4e3a39ad, 0xf58d03be, 0xffffffff,
+    0x7fffffff, 0xb722e81a, 0x6c829e5d, 0x50a8ad8a, 0x9accc6a8, 0xbe061443, 0xbd4d88c6, 0xd891191e, 0x38539025,
+    0x24925e05, 0x80000000, 0x3c24c4ca, 0x74ba49e8, 0x5377fc4e, 0x901cc201, 0x10c31fab, 0x57dafbf3, 0x60b74efc,
+    0xeab1b044, 0x36db8d07, 0x0, 0x79316594, 0x77cd4ea5, 0x160e7a0b, 0x96610d1a, 0x716ac0af, 0x66b0158a, 0x21fde8ab,
+    0x9d78279b, 0x12492f02, 0x80000000, 0x228e2dc8, 0x27442331, 0x5ed7cf65, 0x207ff02f, 0xabb63bf2, 0x34c8512,
+    0x1dcd8b8e, 0x4029cd57, 0x24925e05, 0x80000000
+};
+static const uint32_t g2_shifts[] = {
+    0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x80000000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+    0x80000000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+    0x80000000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+    0x80000000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x80000000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+    0x0, 0x80000000
+};
+static const lattice g2_lattice = {
+    8, 4, 1, 35, 2, g2_start, g2_step, g2_minus_basis, g2_slopes, g2_shifts
+};
+
+enum { G2_DIGITS = 140 };
+#define recode_g2(digits, scalar, len) recode(digits, &g2_lattice, scalar, len)
+
+enum { GT_DIGITS = 140 };
+#define recode_gt(digits, scalar, len) recode(digits, &g2_lattice, scalar, len)
+
+/* The standard encodings: what G1 and G2 share. */
+
+enum { COMPRESSED_BIT = 7, INFINITY_BIT = 6, GREATER_BIT = 5, FLAG_MASK = 0xe0 };
+
+static void encode_highest_first(uint8_t *out, const word *x, size_t coefficients) {
+    for (; coefficients-- > 0; out += kss16_339_FP_BYTES) encode(out, x + coefficients * WORDS, 1);
+}
+
+/* Reads `coordinates` field elements, 1 or 2, and checks the flags. */
+static int decode_flagged(word *out, size_t degree, size_t coordinates, const uint8_t *in) {
+    word compressed = in[0] >> COMPRESSED_BIT, infinity = in[0] >> INFINITY_BIT & 1, greater = in[0] >> GREATER_BIT & 1;
+    word below = 1;
+    for (size_t i = 0; i < coordinates * degree; i++) {
+        uint8_t coefficient[kss16_339_FP_BYTES];
+        memcpy(coefficient, in + i * kss16_339_FP_BYTES, sizeof coefficient);
+        if (i == 0) coefficient[0] &= (uint8_t)~FLAG_MASK;
+        below &= decode_coefficient(out + (i / degree * degree + degree - 1 - i % degree) * WORDS, coefficient);
+    }
+    word wrong = (compressed ^ (coordinates == 1)) | (greater & (infinity | (compressed ^ 1)));
+    if (verdict(wrong | (infinity & ~all_zero(out, coordinates * degree * WORDS)))) return kss16_339_ERROR_FLAGS;
+    return verdict(below) ? kss16_339_OK : kss16_339_ERROR_RANGE;
 }
 
 /* G1. A point is affine, and infinity is (0, 0). The back ends also take a coefficient that is 1 if it is finite. */
@@ -126,17 +293,21 @@ enum { G1_DEGREE = 1, G1_WORDS = 2 * G1_DEGREE * WORDS };
 
 static word g1_finite(const kss16_339_g1 *p) { return ~all_zero(p->words, G1_WORDS) & 1; }
 
+/* Copies p to the output if it is in the group. */
+static int g1_accept(kss16_339_g1 *out, const kss16_339_g1 *p, word is_finite) {
+    word finite[WORDS] = {is_finite}, equation[G1_DEGREE * WORDS], y[G1_DEGREE * WORDS], z[G1_DEGREE * WORDS];
+    BACKEND->g1_membership(equation, y, z, p->words, finite);
+    if (verdict(is_finite & ~all_zero(equation, G1_DEGREE * WORDS))) return kss16_339_ERROR_CURVE;
+    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
+    if (verdict(all_zero(y, G1_DEGREE * WORDS) | ~all_zero(z, G1_DEGREE * WORDS))) return kss16_339_ERROR_SUBGROUP;
+    *out = *p;
+    return kss16_339_OK;
+}
+
 int kss16_339_g1_from_bytes(kss16_339_g1 *out, const uint8_t *in, size_t len) {
     kss16_339_g1 p;
     int error = decode(p.words, 2 * G1_DEGREE, in, len);
-    if (error) return error;
-    word finite[WORDS] = {g1_finite(&p)}, equation[G1_DEGREE * WORDS], y[G1_DEGREE * WORDS], z[G1_DEGREE * WORDS];
-    BACKEND->g1_membership(equation, y, z, p.words, finite);
-    if (finite[0] & ~all_zero(equation, G1_DEGREE * WORDS)) return kss16_339_ERROR_CURVE;
-    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
-    if (all_zero(y, G1_DEGREE * WORDS) | ~all_zero(z, G1_DEGREE * WORDS)) return kss16_339_ERROR_SUBGROUP;
-    *out = p;
-    return kss16_339_OK;
+    return error ? error : g1_accept(out, &p, g1_finite(&p));
 }
 
 void kss16_339_g1_to_bytes(uint8_t *out, const kss16_339_g1 *p) { encode(out, p->words, 2 * G1_DEGREE); }
@@ -163,23 +334,65 @@ void kss16_339_g1_mul(kss16_339_g1 *out, const kss16_339_g1 *p, const uint8_t *s
     BACKEND->g1_mul(out->words, p->words, finite, digits);
 }
 
+/* 1 if y is greater than -y, with the highest coefficient deciding first. */
+static word g1_is_greater(const kss16_339_g1 *p, const kss16_339_g1 *opposite) {
+    word difference[G1_WORDS / 2];
+    return subtract(difference, opposite->words + G1_WORDS / 2, p->words + G1_WORDS / 2, G1_WORDS / 2);
+}
+
+void kss16_339_g1_compress(uint8_t *out, const kss16_339_g1 *p) {
+    kss16_339_g1 opposite;
+    kss16_339_g1_neg(&opposite, p);
+    word infinity = g1_finite(p) ^ 1, greater = g1_is_greater(p, &opposite);
+    encode_highest_first(out, p->words, G1_DEGREE);
+    out[0] |= (uint8_t)(1 << COMPRESSED_BIT | infinity << INFINITY_BIT | greater << GREATER_BIT);
+}
+
+void kss16_339_g1_serialize(uint8_t *out, const kss16_339_g1 *p) {
+    encode_highest_first(out, p->words, G1_DEGREE);
+    encode_highest_first(out + kss16_339_G1_COMPRESSED_BYTES, p->words + G1_WORDS / 2, G1_DEGREE);
+    out[0] |= (uint8_t)((g1_finite(p) ^ 1) << INFINITY_BIT);
+}
+
+int kss16_339_g1_deserialize(kss16_339_g1 *out, const uint8_t *in, size_t len) {
+    static const kss16_339_g1 infinity = {{0}};
+    kss16_339_g1 p = infinity, opposite;
+    if (len != kss16_339_G1_COMPRESSED_BYTES && len != kss16_339_G1_BYTES) return kss16_339_ERROR_LENGTH;
+    int error = decode_flagged(p.words, G1_DEGREE, len / kss16_339_G1_COMPRESSED_BYTES, in);
+    if (error) return error;
+    word finite = ~in[0] >> INFINITY_BIT & 1;
+    if (len == kss16_339_G1_COMPRESSED_BYTES) {
+        /* If x has no y, what comes back fails the curve's equation below. */
+        BACKEND->g1_ordinate(p.words + G1_WORDS / 2, p.words);
+        kss16_339_g1_neg(&opposite, &p);
+        word is_wrong_root = g1_is_greater(&p, &opposite) ^ (in[0] >> GREATER_BIT & 1);
+        replace_if(opaque(0 - is_wrong_root), p.words, opposite.words, G1_WORDS);
+        replace_if(opaque(finite - 1), p.words, infinity.words, G1_WORDS);
+    }
+    return g1_accept(out, &p, finite);
+}
+
 /* G2. A point is affine, and infinity is (0, 0). The back ends also take a coefficient that is 1 if it is finite. */
 
 enum { G2_DEGREE = 4, G2_WORDS = 2 * G2_DEGREE * WORDS };
 
 static word g2_finite(const kss16_339_g2 *p) { return ~all_zero(p->words, G2_WORDS) & 1; }
 
+/* Copies p to the output if it is in the group. */
+static int g2_accept(kss16_339_g2 *out, const kss16_339_g2 *p, word is_finite) {
+    word finite[WORDS] = {is_finite}, equation[G2_DEGREE * WORDS], y[G2_DEGREE * WORDS], z[G2_DEGREE * WORDS];
+    BACKEND->g2_membership(equation, y, z, p->words, finite);
+    if (verdict(is_finite & ~all_zero(equation, G2_DEGREE * WORDS))) return kss16_339_ERROR_CURVE;
+    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
+    if (verdict(all_zero(y, G2_DEGREE * WORDS) | ~all_zero(z, G2_DEGREE * WORDS))) return kss16_339_ERROR_SUBGROUP;
+    *out = *p;
+    return kss16_339_OK;
+}
+
 int kss16_339_g2_from_bytes(kss16_339_g2 *out, const uint8_t *in, size_t len) {
     kss16_339_g2 p;
     int error = decode(p.words, 2 * G2_DEGREE, in, len);
-    if (error) return error;
-    word finite[WORDS] = {g2_finite(&p)}, equation[G2_DEGREE * WORDS], y[G2_DEGREE * WORDS], z[G2_DEGREE * WORDS];
-    BACKEND->g2_membership(equation, y, z, p.words, finite);
-    if (finite[0] & ~all_zero(equation, G2_DEGREE * WORDS)) return kss16_339_ERROR_CURVE;
-    /* Outside the subgroup the addition law can give (0, 0, 0), which is not infinity. */
-    if (all_zero(y, G2_DEGREE * WORDS) | ~all_zero(z, G2_DEGREE * WORDS)) return kss16_339_ERROR_SUBGROUP;
-    *out = p;
-    return kss16_339_OK;
+    return error ? error : g2_accept(out, &p, g2_finite(&p));
 }
 
 void kss16_339_g2_to_bytes(uint8_t *out, const kss16_339_g2 *p) { encode(out, p->words, 2 * G2_DEGREE); }
@@ -206,6 +419,44 @@ void kss16_339_g2_mul(kss16_339_g2 *out, const kss16_339_g2 *p, const uint8_t *s
     BACKEND->g2_mul(out->words, p->words, finite, digits);
 }
 
+/* 1 if y is greater than -y, with the highest coefficient deciding first. */
+static word g2_is_greater(const kss16_339_g2 *p, const kss16_339_g2 *opposite) {
+    word difference[G2_WORDS / 2];
+    return subtract(difference, opposite->words + G2_WORDS / 2, p->words + G2_WORDS / 2, G2_WORDS / 2);
+}
+
+void kss16_339_g2_compress(uint8_t *out, const kss16_339_g2 *p) {
+    kss16_339_g2 opposite;
+    kss16_339_g2_neg(&opposite, p);
+    word infinity = g2_finite(p) ^ 1, greater = g2_is_greater(p, &opposite);
+    encode_highest_first(out, p->words, G2_DEGREE);
+    out[0] |= (uint8_t)(1 << COMPRESSED_BIT | infinity << INFINITY_BIT | greater << GREATER_BIT);
+}
+
+void kss16_339_g2_serialize(uint8_t *out, const kss16_339_g2 *p) {
+    encode_highest_first(out, p->words, G2_DEGREE);
+    encode_highest_first(out + kss16_339_G2_COMPRESSED_BYTES, p->words + G2_WORDS / 2, G2_DEGREE);
+    out[0] |= (uint8_t)((g2_finite(p) ^ 1) << INFINITY_BIT);
+}
+
+int kss16_339_g2_deserialize(kss16_339_g2 *out, const uint8_t *in, size_t len) {
+    static const kss16_339_g2 infinity = {{0}};
+    kss16_339_g2 p = infinity, opposite;
+    if (len != kss16_339_G2_COMPRESSED_BYTES && len != kss16_339_G2_BYTES) return kss16_339_ERROR_LENGTH;
+    int error = decode_flagged(p.words, G2_DEGREE, len / kss16_339_G2_COMPRESSED_BYTES, in);
+    if (error) return error;
+    word finite = ~in[0] >> INFINITY_BIT & 1;
+    if (len == kss16_339_G2_COMPRESSED_BYTES) {
+        /* If x has no y, what comes back fails the curve's equation below. */
+        BACKEND->g2_ordinate(p.words + G2_WORDS / 2, p.words);
+        kss16_339_g2_neg(&opposite, &p);
+        word is_wrong_root = g2_is_greater(&p, &opposite) ^ (in[0] >> GREATER_BIT & 1);
+        replace_if(opaque(0 - is_wrong_root), p.words, opposite.words, G2_WORDS);
+        replace_if(opaque(finite - 1), p.words, infinity.words, G2_WORDS);
+    }
+    return g2_accept(out, &p, finite);
+}
+
 /* GT and the pairings. */
 
 enum { GT_DEGREE = 16, GT_WORDS = GT_DEGREE * WORDS };
@@ -218,7 +469,7 @@ int kss16_339_gt_from_bytes(kss16_339_gt *out, const uint8_t *in, size_t len) {
     int error = decode(e.words, GT_DEGREE, in, len);
     if (error) return error;
     BACKEND->gt_membership(cyclotomic, order_r, e.words);
-    if (!(all_zero(cyclotomic, GT_WORDS) & all_zero(order_r, GT_WORDS))) return kss16_339_ERROR_SUBGROUP;
+    if (verdict(~(all_zero(cyclotomic, GT_WORDS) & all_zero(order_r, GT_WORDS)))) return kss16_339_ERROR_SUBGROUP;
     *out = e;
     return kss16_339_OK;
 }
@@ -254,4 +505,68 @@ void kss16_339_pairing(kss16_339_gt *out, const kss16_339_g1 *p, const kss16_339
 void kss16_339_pairing_net(kss16_339_gt *out, const kss16_339_g1 *p, const kss16_339_g2 *q) {
     BACKEND->pairing_net(out->words, p->words, q->words);
     replace_if(is_trivial(p, q), out->words, gt_one.words, GT_WORDS);
+}
+
+/* Both functions below work through their pairs in groups, in fixed memory. */
+enum { GROUP = 8 };
+
+/* How many of n pairs go to the lanes next. Fewer than 7 are quicker one by one. */
+static size_t batch_size(size_t n) {
+#ifdef HAS_IFMA
+    if (BACKEND == &kss16_339_ifma_backend && n >= 7) return n < GROUP ? n : GROUP;
+#endif
+    (void)n;
+    return 0;
+}
+
+/* Up to GROUP pairings at once, or only their Miller loops. */
+static void run_batch(kss16_339_gt *outs, const kss16_339_g1 *ps, const kss16_339_g2 *qs, size_t n, int whole) {
+    word p[GROUP * G1_WORDS] = {0}, q[GROUP * G2_WORDS] = {0}, e[GROUP * GT_WORDS] = {0};
+    memcpy(p, ps, n * sizeof *ps), memcpy(q, qs, n * sizeof *qs);
+#ifdef HAS_IFMA
+    (whole ? kss16_339_batch_pairing : kss16_339_batch_miller)(e, p, q);
+#endif
+    (void)whole;
+    for (size_t i = 0; i < n; i++) replace_if(is_trivial(ps + i, qs + i), e + i * GT_WORDS, gt_one.words, GT_WORDS);
+    memcpy(outs, e, n * sizeof *outs);
+}
+
+void kss16_339_pairing_batch(kss16_339_gt *outs, const kss16_339_g1 *ps, const kss16_339_g2 *qs, size_t n) {
+    for (size_t done = 0, size; done < n; done += size) {
+        size = batch_size(n - done);
+        if (size) run_batch(outs + done, ps + done, qs + done, size, 1);
+        else size = 1, kss16_339_pairing(outs + done, ps + done, qs + done);
+    }
+}
+
+/* The Miller loops of the next 4, 2 or 1 pairs, with shared squarings. Returns how many it took.
+ *
+ * A pair with infinity has no value of its own to replace. It becomes a generator, with its lines evaluated at
+ * (0, 0). They then lie in a subfield, which the final exponentiation removes.
+ */
+static size_t run_shared_loops(kss16_339_gt *out, const kss16_339_g1 *ps, const kss16_339_g2 *qs, size_t n) {
+    static const word origin[G1_WORDS + G2_WORDS];
+    word p[4][G1_WORDS], q[4][G2_WORDS];
+    n = n >= 4 ? 4 : n >= 2 ? 2 : 1;
+    for (size_t i = 0; i < n; i++) {
+        word trivial = is_trivial(ps + i, qs + i);
+        memcpy(p[i], ps + i, sizeof p[i]), memcpy(q[i], qs + i, sizeof q[i]);
+        replace_if(trivial, p[i], origin, G1_WORDS), replace_if(trivial, q[i], g2_generator, G2_WORDS);
+    }
+    if (n == 4) BACKEND->miller_4(out->words, p[0], q[0], p[1], q[1], p[2], q[2], p[3], q[3]);
+    if (n == 2) BACKEND->miller_2(out->words, p[0], q[0], p[1], q[1]);
+    if (n == 1) BACKEND->miller_1(out->words, p[0], q[0]);
+    return n;
+}
+
+void kss16_339_pairing_product(kss16_339_gt *out, const kss16_339_g1 *ps, const kss16_339_g2 *qs, size_t n) {
+    kss16_339_gt total = gt_one, values[GROUP];
+    for (size_t done = 0, size; done < n; done += size) {
+        /* Shared squarings beat a batch that is not full. */
+        size_t count = n - done >= GROUP ? batch_size(n - done) : 0;
+        if (count) size = count, run_batch(values, ps + done, qs + done, size, 0);
+        else count = 1, size = run_shared_loops(values, ps + done, qs + done, n - done);
+        for (size_t i = 0; i < count; i++) kss16_339_gt_mul(&total, &total, values + i);
+    }
+    BACKEND->final_exponentiation(out->words, total.words);
 }

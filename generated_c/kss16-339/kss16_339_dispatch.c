@@ -4,6 +4,10 @@
 
 #include <stdatomic.h>
 
+#ifdef PAIRFORGE_COUNT
+uint64_t kss16_339_counts[5];
+#endif
+
 const backend *const kss16_339_backends[] = {
 #ifdef HAS_IFMA
     &kss16_339_ifma_backend,
@@ -46,10 +50,19 @@ int kss16_339_cpu_runs(const backend *candidate) {
 /* Threads that race here all store the same pointer to constant data. */
 static const backend *_Atomic in_use;
 
-void kss16_339_use_backend(const backend *chosen) { atomic_store_explicit(&in_use, chosen, memory_order_relaxed); }
+#ifdef SHARES_SCALAR_KERNELS
+PRIVATE atomic_bool kss16_339_uses_adx;
+#endif
+
+void kss16_339_use_backend(const backend *chosen) {
+#ifdef SHARES_SCALAR_KERNELS
+    atomic_store(&kss16_339_uses_adx, chosen == &kss16_339_adx_backend);
+#endif
+    atomic_store(&in_use, chosen);
+}
 
 const backend *kss16_339_current_backend(void) {
-    const backend *chosen = atomic_load_explicit(&in_use, memory_order_relaxed);
+    const backend *chosen = atomic_load(&in_use);
     if (chosen == NULL) {
         const backend *const *candidate = kss16_339_backends;
         while (candidate[1] != NULL && !kss16_339_cpu_runs(*candidate)) candidate++;
@@ -59,3 +72,5 @@ const backend *kss16_339_current_backend(void) {
 }
 
 const char *kss16_339_backend(void) { return kss16_339_current_backend()->name; }
+
+int kss16_339_backend_runs(void) { return kss16_339_cpu_runs(kss16_339_current_backend()); }

@@ -15,10 +15,11 @@ typedef struct {
     uint16_t first, second;
 } pick;
 
-/* The lanes in `used` add the product of two picks. */
+/* Each lane adds a b, where a is 0 outside the lanes in `used`. The lanes in `far` take a from the third pick. */
 typedef struct {
     pick a, b;
-    uint8_t used;
+    uint8_t used, far;
+    pick far_a;
 } product;
 
 /* Each lane adds a small multiple of a pick. */
@@ -39,6 +40,7 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     EACH (int i = 0; i < 2 * LIMBS; i++) t[i] = v_splat(0);
     do {
         EACH (int j = 0; j < LIMBS; j++) a[j] = v_keep(terms->used, picked(v, &terms->a, j));
+        if (terms->far) EACH (int j = 0; j < LIMBS; j++) a[j] = v_blend(terms->far, picked(v, &terms->far_a, j), a[j]);
         ROWS (int i = 0; i < LIMBS; i++) add_row(t, a, picked(v, &terms->b, i), i);
     } while (terms++, --count);
     divide_by_radix(t);
@@ -46,25 +48,36 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     else EACH (int i = 0; i < LIMBS; i++) out->limbs[i] = t[LIMBS + i];
 }
 
-INLINE void add_summands(vec *t, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
+/* The lanes in `biased` start from a multiple of p, to stay positive. */
+INLINE void start_sum(vec *t, const word *multiple, uint8_t biased) {
     EACH (int i = 0; i < LIMBS; i++) t[i] = v_keep(biased, v_splat(multiple[i]));
-    for (; count; terms++, count--)
-        EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &terms->a, i), v_shorts(terms->factors)));
 }
 
-/* A small combination in each lane. The lanes in `biased` start from a multiple of p, to stay positive. */
-LEAF void combine(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_carried(out, t);
+INLINE void add_summand(vec *t, blocks v, const summand *term) {
+    EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &term->a, i), v_shorts(term->factors)));
 }
 
+/* `name` makes a small combination in each lane. `name_twice` makes two blocks, the second from the next `count`
+ * terms: one carry chain alone would leave the CPU waiting.
+ */
+#define DEFINE_COMBINATION(name, store_sum)                                                                        \
+    LEAF void name(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) { \
+        vec t[LIMBS + 1];                                                                                          \
+        start_sum(t, multiple, biased);                                                                            \
+        for (int n = 0; n < count; n++) add_summand(t, v, terms + n);                                              \
+        store_sum(out, t);                                                                                         \
+    }                                                                                                              \
+    LEAF void name##_twice(lanes *out0, lanes *out1, blocks v, const summand *terms, int count,                    \
+                           const word *multiple0, uint8_t biased0, const word *multiple1, uint8_t biased1) {       \
+        vec s[LIMBS + 1], t[LIMBS + 1];                                                                            \
+        start_sum(s, multiple0, biased0), start_sum(t, multiple1, biased1);                                        \
+        for (int n = 0; n < count; n++) add_summand(s, v, terms + n), add_summand(t, v, terms + count + n);        \
+        store_sum(out0, s), store_sum(out1, t);                                                                    \
+    }
+
+DEFINE_COMBINATION(combine, store_carried)
 /* The same, brought below 2 p. */
-LEAF void combine_reduced(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS + 1];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_reduced(out, t);
-}
+DEFINE_COMBINATION(combine_reduced, store_reduced)
 
 /* A combination that only moves lanes: each has one factor 1 at most. */
 LEAF void gather(lanes *out, blocks v, const summand *terms, int count) {
@@ -139,6 +152,16 @@ static const lanes constants_2 = { {
     {0xac97099a11df0},
     {0x232ad59},
 } };
+/* lane 0: beta */
+static const lanes constants_3 = { {
+    {0x57205209b7e18},
+    {0x3cf42c6c0bb8a},
+    {0x9790128832135},
+    {0xc5c2b037056c1},
+    {0x7a56f437542a0},
+    {0x3d7501c0f0660},
+    {0xb6e97},
+} };
 /* 8 p */
 static const word p_times_8[] = {
     0x2356182396868, 0x6b7ed3db2060e, 0x23e484afd0834, 0x9b1cdb6a63ec0, 0x6ace78820a20a, 0x7a904c25c96b1, 0x232eb78b
@@ -149,12 +172,40 @@ static const word p_times_0[] = {0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0};
 static const word p_times_4[] = {
     0x11ab0c11cb434, 0x35bf69ed90307, 0x11f24257e841a, 0x4d8e6db531f60, 0xb5673c4105105, 0xbd482612e4b58, 0x11975bc5
 };
+/* lane 0: (1 - (a root of unity of order 2^2)) * 1/2
+ * lane 1: (1 + (a root of unity of order 2^2)) * 1/2 */
+static const lanes constants_4 = { {
+    {0xa650383771938, 0xfd708a4129750},
+    {0x9e40b7f1e4d9, 0x46d837eb2a063},
+    {0x694514383dc23, 0xd526c06fd58},
+    {0x2d6a93354be28, 0xf32d436c514ea},
+    {0xc96abdb06a2dd, 0x43c1b1e7be57d},
+    {0x379103ec90bc7, 0x750605ad81228},
+    {0x1139f61, 0x11f0df8},
+} };
+/* p */
+static const word p_times_1[] = {
+    0xc46ac30472d0d, 0x8d6fda7b640c1, 0x47c9095fa106, 0x53639b6d4c7d8, 0x2d59cf1041441, 0x6f520984b92d6, 0x465d6f1
+};
+/* lane 0: coefficient 2 of v^p
+ * lane 1: coefficient 3 of (u v)^p
+ * lane 2: coefficient 1 of (coefficient 0 of z^p * 1/z)^2
+ * lane 3: coefficient 2 of (coefficient 0 of z^p * 1/z)^3 */
+static const lanes constants_5 = { {
+    {0x57205209b7e18, 0x6d4a70fabaef5, 0xfd708a4129750, 0xd7832791929bf},
+    {0x3cf42c6c0bb8a, 0x507bae0f58537, 0x46d837eb2a063, 0xafb1e23b8483c},
+    {0x9790128832135, 0x6cec7e0dc7fd1, 0xd526c06fd58, 0xc06538b102f2d},
+    {0xc5c2b037056c1, 0x8da0eb3647116, 0xf32d436c514ea, 0x3ddd847709793},
+    {0x7a56f437542a0, 0xb302dad8ed1a0, 0x43c1b1e7be57d, 0xc5b2db674490f},
+    {0x3d7501c0f0660, 0x31dd07c3c8c75, 0x750605ad81228, 0xff6673b4b8af4},
+    {0xb6e97, 0x45a685a, 0x11f0df8, 0x1d62e64},
+} };
 /* 32 p */
 static const word p_times_32[] = {
     0x8d58608e5a1a0, 0xadfb4f6c81838, 0x8f9212bf420d1, 0x6c736da98fb00, 0xab39e2082882a, 0xea41309725ac5, 0x8cbade2d
 };
 /* lane 0: coefficient 3 of the twist's a */
-static const lanes constants_3 = { {
+static const lanes constants_6 = { {
     {0xd1e0613c4d844},
     {0xa85e21b52429e},
     {0x350d1d7c56cbd},
@@ -168,15 +219,99 @@ static const word p_times_64[] = {
     0x1ab0c11cb4340, 0x5bf69ed903071, 0x1f24257e841a3, 0xd8e6db531f601, 0x5673c41051054, 0xd482612e4b58b,
     0x11975bc5b
 };
-/* p */
-static const word p_times_1[] = {
-    0xc46ac30472d0d, 0x8d6fda7b640c1, 0x47c9095fa106, 0x53639b6d4c7d8, 0x2d59cf1041441, 0x6f520984b92d6, 0x465d6f1
-};
+/* lane 0: 1/2
+ * lane 1: 1 */
+static const lanes constants_7 = { {
+    {0xd1e0613c4d844, 0xa3c0c2789b088},
+    {0xa85e21b52429e, 0x50bc436a4853d},
+    {0x350d1d7c56cbd, 0x6a1a3af8ad97b},
+    {0x904beb50ce989, 0x2097d6a19d312},
+    {0x69637cc1442d, 0xd2c6f982885b},
+    {0xd64b84cd08ef8, 0xac97099a11df0},
+    {0x11956ac, 0x232ad59},
+} };
+/* lane 0: (1 - (a root of a ratio of non-residues)) * 1/2
+ * lane 1: (1 + (a root of a ratio of non-residues)) * 1/2 */
+static const lanes constants_8 = { {
+    {0xd3281c1bb8c9c, 0xd098a65ce23ec},
+    {0x84f205bf8f26c, 0xcbca3daab92d0},
+    {0x34a28a1c1ee11, 0x3577b0dc8eb69},
+    {0x96b5499aa5f14, 0x89e28d06f73fe},
+    {0xe4b55ed83516e, 0x287710bff36ec},
+    {0x9bc881f6485e3, 0x10ce87a3c980c},
+    {0x89cfb0, 0x1a8dda9},
+} };
+/* lane 0: (1 - (a root of a ratio of non-residues)) * 1/2
+ * lane 1: (1 + (a root of a ratio of non-residues)) * 1/2 */
+static const lanes constants_9 = { {
+    {0xa5087d58064e0, 0xfeb8452094ba8},
+    {0x2d502774b350b, 0x236c1bf595031},
+    {0x69afa79875acf, 0x6a936037eac},
+    {0x270134eb7489d, 0xf996a1b628a75},
+    {0xeb4b96a44959c, 0x21e0d8f3df2be},
+    {0x721406c3514db, 0x3a8302d6c0914},
+    {0x1a3265d, 0x8f86fc},
+} };
+/* lane 0: coefficient 0 of (1 - 1/u) * 1/2
+ * lane 1: coefficient 1 of (1 - 1/u) * 1/2
+ * lane 2: coefficient 1 of (1 + 1/u) * 1/2 */
+static const lanes constants_10 = { {
+    {0xd1e0613c4d844, 0x5b7a92664c0eb, 0x68f0309e26c22},
+    {0xa85e21b52429e, 0xb940c9a0d1f72, 0xd42f10da9214f},
+    {0x350d1d7c56cbd, 0x69f601d7ceaa7, 0x9a868ebe2b65e},
+    {0x904beb50ce989, 0x8b3da5c4e5313, 0xc825f5a8674c4},
+    {0x69637cc1442d, 0x2a0eb32a3722a, 0x34b1be60a216},
+    {0xd64b84cd08ef8, 0x42c471e34b5a, 0x6b25c2668477c},
+    {0x11956ac, 0x3d92b9b, 0x8cab56},
+} };
+/* lane 0: coefficient 2 of v^p
+ * lane 1: coefficient 3 of (u v)^p
+ * lane 2: coefficient 5 of w^p
+ * lane 3: coefficient 4 of (u w)^p
+ * lane 4: coefficient 7 of (v w)^p
+ * lane 5: coefficient 6 of (u v w)^p
+ * lane 6: coefficient 11 of z^p
+ * lane 7: coefficient 10 of (u z)^p */
+static const lanes constants_11 = { {
+    {0x57205209b7e18, 0x6d4a70fabaef5, 0xfd708a4129750, 0xc989ae821fe6d, 0x1e1a8acd013d5, 0x4ca0706ee3270, 0x1c246c03b26ba, 0x508cae0180ca6},
+    {0x3cf42c6c0bb8a, 0x507bae0f58537, 0x46d837eb2a063, 0xffbf6aa50fff9, 0x838bcefc45be8, 0x13c816fe3c9b3, 0x1f5e64ab598bf, 0xdc22eba015005},
+    {0x9790128832135, 0x6cec7e0dc7fd1, 0xd526c06fd58, 0x2d243151a655, 0x9b377c5dbc4e3, 0xd28a28707b846, 0x5297fb87053c0, 0x63c92a1de9a8c},
+    {0xc5c2b037056c1, 0x8da0eb3647116, 0xf32d436c514ea, 0x6d091494a9e04, 0x25f90838009af, 0x5ad5266a97c50, 0x6ff9b664b5eef, 0xc6d3ca112d1d1},
+    {0x7a56f437542a0, 0xb302dad8ed1a0, 0x43c1b1e7be57d, 0xa5d66b40c4945, 0x63ef115fd7164, 0x92d57b60d45ba, 0xc73b20f4a3a5a, 0xcc3d5c373b3cd},
+    {0x3d7501c0f0660, 0x31dd07c3c8c75, 0x750605ad81228, 0x8545fe29b6e85, 0x37c105982870e, 0x6f2207d92178f, 0xf02560018052, 0xc09f670942506},
+    {0xb6e97, 0x45a685a, 0x11f0df8, 0x227bb00, 0x3523790, 0x2273ec2, 0x23fb119, 0x44c4bb0},
+} };
+/* lane 0: coefficient 8 of (v z)^p
+ * lane 1: coefficient 9 of (u v z)^p
+ * lane 2: coefficient 14 of (w z)^p
+ * lane 3: coefficient 15 of (u w z)^p
+ * lane 4: coefficient 13 of (v w z)^p
+ * lane 5: coefficient 12 of (u v w z)^p */
+static const lanes constants_12 = { {
+    {0x3b283a2033317, 0x894288e43f9f6, 0xd7832791929bf, 0xece79b72e034e, 0x63a5128ea0958, 0xfd209de731a5d},
+    {0xae16d59bb9fbd, 0xdf5904dfaa104, 0xafb1e23b8483c, 0xddbdf83fdf884, 0xfe64f36035780, 0x90a5f3baf91c0},
+    {0xe0170ae9f57e1, 0x246585ac04924, 0xc06538b102f2d, 0x441757e4f71d8, 0x1fb1d238f28b3, 0xc518ec2414f9e},
+    {0xef2b3791f3920, 0x643863db58eb7, 0x3ddd847709793, 0x158616f643044, 0xb14db31aea18d, 0xf0c83537784bd},
+    {0x2a4943f5831aa, 0x3108b1abe296, 0xc5b2db674490f, 0x67a6f3a8fcb32, 0x6496688e3e89b, 0x642cfdf3c4309},
+    {0x501a44edfa81a, 0x1f37c496beabc, 0xff6673b4b8af4, 0x6feb95d0007e1, 0x50b3d13941d25, 0xcdea67123588b},
+    {0x392d189, 0xd30568, 0x1d62e64, 0x28fa88c, 0x1bca324, 0xec90a8},
+} };
+/* lane 0: coefficient 8 of z^(p^4)
+ * lane 1: coefficient 12 of (w z)^(p^4) */
+static const lanes constants_13 = { {
+    {0x6d4a70fabaef5, 0x57205209b7e18},
+    {0x507bae0f58537, 0x3cf42c6c0bb8a},
+    {0x6cec7e0dc7fd1, 0x9790128832135},
+    {0x8da0eb3647116, 0xc5c2b037056c1},
+    {0xb302dad8ed1a0, 0x7a56f437542a0},
+    {0x31dd07c3c8c75, 0x3d7501c0f0660},
+    {0x45a685a, 0xb6e97},
+} };
 /* lane 0: coefficient 2 of v^(p^3)
  * lane 1: coefficient 3 of (u v)^(p^3)
  * lane 2: coefficient 1 of (coefficient 0 of z^(p^3) * 1/z)^2
  * lane 3: coefficient 3 of (coefficient 0 of z^(p^3) * 1/z)^3 */
-static const lanes constants_4 = { {
+static const lanes constants_14 = { {
     {0x6d4a70fabaef5, 0x57205209b7e18, 0xa650383771938, 0x7fc97e9253012},
     {0x507bae0f58537, 0x3cf42c6c0bb8a, 0x9e40b7f1e4d9, 0x1dc3580b8f03f},
     {0x6cec7e0dc7fd1, 0x9790128832135, 0x694514383dc23, 0x7249cdbff7c74},
@@ -200,38 +335,6 @@ static const word p_times_512[] = {
     0xd58608e5a1a00, 0xdfb4f6c818388, 0xf9212bf420d1a, 0xc736da98fb008, 0xb39e2082882a6, 0xa41309725ac5a,
     0x8cbade2de
 };
-/* lane 0: coefficient 2 of v^p
- * lane 1: coefficient 3 of (u v)^p
- * lane 2: coefficient 5 of w^p
- * lane 3: coefficient 4 of (u w)^p
- * lane 4: coefficient 7 of (v w)^p
- * lane 5: coefficient 6 of (u v w)^p
- * lane 6: coefficient 11 of z^p
- * lane 7: coefficient 10 of (u z)^p */
-static const lanes constants_5 = { {
-    {0x57205209b7e18, 0x6d4a70fabaef5, 0xfd708a4129750, 0xc989ae821fe6d, 0x1e1a8acd013d5, 0x4ca0706ee3270, 0x1c246c03b26ba, 0x508cae0180ca6},
-    {0x3cf42c6c0bb8a, 0x507bae0f58537, 0x46d837eb2a063, 0xffbf6aa50fff9, 0x838bcefc45be8, 0x13c816fe3c9b3, 0x1f5e64ab598bf, 0xdc22eba015005},
-    {0x9790128832135, 0x6cec7e0dc7fd1, 0xd526c06fd58, 0x2d243151a655, 0x9b377c5dbc4e3, 0xd28a28707b846, 0x5297fb87053c0, 0x63c92a1de9a8c},
-    {0xc5c2b037056c1, 0x8da0eb3647116, 0xf32d436c514ea, 0x6d091494a9e04, 0x25f90838009af, 0x5ad5266a97c50, 0x6ff9b664b5eef, 0xc6d3ca112d1d1},
-    {0x7a56f437542a0, 0xb302dad8ed1a0, 0x43c1b1e7be57d, 0xa5d66b40c4945, 0x63ef115fd7164, 0x92d57b60d45ba, 0xc73b20f4a3a5a, 0xcc3d5c373b3cd},
-    {0x3d7501c0f0660, 0x31dd07c3c8c75, 0x750605ad81228, 0x8545fe29b6e85, 0x37c105982870e, 0x6f2207d92178f, 0xf02560018052, 0xc09f670942506},
-    {0xb6e97, 0x45a685a, 0x11f0df8, 0x227bb00, 0x3523790, 0x2273ec2, 0x23fb119, 0x44c4bb0},
-} };
-/* lane 0: coefficient 8 of (v z)^p
- * lane 1: coefficient 9 of (u v z)^p
- * lane 2: coefficient 14 of (w z)^p
- * lane 3: coefficient 15 of (u w z)^p
- * lane 4: coefficient 13 of (v w z)^p
- * lane 5: coefficient 12 of (u v w z)^p */
-static const lanes constants_6 = { {
-    {0x3b283a2033317, 0x894288e43f9f6, 0xd7832791929bf, 0xece79b72e034e, 0x63a5128ea0958, 0xfd209de731a5d},
-    {0xae16d59bb9fbd, 0xdf5904dfaa104, 0xafb1e23b8483c, 0xddbdf83fdf884, 0xfe64f36035780, 0x90a5f3baf91c0},
-    {0xe0170ae9f57e1, 0x246585ac04924, 0xc06538b102f2d, 0x441757e4f71d8, 0x1fb1d238f28b3, 0xc518ec2414f9e},
-    {0xef2b3791f3920, 0x643863db58eb7, 0x3ddd847709793, 0x158616f643044, 0xb14db31aea18d, 0xf0c83537784bd},
-    {0x2a4943f5831aa, 0x3108b1abe296, 0xc5b2db674490f, 0x67a6f3a8fcb32, 0x6496688e3e89b, 0x642cfdf3c4309},
-    {0x501a44edfa81a, 0x1f37c496beabc, 0xff6673b4b8af4, 0x6feb95d0007e1, 0x50b3d13941d25, 0xcdea67123588b},
-    {0x392d189, 0xd30568, 0x1d62e64, 0x28fa88c, 0x1bca324, 0xec90a8},
-} };
 /* lane 0: coefficient 2 of v^(p^5)
  * lane 1: coefficient 3 of (u v)^(p^5)
  * lane 2: coefficient 5 of w^(p^5)
@@ -240,7 +343,7 @@ static const lanes constants_6 = { {
  * lane 5: coefficient 6 of (u v w)^(p^5)
  * lane 6: coefficient 11 of z^(p^5)
  * lane 7: coefficient 10 of (u z)^(p^5) */
-static const lanes constants_7 = { {
+static const lanes constants_15 = { {
     {0x57205209b7e18, 0x6d4a70fabaef5, 0xc6fa38c3495bd, 0xfae1148252ea0, 0xa650383771938, 0x77ca52958fa9d, 0x44a144721fcfb, 0x3b283a2033317},
     {0x3cf42c6c0bb8a, 0x507bae0f58537, 0x4697a2903a05d, 0x8db06fd6540c7, 0x9e40b7f1e4d9, 0x79a7c37d2770e, 0x6fac826fd5082, 0xae16d59bb9fbd},
     {0x9790128832135, 0x6cec7e0dc7fd1, 0x3a769d58a3ae, 0x1aa4d80dfab0, 0x694514383dc23, 0x31f268257e8c0, 0x9232c2d602492, 0xe0170ae9f57e1},
@@ -255,7 +358,7 @@ static const lanes constants_7 = { {
  * lane 3: coefficient 15 of (u w z)^(p^5)
  * lane 4: coefficient 13 of (v w z)^(p^5)
  * lane 5: coefficient 12 of (u v w z)^(p^5) */
-static const lanes constants_8 = { {
+static const lanes constants_16 = { {
     {0x73de1502f2067, 0x508cae0180ca6, 0x63a5128ea0958, 0x60c5b075d23b5, 0xece79b72e034e, 0xaf064f232537e},
     {0xb14ceedb4f0bc, 0xdc22eba015005, 0xfe64f36035780, 0x8f0ae71b2e941, 0xddbdf83fdf884, 0x5f63c47709079},
     {0xa0b3667810679, 0x63c92a1de9a8c, 0x1fb1d238f28b3, 0xe4cabe5d07852, 0x441757e4f71d8, 0x80ca716205e5b},
@@ -264,11 +367,6 @@ static const lanes constants_8 = { {
     {0xaeb2a27b76dcf, 0xc09f670942506, 0x50b3d13941d25, 0x1e9e384b775b0, 0x6feb95d0007e1, 0xfecce769715e9},
     {0x198b40, 0x44c4bb0, 0x1bca324, 0x2a933cd, 0x28fa88c, 0x3ac5cc9},
 } };
-/* 2048 p */
-static const word p_times_2048[] = {
-    0x5618239686800, 0x7ed3db2060e23, 0xe484afd08346b, 0x1cdb6a63ec023, 0xce78820a20a9b, 0x904c25c96b16a,
-    0x232eb78b7a
-};
 /* 1024 p */
 static const word p_times_1024[] = {
     0xab0c11cb43400, 0xbf69ed9030711, 0xf24257e841a35, 0x8e6db531f6011, 0x673c41051054d, 0x482612e4b58b5,
@@ -278,7 +376,7 @@ static const word p_times_1024[] = {
  * lane 1: coefficient 1 of 5 * ((the twist's a)^2)
  * lane 2: -1
  * lane 3: 1 */
-static const lanes constants_9 = { {
+static const lanes constants_17 = { {
     {0xd1e0613c4d844, 0x54f7232910c47, 0x20aa008bd7c85, 0xa3c0c2789b088},
     {0xa85e21b52429e, 0xbc66ce0e50c58, 0x3cb397111bb84, 0x50bc436a4853d},
     {0x350d1d7c56cbd, 0x4c502d7b7ead, 0x9a62559d4c78b, 0x6a1a3af8ad97b},
@@ -287,16 +385,6 @@ static const lanes constants_9 = { {
     {0xd64b84cd08ef8, 0xc0278e7c73801, 0xc2baffeaa74e6, 0xac97099a11df0},
     {0x11956ac, 0x118da6e, 0x2332997, 0x232ad59},
 } };
-/* lane 0: coefficient 0 of (coefficient 0 of z^(p^4) * 1/z)^3 */
-static const lanes constants_10 = { {
-    {0x57205209b7e18},
-    {0x3cf42c6c0bb8a},
-    {0x9790128832135},
-    {0xc5c2b037056c1},
-    {0x7a56f437542a0},
-    {0x3d7501c0f0660},
-    {0xb6e97},
-} };
 
 #define BACKEND_SYMBOL kss16_339_ifma_backend
 
@@ -304,7 +392,7 @@ static const lanes constants_10 = { {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -314,7 +402,7 @@ static NOINLINE void times_constant(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -324,7 +412,7 @@ static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v3(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -342,12 +430,27 @@ static NOINLINE void g1_from_affine(lanes *out, const lanes *P, const lanes *fin
     combine_reduced(out + 0, v, summand_table + 0, 3, p_times_16, 0x02);
 }
 
+/* (beta x, y) when a = 0, and (-x, beta y) when b = 0.
+ * Cost in vectors: products 1, reductions 1, combinations 1. */
+static NOINLINE void g1_automorphism(lanes *out, const lanes *P) {
+    static const product product_table[] = {
+        {{{1}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 8, 2}, 0, 2}, {-1, 1, 1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {P+0, &constants_3, t+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x01);
+}
+
 /* 2 P.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void g1_double(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{1, 1, 0, 2, 0, 0}, 0, 0}, {{1, 2, 0, 2, 2, 1}, 0, 0}, 0x3f},
-        {{{0, 2, 9, 13, 8}, 2, 1}, {{1, 3, 4, 0, 9}, 2, 1}, 0x1f},
+        {{{1, 1, 0, 2, 0, 0}, 0, 0}, {{1, 2, 0, 2, 2, 1}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 2, 9, 13, 8}, 2, 1}, {{1, 3, 4, 0, 9}, 2, 1}, 0x1f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 0, 2, 2, 2}, 1, 1}, {1, 1, 1, 3, -1}},
@@ -367,9 +470,9 @@ static NOINLINE void g1_double(lanes *out, const lanes *P) {
  * Cost in vectors: products 3, reductions 2, combinations 2. */
 static NOINLINE void g1_add(lanes *out, const lanes *P, const lanes *Q) {
     static const product product_table[] = {
-        {{{0, 1, 2, 0, 0, 1}, 0, 0}, {{0, 1, 2, 1, 2, 2}, 1, 1}, 0x3f},
-        {{{0, 0, 0, 1, 2, 2}, 0, 0}, {{0, 0, 0, 0, 0, 1}, 1, 1}, 0x38},
-        {{{3, 5, 8, 11, 3, 5}, 2, 3}, {{0, 1, 2, 4, 4, 2}, 3, 3}, 0x3f},
+        {{{0, 1, 2, 0, 0, 1}, 0, 0}, {{0, 1, 2, 1, 2, 2}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 1, 2, 2}, 0, 0}, {{0, 0, 0, 0, 0, 1}, 1, 1}, 0x38, 0, {{0}, 0, 0}},
+        {{{3, 5, 8, 11, 3, 5}, 2, 3}, {{0, 1, 2, 4, 4, 2}, 3, 3}, 0x3f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{1, 0, 1, 0, 0}, 2, 2}, {1, -1, 1, 1, 3}},
@@ -399,8 +502,8 @@ static NOINLINE void g1_negate(lanes *out, const lanes *P) {
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void g1_equation(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01},
-        {{{0, 1}, 0, 0}, {{0, 9}, 2, 0}, 0x03},
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+        {{{0, 9}, 2, 0}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0}, 1, 1}, {-1}},
@@ -436,7 +539,7 @@ static NOINLINE void field_2(lanes *out, const lanes *value) {
     gather(out + 0, v, summand_table + 0, 1);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g1_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
     lanes t0[1];
     lanes t1[1];
@@ -457,117 +560,132 @@ static NOINLINE void g1_membership(lanes *out0, lanes *out1, lanes *out2, const 
     lanes t16[1];
     lanes t17[1];
     lanes t18[1];
-    lanes t19[1];
     g1_from_affine(t0, P, finite);
-    g1_double(t1, t0);
-    g1_add(t2, t0, t1);
-    g1_add(t3, t2, t1);
-    g1_add(t4, t3, t1);
-    g1_add(t5, t4, t1);
-    g1_add(t6, t5, t1);
-    g1_add(t7, t6, t1);
-    g1_add(t1, t7, t1);
-    g1_negate(t8, t1);
-    g1_negate(t9, t7);
-    g1_negate(t10, t6);
-    g1_negate(t11, t5);
-    g1_negate(t12, t4);
-    g1_negate(t13, t3);
-    g1_negate(t14, t2);
-    g1_negate(t15, t0);
-    g1_double(t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
+    g1_automorphism(t1, t0);
+    g1_double(t2, t0);
+    g1_add(t3, t0, t2);
+    g1_add(t4, t3, t2);
+    g1_add(t2, t4, t2);
+    g1_negate(t5, t2);
+    g1_negate(t4, t4);
+    g1_negate(t6, t3);
+    g1_negate(t7, t0);
+    g1_double(t8, t1);
+    g1_add(t9, t1, t8);
+    g1_add(t10, t9, t8);
+    g1_add(t8, t10, t8);
+    g1_negate(t11, t8);
+    g1_negate(t12, t10);
+    g1_negate(t13, t9);
+    g1_negate(t14, t1);
+    g1_double(t15, t0);
+    g1_add(t15, t15, t14);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t0);
+    g1_double(t15, t15);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t12);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t0);
+    g1_add(t15, t15, t12);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t14);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t5);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t13);
+    for (int i0 = 0; i0 < 5; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t10);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t0);
+    g1_double(t15, t15);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t9);
     for (int i0 = 0; i0 < 2; i0++) {
-        g1_add(t16, t16, t7);
-        for (int i1 = 0; i1 < 5; i1++) g1_double(t16, t16);
+        for (int i1 = 0; i1 < 3; i1++) g1_double(t15, t15);
+        g1_add(t15, t15, t4);
+        g1_double(t15, t15);
+        g1_add(t15, t15, t10);
     }
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    g1_equation(t17, P);
-    field_1(t18, t16);
-    field_2(t19, t16);
-    memmove(out0, t17, 1 * sizeof *out0);
-    memmove(out1, t18, 1 * sizeof *out1);
-    memmove(out2, t19, 1 * sizeof *out2);
+    for (int i0 = 0; i0 < 5; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t14);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t7);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t1);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t6);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t13);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t4);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t14);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t7);
+    g1_add(t15, t15, t13);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 4; i1++) g1_double(t15, t15);
+        g1_add(t15, t15, t14);
+    }
+    g1_double(t15, t15);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t3);
+    g1_double(t15, t15);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t1);
+    g1_double(t15, t15);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t0);
+    for (int i0 = 0; i0 < 5; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t5);
+    g1_add(t15, t15, t8);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t2);
+    g1_add(t15, t15, t12);
+    for (int i0 = 0; i0 < 5; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t3);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t10);
+    for (int i0 = 0; i0 < 6; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t5);
+    g1_double(t15, t15);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t8);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t0);
+    for (int i0 = 0; i0 < 5; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t2);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t8);
+    for (int i0 = 0; i0 < 5; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t4);
+    g1_add(t15, t15, t12);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t3);
+    g1_add(t15, t15, t8);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t4);
+    g1_double(t15, t15);
+    g1_add(t15, t15, t11);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t7);
+    for (int i0 = 0; i0 < 2; i0++) {
+        g1_double(t15, t15);
+        g1_double(t15, t15);
+        g1_add(t15, t15, t10);
+        g1_double(t15, t15);
+        g1_double(t15, t15);
+    }
+    g1_add(t15, t15, t7);
+    for (int i0 = 0; i0 < 3; i0++) g1_double(t15, t15);
+    g1_add(t15, t15, t11);
+    g1_equation(t16, P);
+    field_1(t17, t15);
+    field_2(t18, t15);
+    memmove(out0, t16, 1 * sizeof *out0);
+    memmove(out1, t17, 1 * sizeof *out1);
+    memmove(out2, t18, 1 * sizeof *out2);
 }
 
 static void entry_g1_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -589,7 +707,7 @@ static void entry_g1_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v4(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -624,11 +742,11 @@ static void entry_g1_neg(word *out, const word *P) {
 /* The affine point. Infinity becomes (0, 0).
  * Cost in vectors: products 1, reductions 1, combinations 1, inversions 1. */
 static NOINLINE void g1_to_affine(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
-    };
     static const summand summand_table[] = {
         {{{2}, 0, 0}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     lanes t[1];
     const lanes *const v[] = {P+0, t+0};
@@ -664,17 +782,6 @@ static void entry_g1_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 2);
 }
 
-/* A constant.
- * Cost in vectors: moves 1. */
-static NOINLINE void constant(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0}, 0, 0}, {0, 1, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-}
-
 /* The multiple of P that the secret digits give. */
 static NOINLINE void g1_affine_multiple(lanes *out, const lanes *P, const lanes *finite, const uint8_t *digits) {
     lanes t0[1];
@@ -696,31 +803,61 @@ static NOINLINE void g1_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t16[1];
     lanes t17[1];
     lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    lanes t19[1];
+    lanes t20[1];
+    const lanes *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t17, t16};
+    const lanes *const table2[] = {t8, t9, t10, t11, t12, t13, t14, t15};
+    const lanes *const table3[] = {t0, t16};
+    const lanes *const table4[] = {t1, t0};
     g1_from_affine(t0, P, finite);
     g1_double(t1, t0);
-    g1_add(t2, t1, t0);
-    g1_double(t3, t1);
-    g1_add(t4, t3, t0);
-    g1_double(t5, t2);
-    g1_add(t6, t5, t0);
-    g1_double(t7, t3);
-    g1_add(t8, t7, t0);
-    g1_double(t9, t4);
-    g1_add(t10, t9, t0);
-    g1_double(t11, t5);
-    g1_add(t12, t11, t0);
-    g1_double(t13, t6);
-    g1_add(t14, t13, t0);
-    constant(t15, t0);
-    look_up(t16, table0, 16, 1, *digits++);
-    for (int i0 = 0; i0 < 65; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-        look_up(t17, table0, 16, 1, *digits++);
-        g1_add(t16, t16, t17);
+    g1_double(t2, t1);
+    g1_double(t3, t2);
+    g1_add(t1, t0, t1);
+    g1_add(t4, t0, t2);
+    g1_add(t2, t1, t2);
+    g1_add(t5, t0, t3);
+    g1_add(t6, t1, t3);
+    g1_add(t7, t4, t3);
+    g1_add(t3, t2, t3);
+    g1_automorphism(t8, t0);
+    g1_automorphism(t9, t1);
+    g1_automorphism(t10, t4);
+    g1_automorphism(t11, t2);
+    g1_automorphism(t12, t5);
+    g1_automorphism(t13, t6);
+    g1_automorphism(t14, t7);
+    g1_automorphism(t15, t3);
+    look_up(t16, table0, 8, 1, *digits++);
+    g1_negate(t17, t16);
+    look_up(t18, table1, 2, 1, *digits++);
+    for (int i0 = 0; i0 < 31; i0++) {
+        look_up(t16, table2, 8, 1, *digits++);
+        g1_negate(t17, t16);
+        look_up(t19, table1, 2, 1, *digits++);
+        g1_add(t18, t18, t19);
+        for (int i1 = 0; i1 < 4; i1++) g1_double(t18, t18);
+        look_up(t16, table0, 8, 1, *digits++);
+        g1_negate(t17, t16);
+        look_up(t19, table1, 2, 1, *digits++);
+        g1_add(t18, t18, t19);
     }
-    g1_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    look_up(t16, table2, 8, 1, *digits++);
+    g1_negate(t17, t16);
+    look_up(t19, table1, 2, 1, *digits++);
+    g1_add(t18, t18, t19);
+    for (int i0 = 0; i0 < 4; i0++) g1_double(t18, t18);
+    look_up(t16, table0, 8, 1, *digits++);
+    g1_negate(t0, t16);
+    look_up(t1, table3, 2, 1, *digits++);
+    g1_add(t18, t18, t1);
+    look_up(t0, table2, 8, 1, *digits++);
+    g1_negate(t1, t0);
+    look_up(t10, table4, 2, 1, *digits++);
+    g1_add(t18, t18, t10);
+    g1_to_affine(t20, t18);
+    memmove(out, t20, 1 * sizeof *out);
 }
 
 static void entry_g1_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -734,11 +871,255 @@ static void entry_g1_mul(word *out, const word *P, const word *finite, const uin
     store(out, out_blocks, 2);
 }
 
+/* x^3 + a x + b.
+ * Cost in vectors: products 2, reductions 2, combinations 1. */
+static NOINLINE void g1_ordinate_squared(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 0, 0}, {{0}, 2, 2}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0}, 1, 1}, {1}},
+        {{{0}, 2, 2}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x+0, &constants_2, t+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    products(out + 0, v, product_table + 1, 1, 1);
+}
+
+/* Cost in vectors: products 1, reductions 1. */
+static NOINLINE void fp_square(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {x+0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* Cost in vectors: products 1, reductions 1. */
+static NOINLINE void fp_mul(lanes *out, const lanes *x0, const lanes *x1) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {x0+0, x1+0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* x if the sign is 1, and x times a constant if it is -1.
+ * Cost in vectors: products 1, reductions 1, combinations 1. */
+static NOINLINE void times_if(lanes *out, const lanes *sign) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{1}, 1, 1}, {1}},
+        {{{0}, 2, 2}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {sign+0, &constants_4, t+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+}
+
+/* A root of a and the sign 1; or -1, and a root of a over the root of unity of the largest order 2^s. */
+static NOINLINE void tonelli_shanks(lanes *out0, lanes *out1, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[1];
+    lanes t5[1];
+    lanes t6[1];
+    lanes t7[1];
+    lanes t8[1];
+    lanes t9[1];
+    lanes t10[1];
+    lanes t11[1];
+    lanes t12[1];
+    lanes t13[1];
+    lanes t14[1];
+    lanes t15[1];
+    fp_square(t0, a);
+    fp_mul(t1, a, t0);
+    fp_mul(t2, t1, t0);
+    fp_mul(t3, t2, t0);
+    fp_mul(t4, t3, t0);
+    fp_mul(t5, t4, t0);
+    fp_mul(t6, t5, t0);
+    fp_mul(t7, t6, t0);
+    fp_mul(t8, t7, t0);
+    fp_mul(t9, t8, t0);
+    fp_mul(t10, t9, t0);
+    fp_mul(t11, t10, t0);
+    fp_mul(t12, t11, t0);
+    fp_mul(t13, t12, t0);
+    fp_mul(t14, t13, t0);
+    fp_mul(t0, t14, t0);
+    fp_square(t15, t8);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 10; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t9);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t9);
+    }
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 4; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, a);
+        fp_square(t15, t15);
+        fp_square(t15, t15);
+    }
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 10; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 13; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t4);
+        fp_square(t15, t15);
+        fp_square(t15, t15);
+    }
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 3; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t1);
+        for (int i1 = 0; i1 < 3; i1++) fp_square(t15, t15);
+    }
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    fp_mul(t0, a, t15);
+    fp_mul(t15, t0, t15);
+    fp_square(t1, t15);
+    times_if(t10, t1);
+    fp_mul(t15, t15, t10);
+    times_if(t15, t15);
+    fp_mul(t0, t0, t15);
+    memmove(out0, t0, 1 * sizeof *out0);
+    memmove(out1, t1, 1 * sizeof *out1);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root(lanes *out, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    tonelli_shanks(t0, t1, a);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g1_ordinate(lanes *out, const lanes *x) {
+    lanes t0[1];
+    g1_ordinate_squared(t0, x);
+    square_root(t0, t0);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+static void entry_g1_ordinate(word *out, const word *x) {
+    lanes x_blocks[1], out_blocks[1];
+    load(x_blocks, x, 1);
+    times_constant_v2(x_blocks, x_blocks);
+    g1_ordinate(out_blocks, x_blocks);
+    times_constant_v3(out_blocks, out_blocks);
+    store(out, out_blocks, 1);
+}
+
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v5(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -748,7 +1129,7 @@ static NOINLINE void times_constant_v5(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v6(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -768,208 +1149,24 @@ static NOINLINE void g2_from_affine(lanes *out, const lanes *P, const lanes *fin
     gather(out + 1, v, summand_table + 3, 1);
 }
 
-/* 2 P.
- * Cost in vectors: products 22, reductions 7, combinations 10, moves 12. */
-static NOINLINE void g2_double(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{4, 4, 4, 4, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 0, 1, 2, 3}, 1, 1}, 0xff},
-        {{{1, 0, 0, 2, 1, 0, 0, 2}, 1, 1}, {{0, 13, 14, 13, 3, 9, 10, 9}, 2, 0}, 0xff},
-        {{{6, 7, 5, 6, 2, 2, 1, 2}, 0, 0}, {{1, 1, 1, 9, 1, 10, 1, 9}, 2, 1}, 0xff},
-        {{{2, 2, 1, 0, 2, 11, 1, 0}, 1, 0}, {{2, 14, 2, 15, 4, 1, 4, 11}, 2, 0}, 0xff},
-        {{{4, 6, 4, 4, 0, 2, 8, 10}, 0, 1}, {{4, 6, 6, 7, 0, 2, 8, 10}, 0, 1}, 0xff},
-        {{{5, 4, 5, 5, 1, 0, 9, 8}, 0, 1}, {{0, 0, 2, 14, 3, 3, 7, 7}, 2, 0}, 0xff},
-        {{{6, 7, 0, 0, 2, 3, 10, 11}, 0, 1}, {{5, 2, 0, 0, 6, 4, 8, 1}, 2, 3}, 0xf3},
-        {{{0, 1, 0, 1, 9, 8, 8, 9}, 0, 1}, {{2, 9, 3, 2, 12, 13, 14, 15}, 0, 4}, 0xff},
-        {{{0, 0, 0, 0, 8, 8, 8, 8}, 0, 3}, {{4, 5, 6, 7, 8, 9, 10, 11}, 0, 5}, 0xff},
-        {{{1, 3, 1, 1, 10, 8, 11, 10}, 0, 5}, {{0, 2, 2, 11, 12, 13, 14, 15}, 2, 7}, 0xff},
-        {{{2, 1, 2, 2, 12, 13, 14, 15}, 0, 8}, {{2, 9, 10, 11, 12, 13, 14, 15}, 2, 9}, 0xff},
-        {{{6, 2, 3, 3, 12, 13, 14, 15}, 0, 10}, {{4, 9, 0, 11, 12, 13, 14, 15}, 2, 11}, 0xff},
-        {{{6, 7, 5, 4, 12, 13, 14, 15}, 5, 6}, {{0, 0, 0, 0, 0, 0, 0, 0}, 12, 12}, 0xff},
-        {{{0, 0, 0, 0}, 12, 12}, {{2, 3, 0, 1}, 10, 10}, 0x0f},
-        {{{1, 0, 3, 2, 9, 9, 11, 2}, 10, 5}, {{2, 2, 0, 14, 11, 13, 11, 0}, 9, 7}, 0xff},
-        {{{7, 0, 6, 3, 3, 3, 3, 3}, 9, 9}, {{0, 3, 1, 8, 9, 10, 11, 1}, 8, 11}, 0xff},
-        {{{2, 2, 0, 8, 8, 8, 8, 0}, 10, 5}, {{5, 6, 5, 11, 0, 1, 2, 6}, 4, 7}, 0xff},
-        {{{3, 3, 1, 9, 10, 10, 9, 1}, 10, 5}, {{6, 7, 6, 12, 1, 11, 1, 7}, 4, 7}, 0xff},
-        {{{0, 3, 3, 10, 11, 11, 10, 6}, 9, 5}, {{1, 5, 10, 11, 12, 13, 14, 15}, 9, 3}, 0xff},
-        {{{3, 4, 10, 11, 12, 13, 14, 7}, 9, 6}, {{4, 12, 15, 6, 12, 6, 12, 4}, 9, 8}, 0xff},
-        {{{1, 1, 10, 11, 12, 13, 14, 15}, 8, 2}, {{2, 5, 9, 15, 9, 9, 10, 10}, 8, 7}, 0xff},
-        {{{5, 9, 4, 11, 12, 13, 14, 15}, 9, 13}, {{6, 9, 10, 11, 12, 13, 14, 15}, 9, 14}, 0xff},
-    };
+/* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
+ * Cost in vectors: products 2, reductions 2, combinations 3. */
+static NOINLINE void skew_frobenius_1(lanes *out, const lanes *Q) {
     static const summand summand_table[] = {
-        {{{5, 11, 7, 1, 3, 7, 3, 9}, 0, 1}, {2, 2, 2, 2, 2, 4, 4, 2}},
-        {{{3}, 1, 1}, {4}},
-        {{{0, 4, 0, 0, 1, 10, 11, 10}, 2, 1}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{1, 3, 0, 0, 0, 0, 12, 14}, 5, 4}, {2, 4, 0, 0, 0, 2, 1, 1}},
-        {{{0, 0, 3, 2, 1, 0, 13, 15}, 3, 4}, {0, 0, 4, 2, 2, 0, 1, 1}},
-        {{{0, 0, 0, 0, 2, 9, 4, 9}, 6, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 0, 0, 0, 0}, 0, 0}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 3, 8, 2}, 3, 5}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 4, 4, 5, 8, 9, 11, 8}, 0, 6}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 10, 9, 3}, 3, 5}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 6, 0, 4, 9, 11, 10, 13}, 0, 6}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 7, 15, 14}, 6, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{5, 4, 8, 10}, 3, 4}, {1, 1, 1, 2}},
-        {{{5, 4, 9, 11}, 6, 4}, {-4, -4, 1, 2}},
-        {{{0, 0, 6, 7}, 6, 6}, {0, 0, -1, -1}},
-        {{{4, 8, 5, 0, 0, 1, 1, 2}, 3, 10}, {3, 4, 12, 1, 1, 1, 2, 1}},
-        {{{4, 0, 5, 0, 0, 1, 1, 2}, 6, 6}, {4, 0, 16, -4, 4, 4, -8, -2}},
-        {{{3, 2, 3, 9, 1, 2, 3, 5}, 3, 10}, {8, 1, 8, 2, 1, 4, 1, 6}},
-        {{{3, 2, 3, 0, 1, 2, 3, 5}, 6, 6}, {8, 2, -8, 0, -4, -8, -1, 8}},
-        {{{3, 2, 3, 8, 9, 11, 0, 3}, 3, 10}, {2, 2, 2, -4, -4, -2, 0, 4}},
-        {{{3, 2, 3, 0, 0, 0, 11, 3}, 6, 5}, {2, -4, -2, 0, 0, 0, -4, -4}},
-        {{{1, 2, 3, 13, 11, 15, 14, 15}, 10, 6}, {-2, -2, -1, 4, 1, 4, 4, 2}},
-        {{{0, 0, 0, 5, 3, 10, 8, 10}, 3, 4}, {0, 0, 0, 3, 1, 24, 12, 12}},
-        {{{0, 0, 0, 0, 0, 3, 1, 3}, 4, 4}, {0, 0, 0, 0, 0, 24, 12, 12}},
-        {{{0, 0, 0, 5, 5, 4, 8, 12}, 7, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 9, 8, 11, 10, 0}, 10, 11}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 5, 10, 10, 8, 8, 5}, 9, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 3, 1, 1, 11}, 11, 10}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 8, 8}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 10, 5, 15, 15, 9, 0}, 8, 7}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{3, 4, 5, 6, 0, 1, 7, 2}, 14, 14}, {2, 2, 2, 2, 1, 1, 2, 1}},
-        {{{4, 5, 6, 7}, 11, 11}, {8, 8, 8, 8}},
+        {{{3, 2}, 0, 0}, {-1, -1}},
+        {{{7, 0, 12, 8, 13, 9, 1, 2}, 1, 4}, {2, 1, 2, 1, 2, 1, 1, 1}},
+        {{{0, 1, 10, 11}, 3, 4}, {1, -1, 1, 1}},
     };
-    lanes t[12];
-    const lanes *const v[] = {
-        P+0, P+1, t+0, t+1, t+3, t+2, t+4, t+5, t+6, t+7, t+8, t+9, &constants_3, t+10, t+11
-    };
-    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 1, 1, p_times_0, 0x00);
-    products(t + 2, v, product_table + 0, 4, 1);
-    products(t + 1, v, product_table + 4, 3, 1);
-    gather(t + 3, v, summand_table + 2, 1);
-    products(t + 3, v, product_table + 7, 1, 1);
-    combine(t + 4, v, summand_table + 3, 2, p_times_0, 0x00);
-    gather(t + 5, v, summand_table + 5, 2);
-    gather(t + 6, v, summand_table + 7, 1);
-    gather(t + 7, v, summand_table + 8, 1);
-    gather(t + 8, v, summand_table + 9, 1);
-    gather(t + 9, v, summand_table + 10, 1);
-    products(t + 9, v, product_table + 8, 4, 1);
-    gather(t + 4, v, summand_table + 11, 1);
-    products(t + 4, v, product_table + 12, 1, 0);
-    combine(t + 8, v, summand_table + 12, 3, p_times_16, 0x0f);
-    products(t + 8, v, product_table + 13, 1, 1);
-    combine(t + 7, v, summand_table + 15, 2, p_times_32, 0xc8);
-    combine(t + 6, v, summand_table + 17, 2, p_times_32, 0x74);
-    combine(t + 5, v, summand_table + 19, 2, p_times_16, 0xfe);
-    combine(t + 3, v, summand_table + 21, 3, p_times_8, 0x07);
-    gather(t + 1, v, summand_table + 24, 1);
-    gather(t + 4, v, summand_table + 25, 1);
-    gather(t + 0, v, summand_table + 26, 1);
-    gather(t + 10, v, summand_table + 27, 2);
-    gather(t + 11, v, summand_table + 29, 2);
-    products(t + 11, v, product_table + 14, 8, 0);
-    combine(out + 0, v, summand_table + 31, 1, p_times_0, 0x00);
-    combine_reduced(out + 1, v, summand_table + 32, 1, p_times_0, 0x00);
-}
-
-/* P + Q.
- * Cost in vectors: products 33, reductions 7, combinations 9, moves 12. */
-static NOINLINE void g2_add(lanes *out, const lanes *P, const lanes *Q) {
     static const product product_table[] = {
-        {{{0, 0, 0, 0, 4, 4, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 4, 5}, 0, 0}, 0xff},
-        {{{1, 3, 1, 1, 5, 5, 1, 1}, 1, 1}, {{0, 1, 1, 10, 3, 12, 3, 12}, 4, 0}, 0xff},
-        {{{2, 1, 2, 2, 6, 6, 2, 2}, 1, 1}, {{1, 8, 8, 9, 4, 14, 4, 14}, 4, 0}, 0xff},
-        {{{2, 2, 11, 0, 6, 15, 6, 11}, 0, 1}, {{2, 10, 0, 11, 5, 4, 2, 4}, 4, 1}, 0xff},
-        {{{4, 4, 4, 4, 8, 8, 8, 8}, 1, 3}, {{6, 7, 0, 1, 8, 9, 10, 11}, 0, 2}, 0xff},
-        {{{5, 5, 5, 5, 9, 11, 9, 9}, 1, 3}, {{4, 9, 0, 11, 6, 7, 7, 15}, 4, 6}, 0xff},
-        {{{6, 6, 6, 6, 10, 9, 10, 10}, 1, 3}, {{4, 5, 10, 2, 12, 13, 14, 15}, 0, 7}, 0xff},
-        {{{7, 7, 10, 7, 12, 13, 14, 15}, 1, 8}, {{3, 9, 5, 1, 12, 13, 6, 15}, 4, 9}, 0xff},
-        {{{0, 0, 4, 4, 4, 4, 0, 0}, 1, 1}, {{6, 7, 8, 9, 10, 11, 8, 9}, 0, 2}, 0xff},
-        {{{1, 1, 5, 7, 5, 8, 1, 3}, 1, 3}, {{4, 14, 6, 7, 7, 15, 6, 7}, 4, 0}, 0xff},
-        {{{2, 2, 6, 8, 7, 9, 2, 8}, 1, 3}, {{4, 5, 15, 5, 14, 6, 15, 1}, 0, 4}, 0xff},
-        {{{4, 3, 8, 9, 8, 10, 8, 9}, 1, 3}, {{2, 4, 4, 4, 6, 5, 0, 0}, 0, 0}, 0xff},
-        {{{6, 4, 8, 5, 6, 5, 8, 1}, 1, 5}, {{0, 3, 6, 8, 8, 10, 2, 8}, 0, 2}, 0xff},
-        {{{3, 5, 9, 10, 9, 11, 9, 10}, 1, 3}, {{3, 10, 3, 14, 4, 12, 0, 10}, 4, 0}, 0xff},
-        {{{5, 6, 10, 6, 12, 6, 14, 2}, 1, 8}, {{1, 9, 5, 11, 12, 13, 2, 15}, 4, 7}, 0xff},
-        {{{7, 7, 10, 11, 11, 7, 10, 11}, 1, 3}, {{0, 9, 4, 4, 3, 13, 1, 1}, 4, 6}, 0xff},
-        {{{0, 2, 0, 1, 8, 8, 8, 8}, 1, 10}, {{2, 0, 3, 2, 14, 15, 13, 12}, 2, 9}, 0xff},
-        {{{1, 3, 2, 3, 0, 0, 0, 0}, 1, 1}, {{7, 6, 9, 8, 0, 0, 0, 0}, 4, 2}, 0x0f},
-        {{{0, 2, 0, 1, 0, 0, 0, 0}, 3, 3}, {{2, 0, 3, 2, 0, 0, 0, 0}, 0, 0}, 0x0f},
-        {{{1, 3, 2, 3, 0, 0, 0, 0}, 3, 3}, {{1, 0, 9, 8, 0, 0, 0, 0}, 4, 0}, 0x0f},
-        {{{0, 1, 15, 14, 2, 3, 4, 5}, 7, 6}, {{0, 0, 0, 0, 0, 0, 0, 0}, 10, 10}, 0xff},
-        {{{0, 2, 0, 2, 1, 1, 5, 5}, 8, 8}, {{1, 1, 5, 5, 14, 15, 14, 15}, 8, 12}, 0xff},
-        {{{2, 0, 2, 0, 15, 14, 15, 14}, 8, 12}, {{3, 11, 4, 14, 3, 11, 4, 14}, 8, 5}, 0xff},
-        {{{0, 0, 0, 1, 8, 9, 9, 13}, 6, 9}, {{4, 5, 1, 1, 5, 5, 1, 1}, 8, 8}, 0xff},
-        {{{2, 1, 1, 5, 9, 10, 10, 11}, 6, 9}, {{7, 4, 3, 7, 4, 12, 15, 12}, 8, 7}, 0xff},
-        {{{7, 5, 6, 5, 4, 5, 4, 5}, 7, 7}, {{1, 4, 4, 1, 9, 9, 13, 13}, 5, 12}, 0xff},
-        {{{6, 6, 11, 8, 6, 6, 5, 6}, 7, 6}, {{2, 1, 5, 3, 12, 13, 14, 15}, 5, 11}, 0xff},
-        {{{3, 5, 5, 2, 12, 13, 14, 15}, 6, 13}, {{0, 5, 0, 7, 11, 6, 3, 3}, 5, 12}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 8, 14}, {{6, 7, 7, 11, 12, 13, 14, 15}, 8, 15}, 0xff},
-        {{{0, 2, 2, 0, 2, 8, 8, 9}, 8, 6}, {{4, 2, 4, 10, 3, 4, 10, 4}, 9, 12}, 0xff},
-        {{{0, 3, 1, 4, 1, 2, 2, 3}, 6, 6}, {{3, 6, 3, 1, 2, 1, 5, 1}, 9, 9}, 0xff},
-        {{{1, 2, 2, 3, 4, 3, 4, 5}, 6, 6}, {{5, 6, 7, 6, 6, 8, 7, 6}, 12, 9}, 0xff},
-        {{{4, 9, 5, 0, 5, 13, 14, 15}, 6, 15}, {{0, 7, 0, 8, 6, 8, 9, 8}, 9, 4}, 0xff},
+        {{{2, 3, 8, 0, 1, 0, 1, 9}, 0, 1}, {{0, 4, 5, 2, 3, 6, 7, 1}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 5, 10, 11, 4, 6}, 1, 3}, {{2, 3, 0, 1, 2, 3}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
     };
-    static const summand summand_table[] = {
-        {{{1, 3, 11, 5, 7, 15, 0, 0}, 0, 1}, {2, 2, 2, 2, 2, 2, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 3}, 2, 2}, {0, 0, 0, 0, 0, 0, 2, 2}},
-        {{{3}, 3, 3}, {2}},
-        {{{0, 6, 0, 0, 0, 0, 0, 10}, 0, 2}, {0, 1, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 1, 0, 7, 8, 8, 9}, 4, 2}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 2, 11, 0}, 2, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 0, 0, 0, 0}, 0, 0}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 4, 0, 0, 0, 10, 0, 11}, 0, 3}, {0, 1, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 2, 0, 10, 0, 2, 0}, 2, 3}, {0, 0, 1, 0, 1, 0, 1, 0}},
-        {{{0, 1, 0, 10, 4, 9, 0, 10}, 0, 2}, {0, 1, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 8, 0, 0}, 0, 2}, {0, 1, 0, 0, 0, 1, 0, 0}},
-        {{{0, 2, 10, 11, 9, 8}, 4, 11}, {1, 1, 1, 1, 1, 1}},
-        {{{1, 3, 6, 7, 5, 4}, 4, 4}, {1, 1, -2, -1, -2, -2}},
-        {{{6, 4, 7, 5, 11, 10, 0, 12}, 11, 7}, {1, 1, 1, 2, -2, -2, 0, -2}},
-        {{{2, 8, 3, 9, 1, 0, 0, 0}, 9, 7}, {1, -2, 1, -4, 2, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 2, 0}},
-        {{{5, 12, 13, 1, 10, 7, 3, 7}, 7, 6}, {-4, -2, -4, -2, -2, -2, -1, -1}},
-        {{{0, 0, 0, 5, 0, 0, 9, 0}, 11, 9}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{6, 8, 9, 5, 11, 10, 12, 13}, 7, 11}, {-2, 6, 3, 4, 12, 6, 1, 1}},
-        {{{0, 4, 5, 0, 7, 6, 8, 9}, 4, 7}, {0, 4, 2, 0, 4, 4, 2, 2}},
-        {{{1, 0, 9, 11, 8, 1, 13, 0}, 9, 11}, {2, 1, 6, 6, 3, 1, 2, 0}},
-        {{{3, 2, 13, 15, 12, 3, 1, 0}, 7, 4}, {2, 2, 4, 2, 2, 1, 4, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 2}},
-        {{{2, 3}, 11, 11}, {3, 3}},
-        {{{6, 7}, 4, 4}, {2, 1}},
-        {{{0, 0, 0, 0, 4, 5, 4, 10}, 12, 9}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 8, 8, 9}, 12, 9}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 3, 4, 3, 15, 15, 14, 15}, 6, 7}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 11, 1, 12}, 12, 9}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 0, 0, 8, 8, 10}, 9, 8}, {0, 1, 0, 0, 0, 1, 1, 1}},
-        {{{0, 2, 4, 6}, 4, 4}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 4, 4}, {1, 1, 1, 1}},
-    };
-    lanes t[11];
-    const lanes *const v[] = {
-        Q+0, P+0, Q+1, P+1, t+0, t+1, t+3, t+4, t+5, t+6, &constants_3, t+2, t+7, t+8, t+9, t+10
-    };
-    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 2, 1, p_times_0, 0x00);
-    products(t + 2, v, product_table + 0, 4, 0);
-    gather(t + 3, v, summand_table + 3, 1);
-    gather(t + 4, v, summand_table + 4, 1);
-    gather(t + 5, v, summand_table + 5, 2);
-    gather(t + 6, v, summand_table + 7, 2);
-    products(t + 6, v, product_table + 4, 4, 1);
-    gather(t + 5, v, summand_table + 9, 1);
-    gather(t + 4, v, summand_table + 10, 1);
-    gather(t + 3, v, summand_table + 11, 1);
-    products(t + 3, v, product_table + 8, 8, 1);
-    products(t + 0, v, product_table + 16, 4, 1);
-    combine(t + 4, v, summand_table + 12, 2, p_times_8, 0x3c);
-    products(t + 4, v, product_table + 20, 1, 1);
-    combine(t + 5, v, summand_table + 14, 3, p_times_16, 0xba);
-    combine(t + 1, v, summand_table + 17, 2, p_times_16, 0xff);
-    combine(t + 7, v, summand_table + 19, 2, p_times_8, 0x01);
-    combine(t + 6, v, summand_table + 21, 3, p_times_0, 0x00);
-    combine(t + 0, v, summand_table + 24, 2, p_times_0, 0x00);
-    gather(t + 2, v, summand_table + 26, 1);
-    gather(t + 8, v, summand_table + 27, 1);
-    gather(t + 9, v, summand_table + 28, 1);
-    gather(t + 10, v, summand_table + 29, 1);
-    products(out + 0, v, product_table + 21, 8, 1);
-    gather(t + 10, v, summand_table + 30, 1);
-    products(t + 0, v, product_table + 29, 4, 0);
-    combine(out + 1, v, summand_table + 31, 2, p_times_0, 0x00);
+    lanes t[2];
+    const lanes *const v[] = {&constants_5, t+0, Q+0, Q+1, t+1};
+    combine(t + 0, v, summand_table + 0, 1, p_times_1, 0x03);
+    products(t + 0, v, product_table + 0, 1, 1);
+    products(t + 1, v, product_table + 1, 1, 0);
+    combine_twice(out + 0, out + 1, v, summand_table + 1, 1, p_times_0, 0x00, p_times_16, 0x02);
 }
 
 /* -P.
@@ -983,17 +1180,167 @@ static NOINLINE void g2_negate(lanes *out, const lanes *P) {
     copy(out + 1, P + 1);
 }
 
+/* 2 P.
+ * Cost in vectors: products 22, reductions 7, combinations 10, moves 1. */
+static NOINLINE void g2_double(lanes *out, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{5, 11, 7, 1, 3, 7, 3, 9}, 0, 1}, {2, 2, 2, 2, 2, 4, 4, 2}},
+        {{{3}, 1, 1}, {4}},
+        {{{1, 3, 0, 0, 0, 0, 12, 14}, 4, 5}, {2, 4, 0, 0, 0, 2, 1, 1}},
+        {{{0, 0, 3, 2, 1, 0, 13, 15}, 3, 5}, {0, 0, 4, 2, 2, 0, 1, 1}},
+        {{{5, 4, 8, 10}, 3, 5}, {1, 1, 1, 2}},
+        {{{5, 4, 9, 11}, 6, 5}, {-4, -4, 1, 2}},
+        {{{0, 0, 6, 7}, 6, 6}, {0, 0, -1, -1}},
+        {{{4, 8, 5, 0, 0, 1, 1, 2}, 3, 8}, {3, 4, 12, 1, 1, 1, 2, 1}},
+        {{{4, 0, 5, 0, 0, 1, 1, 2}, 6, 6}, {4, 0, 16, -4, 4, 4, -8, -2}},
+        {{{3, 2, 3, 9, 1, 2, 3, 5}, 3, 8}, {8, 1, 8, 2, 1, 4, 1, 6}},
+        {{{3, 2, 3, 0, 1, 2, 3, 5}, 6, 6}, {8, 2, -8, 0, -4, -8, -1, 8}},
+        {{{3, 2, 3, 8, 9, 11, 0, 3}, 3, 8}, {2, 2, 2, -4, -4, -2, 0, 4}},
+        {{{3, 2, 3, 0, 0, 0, 11, 3}, 6, 4}, {2, -4, -2, 0, 0, 0, -4, -4}},
+        {{{1, 2, 3, 13, 11, 15, 14, 15}, 8, 6}, {-2, -2, -1, 4, 1, 4, 4, 2}},
+        {{{0, 0, 0, 5, 3, 10, 8, 10}, 3, 5}, {0, 0, 0, 3, 1, 24, 12, 12}},
+        {{{0, 0, 0, 0, 0, 3, 1, 3}, 5, 5}, {0, 0, 0, 0, 0, 24, 12, 12}},
+        {{{0, 0, 0, 10, 11, 9, 9, 0}, 9, 2}, {0, 1, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{3, 4, 5, 6, 0, 1, 7, 2}, 3, 3}, {2, 2, 2, 2, 1, 1, 2, 1}},
+        {{{4, 5, 6, 7}, 2, 2}, {8, 8, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{4, 4, 4, 4, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 0, 1, 2, 3}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 15, 13, 13, 1, 9, 9, 9}, 1, 0}, {{0, 1, 1, 10, 3, 8, 1, 10}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 1, 10, 8, 9}, 2, 1}, {{6, 5, 6, 6, 2, 2, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 1, 0, 2, 11, 1, 0}, 1, 0}, {{2, 14, 2, 15, 4, 1, 4, 11}, 2, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 6, 4, 4, 0, 2, 8, 10}, 0, 1}, {{4, 6, 6, 7, 0, 2, 8, 10}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 5, 5, 1, 0, 9, 8}, 0, 1}, {{0, 0, 2, 14, 3, 3, 7, 7}, 2, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 0, 0, 2, 3, 10, 11}, 0, 1}, {{5, 2, 0, 0, 6, 4, 8, 1}, 2, 3}, 0xf3, 0, {{0}, 0, 0}},
+        {{{0, 12, 0, 1, 9, 0, 0, 0}, 0, 2}, {{2, 1, 3, 2, 9, 10, 11, 10}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 1, 1}},
+        {{{0, 0, 0, 0, 8, 8, 8, 8}, 0, 3}, {{4, 5, 6, 7, 8, 9, 10, 11}, 0, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 10, 9, 0, 0, 0, 0}, 2, 0}, {{1, 4, 4, 6, 8, 9, 12, 8}, 0, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 3, 11, 2}, 3, 4}},
+        {{{2, 10, 2, 10, 0, 0, 0, 0}, 2, 0}, {{2, 6, 1, 5, 9, 11, 11, 13}, 0, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 10, 8, 3}, 3, 4}},
+        {{{4, 2, 0, 12, 0, 0, 0, 0}, 2, 0}, {{6, 3, 3, 3, 10, 8, 9, 10}, 0, 4}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 9, 2, 9}, 6, 3}},
+        {{{6, 7, 5, 4, 14, 15, 0, 0}, 4, 6}, {{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 6}, 3, 3}},
+        {{{0, 0, 0, 0}, 7, 7}, {{2, 3, 0, 1}, 8, 8}, 0x0f, 0, {{0}, 0, 0}},
+        {{{1, 0, 3, 8, 9, 10, 11, 2}, 8, 2}, {{2, 2, 0, 3, 3, 3, 3, 0}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 3, 8, 11, 11, 13, 11, 7}, 10, 11}, {{1, 5, 3, 8, 9, 9, 11, 4}, 10, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 2, 8, 8, 8, 0}, 8, 4}, {{5, 6, 5, 14, 0, 1, 2, 6}, 5, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 1, 9, 10, 10, 9, 1}, 8, 4}, {{6, 7, 6, 12, 1, 11, 1, 7}, 5, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 11, 9, 6, 12, 6, 12, 9}, 10, 9}, {{4, 0, 6, 9, 8, 11, 10, 3}, 10, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 4, 9, 13, 13, 12, 0, 0}, 9, 11}, {{7, 4, 5, 10, 11, 11, 10, 6}, 10, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 4}, 5, 5}},
+        {{{1, 1, 10, 0, 0, 0, 0, 0}, 9, 8}, {{2, 5, 7, 5, 9, 9, 10, 10}, 9, 11}, 0x07, 0xf8, {{0, 0, 0, 3, 2, 0, 0, 13}, 2, 10}},
+        {{{5, 14, 0, 0, 0, 0, 0, 0}, 10, 9}, {{6, 9, 4, 11, 12, 13, 14, 15}, 10, 3}, 0x03, 0xfc, {{0, 0, 2, 7, 7, 7, 1, 11}, 11, 8}},
+    };
+    lanes t[9];
+    const lanes *const v[] = {P+0, P+1, t+0, t+1, t+2, t+3, t+4, &constants_6, t+5, t+7, t+6, t+8};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
+    products(t + 2, v, product_table + 0, 4, 1);
+    products(t + 1, v, product_table + 4, 3, 1);
+    products(t + 3, v, product_table + 7, 1, 1);
+    combine(t + 4, v, summand_table + 2, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 8, 4, 1);
+    products(t + 4, v, product_table + 12, 1, 0);
+    combine(t + 5, v, summand_table + 4, 3, p_times_16, 0x0f);
+    products(t + 5, v, product_table + 13, 1, 1);
+    combine_twice(t + 6, t + 7, v, summand_table + 7, 2, p_times_32, 0xc8, p_times_32, 0x74);
+    combine(t + 8, v, summand_table + 11, 2, p_times_16, 0xfe);
+    combine(t + 3, v, summand_table + 13, 3, p_times_8, 0x07);
+    gather(t + 1, v, summand_table + 16, 2);
+    products(t + 1, v, product_table + 14, 8, 0);
+    combine(out + 0, v, summand_table + 18, 1, p_times_0, 0x00);
+    combine_reduced(out + 1, v, summand_table + 19, 1, p_times_0, 0x00);
+}
+
+/* P + Q.
+ * Cost in vectors: products 33, reductions 7, combinations 9, moves 4. */
+static NOINLINE void g2_add(lanes *out, const lanes *P, const lanes *Q) {
+    static const summand summand_table[] = {
+        {{{1, 3, 11, 5, 7, 15, 0, 0}, 0, 1}, {2, 2, 2, 2, 2, 2, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 3}, 2, 2}, {0, 0, 0, 0, 0, 0, 2, 2}},
+        {{{3}, 3, 3}, {2}},
+        {{{0, 0, 0, 0, 2, 2, 11, 0}, 2, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 10, 4, 8, 2, 0}, 0, 2}, {0, 1, 0, 1, 1, 1, 1, 0}},
+        {{{0, 2, 10, 11, 9, 8}, 4, 9}, {1, 1, 1, 1, 1, 1}},
+        {{{1, 3, 6, 7, 5, 4}, 4, 4}, {1, 1, -2, -1, -2, -2}},
+        {{{6, 4, 7, 5, 11, 10, 0, 12}, 9, 6}, {1, 1, 1, 2, -2, -2, 0, -2}},
+        {{{2, 8, 3, 9, 1, 0, 0, 0}, 5, 6}, {1, -2, 1, -4, 2, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 7, 7}, {0, 0, 0, 0, 0, 0, 2, 0}},
+        {{{5, 12, 13, 1, 10, 7, 3, 7}, 6, 7}, {-4, -2, -4, -2, -2, -2, -1, -1}},
+        {{{0, 0, 0, 5, 0, 0, 9, 0}, 9, 5}, {0, 0, 0, 1, 0, 0, 1, 0}},
+        {{{6, 8, 9, 5, 11, 10, 12, 13}, 6, 9}, {-2, 6, 3, 4, 12, 6, 1, 1}},
+        {{{0, 4, 5, 0, 7, 6, 8, 9}, 4, 6}, {0, 4, 2, 0, 4, 4, 2, 2}},
+        {{{1, 0, 9, 11, 8, 1, 13, 0}, 5, 9}, {2, 1, 6, 6, 3, 1, 2, 0}},
+        {{{3, 2, 13, 15, 12, 3, 1, 0}, 6, 4}, {2, 2, 4, 2, 2, 1, 4, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{2, 3}, 9, 9}, {3, 3}},
+        {{{6, 7}, 4, 4}, {2, 1}},
+        {{{0, 5, 0, 8, 13, 6, 3, 0}, 10, 11}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 10, 0, 0, 1, 0}, 4, 11}, {0, 0, 1, 1, 1, 0, 1, 1}},
+        {{{0, 2, 4, 6}, 4, 4}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 4, 4}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 4, 4, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 3, 12, 3, 12}, 4, 0}, {{1, 3, 1, 1, 5, 5, 1, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 4, 14, 4, 14}, 4, 0}, {{2, 1, 2, 2, 6, 6, 2, 2}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 11, 0, 6, 15, 6, 11}, 0, 1}, {{2, 10, 0, 11, 5, 4, 2, 4}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 8, 8, 8, 8}, 1, 3}, {{6, 7, 0, 1, 8, 9, 10, 11}, 0, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 14, 0, 8, 6, 7, 7, 0}, 4, 0}, {{5, 5, 5, 5, 9, 11, 9, 9}, 1, 3}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 2, 2}},
+        {{{6, 6, 13, 6, 15, 0, 0, 0}, 1, 4}, {{4, 5, 2, 2, 10, 9, 10, 10}, 0, 3}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 2, 2}},
+        {{{3, 12, 1, 1, 0, 0, 6, 0}, 4, 0}, {{7, 7, 6, 7, 12, 13, 14, 15}, 1, 5}, 0x4f, 0xb0, {{0, 0, 0, 0, 0, 10, 0, 11}, 6, 3}},
+        {{{0, 0, 8, 8, 8, 8, 8, 8}, 1, 3}, {{6, 7, 4, 5, 6, 7, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 5, 7, 5, 9, 1, 3}, 1, 3}, {{4, 14, 6, 7, 7, 14, 6, 7}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 8, 4, 4, 4, 0, 0}, 1, 6}, {{4, 5, 6, 9, 10, 11, 8, 9}, 0, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 6, 9, 7, 10, 2, 9}, 1, 3}, {{3, 12, 7, 12, 6, 13, 7, 8}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 5, 6, 5, 10, 1}, 1, 4}, {{2, 3, 8, 8, 8, 10, 10, 8}, 0, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 9, 10, 9, 11, 9, 10}, 1, 3}, {{1, 10, 3, 14, 4, 12, 0, 10}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 10, 0, 0, 9, 0, 10}, 0, 2}, {{6, 6, 13, 12, 11, 6, 9, 2}, 1, 4}, 0xa7, 0x58, {{0, 0, 0, 3, 3, 0, 2, 0}, 3, 3}},
+        {{{7, 7, 10, 6, 10, 7, 0, 11}, 1, 3}, {{0, 9, 4, 11, 12, 13, 14, 1}, 4, 7}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}},
+        {{{0, 2, 0, 1, 8, 8, 8, 8}, 1, 8}, {{2, 0, 3, 2, 14, 15, 13, 12}, 2, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 9, 8, 0, 0, 0, 0}, 4, 2}, {{1, 3, 2, 3, 0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 1, 0, 0, 0, 0}, 3, 3}, {{2, 0, 3, 2, 0, 0, 0, 0}, 0, 0}, 0x0f, 0, {{0}, 0, 0}},
+        {{{1, 0, 9, 8, 0, 0, 0, 0}, 4, 0}, {{1, 3, 2, 3, 0, 0, 0, 0}, 3, 3}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 1, 15, 14, 2, 3, 4, 5}, 6, 7}, {{0, 0, 0, 0, 0, 0, 0, 0}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 2, 14, 15, 14, 15}, 12, 11}, {{1, 1, 5, 5, 1, 1, 5, 5}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 11, 2, 14, 3, 11, 4, 14}, 12, 10}, {{3, 0, 4, 0, 15, 14, 15, 14}, 12, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 1, 8, 9, 9, 13}, 7, 5}, {{4, 5, 1, 1, 5, 5, 1, 1}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 1, 5, 9, 10, 10, 11}, 7, 5}, {{7, 4, 3, 7, 4, 12, 15, 12}, 12, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 4, 1, 9, 9, 13, 13}, 10, 11}, {{7, 5, 6, 5, 4, 5, 4, 5}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 14, 3, 0, 0, 14, 13, 0}, 7, 6}, {{0, 1, 5, 3, 11, 13, 12, 3}, 10, 11}, 0x6f, 0x90, {{0, 0, 0, 0, 2, 0, 0, 9}, 11, 5}},
+        {{{2, 15, 15, 7, 0, 0, 0, 0}, 10, 12}, {{6, 11, 12, 10, 6, 7, 6, 6}, 6, 7}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 11, 1, 10}, 11, 5}},
+        {{{5, 13, 13, 11, 0, 0, 0, 0}, 12, 7}, {{6, 9, 10, 11, 12, 13, 14, 15}, 12, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 8, 8, 7}, 6, 5}},
+        {{{0, 2, 2, 9, 2, 8, 9, 10}, 12, 7}, {{4, 2, 4, 3, 3, 4, 4, 5}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 6, 1, 0, 2, 1, 1, 10}, 5, 11}, {{0, 3, 4, 5, 1, 2, 3, 0}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 7, 6, 6, 8, 7, 6}, 11, 5}, {{1, 2, 2, 3, 4, 3, 4, 5}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 0, 0, 0, 5, 0, 0}, 7, 5}, {{0, 7, 10, 11, 12, 6, 14, 15}, 5, 4}, 0x27, 0xd8, {{0, 0, 0, 0, 0, 0, 0, 2}, 12, 12}},
+    };
+    lanes t[8];
+    const lanes *const v[] = {
+        Q+0, P+0, Q+1, P+1, t+0, t+3, t+1, t+4, &constants_6, t+2, t+6, t+7, t+5
+    };
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    combine(t + 1, v, summand_table + 2, 1, p_times_0, 0x00);
+    products(t + 2, v, product_table + 0, 4, 0);
+    gather(t + 3, v, summand_table + 3, 1);
+    products(t + 3, v, product_table + 4, 4, 1);
+    gather(t + 4, v, summand_table + 4, 1);
+    products(t + 4, v, product_table + 8, 8, 1);
+    products(t + 0, v, product_table + 16, 4, 1);
+    combine(t + 1, v, summand_table + 5, 2, p_times_8, 0x3c);
+    products(t + 1, v, product_table + 20, 1, 1);
+    combine(t + 5, v, summand_table + 7, 3, p_times_16, 0xba);
+    combine_twice(t + 6, t + 7, v, summand_table + 10, 2, p_times_16, 0xff, p_times_8, 0x01);
+    combine(t + 3, v, summand_table + 14, 3, p_times_0, 0x00);
+    combine(t + 0, v, summand_table + 17, 2, p_times_0, 0x00);
+    gather(t + 2, v, summand_table + 19, 2);
+    products(out + 0, v, product_table + 21, 8, 1);
+    gather(t + 0, v, summand_table + 21, 1);
+    products(t + 0, v, product_table + 29, 4, 0);
+    combine(out + 1, v, summand_table + 22, 2, p_times_0, 0x00);
+}
+
 /* Zero exactly when P is on the curve.
  * Cost in vectors: products 6, reductions 2, combinations 4. */
 static NOINLINE void g2_equation(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 1, 0, 2, 0, 0}, 0, 0}, {{0, 8, 8, 2, 2, 3}, 0, 1}, 0x3f},
-        {{{2, 0, 3, 0, 1, 1}, 0, 0}, {{1, 0, 2, 0, 2, 10}, 1, 0}, 0x35},
-        {{{0, 2, 1, 3, 1, 2, 3, 6}, 0, 0}, {{0, 3, 0, 3, 3, 0, 0, 5}, 3, 3}, 0xff},
-        {{{1, 11, 1, 12, 13, 8, 7, 9}, 3, 0}, {{2, 4, 7, 5, 6, 8, 12, 8}, 3, 1}, 0xff},
-        {{{4, 5, 6, 8, 10, 0, 13, 0}, 0, 1}, {{4, 13, 6, 2, 3, 0, 2, 0}, 0, 3}, 0x5f},
-        {{{6, 0, 7, 0, 6, 0, 4, 0}, 0, 0}, {{6, 0, 9, 0, 11, 0, 9, 0}, 3, 1}, 0x55},
-    };
     static const summand summand_table[] = {
         {{{1, 3, 3}, 0, 0}, {2, 4, 2}},
         {{{0, 2, 9, 5, 4, 13, 15, 8}, 1, 0}, {-1, 1, -2, -4, -4, 2, 4, -1}},
@@ -1003,12 +1350,19 @@ static NOINLINE void g2_equation(lanes *out, const lanes *P) {
         {{{0, 2, 4, 6}, 1, 1}, {1, 1, 1, 1}},
         {{{1, 3, 5, 7}, 1, 1}, {1, 1, 1, 1}},
     };
+    static const product product_table[] = {
+        {{{0, 8, 8, 2, 0, 0}, 0, 1}, {{0, 1, 0, 2, 2, 3}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 0, 2, 0, 2, 10}, 1, 0}, {{2, 0, 3, 0, 1, 1}, 0, 0}, 0x35, 0, {{0}, 0, 0}},
+        {{{0, 2, 1, 3, 1, 2, 3, 6}, 0, 0}, {{0, 3, 0, 3, 3, 0, 0, 5}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 11, 1, 12, 13, 8, 7, 9}, 3, 0}, {{2, 4, 7, 5, 6, 8, 12, 8}, 3, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 13, 6, 2, 3, 0, 2, 0}, 0, 3}, {{4, 5, 6, 8, 10, 0, 13, 0}, 0, 1}, 0x5f, 0, {{0}, 0, 0}},
+        {{{6, 0, 9, 0, 11, 0, 9, 0}, 3, 1}, {{6, 0, 7, 0, 6, 0, 4, 0}, 0, 0}, 0x55, 0, {{0}, 0, 0}},
+    };
     lanes t[2];
-    const lanes *const v[] = {P+0, t+0, &constants_3, t+1};
+    const lanes *const v[] = {P+0, t+0, &constants_6, t+1};
     combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
     products(t + 0, v, product_table + 0, 2, 0);
-    combine(t + 1, v, summand_table + 1, 2, p_times_32, 0x9d);
-    combine(t + 0, v, summand_table + 3, 2, p_times_16, 0x25);
+    combine_twice(t + 1, t + 0, v, summand_table + 1, 2, p_times_32, 0x9d, p_times_16, 0x25);
     products(t + 0, v, product_table + 2, 4, 0);
     combine(out + 0, v, summand_table + 5, 2, p_times_0, 0x00);
 }
@@ -1029,7 +1383,7 @@ static NOINLINE void field_2_v2(lanes *out, const lanes *value) {
     copy(out + 0, value + 1);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g2_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
     lanes t0[2];
     lanes t1[2];
@@ -1044,123 +1398,73 @@ static NOINLINE void g2_membership(lanes *out0, lanes *out1, lanes *out2, const 
     lanes t10[2];
     lanes t11[2];
     lanes t12[2];
-    lanes t13[2];
-    lanes t14[2];
-    lanes t15[2];
-    lanes t16[2];
-    lanes t17[1];
-    lanes t18[1];
-    lanes t19[1];
+    lanes t13[1];
+    lanes t14[1];
+    lanes t15[1];
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t0, t1);
-    g2_add(t3, t2, t1);
-    g2_add(t4, t3, t1);
-    g2_add(t5, t4, t1);
-    g2_add(t6, t5, t1);
-    g2_add(t7, t6, t1);
-    g2_add(t1, t7, t1);
-    g2_negate(t8, t1);
-    g2_negate(t9, t7);
-    g2_negate(t10, t6);
-    g2_negate(t11, t5);
-    g2_negate(t12, t4);
-    g2_negate(t13, t3);
-    g2_negate(t14, t2);
-    g2_negate(t15, t0);
-    g2_double(t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    for (int i0 = 0; i0 < 2; i0++) {
-        g2_add(t16, t16, t7);
-        for (int i1 = 0; i1 < 5; i1++) g2_double(t16, t16);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t2, t1);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    skew_frobenius_1(t5, t4);
+    skew_frobenius_1(t6, t5);
+    skew_frobenius_1(t7, t6);
+    g2_negate(t8, t0);
+    g2_negate(t1, t1);
+    g2_negate(t9, t2);
+    g2_negate(t10, t3);
+    g2_negate(t11, t6);
+    g2_double(t12, t10);
+    g2_add(t12, t12, t0);
+    g2_add(t12, t12, t2);
+    g2_add(t12, t12, t4);
+    g2_double(t12, t12);
+    g2_add(t12, t12, t2);
+    g2_double(t12, t12);
+    g2_add(t12, t12, t5);
+    g2_add(t12, t12, t11);
+    g2_double(t12, t12);
+    g2_add(t12, t12, t8);
+    g2_add(t12, t12, t1);
+    g2_add(t12, t12, t9);
+    g2_add(t12, t12, t10);
+    g2_add(t12, t12, t4);
+    g2_add(t12, t12, t5);
+    g2_add(t12, t12, t11);
+    g2_add(t12, t12, t7);
+    g2_double(t1, t12);
+    g2_add(t1, t12, t1);
+    g2_negate(t10, t12);
+    g2_negate(t3, t3);
+    g2_negate(t6, t6);
+    g2_double(t11, t1);
+    for (int i0 = 0; i0 < 3; i0++) {
+        for (int i1 = 0; i1 < 3; i1++) g2_double(t11, t11);
+        g2_add(t11, t11, t1);
+        g2_double(t11, t11);
     }
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t11);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    g2_equation(t17, P);
-    field_1_v2(t18, t16);
-    field_2_v2(t19, t16);
-    memmove(out0, t17, 1 * sizeof *out0);
-    memmove(out1, t18, 1 * sizeof *out1);
-    memmove(out2, t19, 1 * sizeof *out2);
+    for (int i0 = 0; i0 < 3; i0++) g2_double(t11, t11);
+    g2_add(t11, t11, t12);
+    for (int i0 = 0; i0 < 3; i0++) g2_double(t11, t11);
+    g2_add(t11, t11, t1);
+    for (int i0 = 0; i0 < 6; i0++) g2_double(t11, t11);
+    g2_add(t11, t11, t10);
+    g2_add(t11, t11, t2);
+    g2_add(t11, t11, t3);
+    g2_double(t11, t11);
+    g2_add(t11, t11, t0);
+    g2_add(t11, t11, t3);
+    g2_add(t11, t11, t4);
+    g2_double(t11, t11);
+    g2_add(t11, t11, t4);
+    g2_add(t11, t11, t5);
+    g2_add(t11, t11, t6);
+    g2_equation(t13, P);
+    field_1_v2(t14, t11);
+    field_2_v2(t15, t11);
+    memmove(out0, t13, 1 * sizeof *out0);
+    memmove(out1, t14, 1 * sizeof *out1);
+    memmove(out2, t15, 1 * sizeof *out2);
 }
 
 static void entry_g2_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -1182,7 +1486,7 @@ static void entry_g2_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v7(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1217,16 +1521,6 @@ static void entry_g2_neg(word *out, const word *P) {
 /* The affine point. Infinity becomes (0, 0).
  * Cost in vectors: products 8, reductions 5, combinations 6, inversions 1. */
 static NOINLINE void g2_to_affine(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 1, 2, 0, 2, 3}, 0, 0}, {{0, 8, 9, 8, 10, 11}, 0, 1}, 0x3f},
-        {{{2, 3, 8, 11, 10}, 3, 0}, {{2, 4, 0, 1, 10}, 3, 0}, 0x1f},
-        {{{2, 8, 9}, 3, 2}, {{0, 0, 0}, 5, 5}, 0x07},
-        {{{0, 8, 0, 1, 10, 11, 2, 3}, 0, 1}, {{0, 1, 8, 9, 0, 1, 10, 11}, 5, 2}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 6, 6}, {{0, 5, 3, 6, 0, 5, 3, 6}, 2, 2}, 0xff},
-        {{{1, 1, 1, 1, 5, 5, 5, 5}, 6, 6}, {{1, 0, 2, 3, 1, 0, 2, 3}, 2, 2}, 0xff},
-        {{{2, 2, 2, 2, 6, 6, 6, 6}, 6, 6}, {{2, 3, 0, 5, 2, 3, 0, 5}, 2, 2}, 0xff},
-        {{{3, 11, 11, 11, 3, 15, 15, 15}, 2, 6}, {{4, 2, 1, 0, 7, 2, 1, 0}, 2, 2}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 3, 2, 3}, 0, 0}, {2, -4, -1, -2}},
         {{{1, 3, 8, 11, 11}, 0, 2}, {-2, 2, 1, 1, -2}},
@@ -1244,6 +1538,16 @@ static NOINLINE void g2_to_affine(lanes *out, const lanes *P) {
         {{{2, 2, 2, 2}, 5, 5}, {1, 1, -1, -1}},
         {{{0, 2, 6, 4, 11, 2, 6, 15}, 2, 6}, {1, 2, 2, 1, 2, 1, 1, 2}},
         {{{1, 3, 7, 5, 0, 3, 7, 0}, 2, 2}, {1, 2, 2, 1, 0, 1, 1, 0}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 9, 8, 10, 11}, 0, 1}, {{0, 1, 2, 0, 2, 3}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 3, 8, 11, 10}, 3, 0}, {{2, 4, 0, 1, 10}, 3, 0}, 0x1f, 0, {{0}, 0, 0}},
+        {{{2, 8, 9}, 3, 2}, {{0, 0, 0}, 5, 5}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 8, 0, 1, 10, 11, 2, 3}, 0, 1}, {{0, 1, 8, 9, 0, 1, 10, 11}, 5, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 6, 6}, {{0, 5, 3, 6, 0, 5, 3, 6}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 1, 5, 5, 5, 5}, 6, 6}, {{1, 0, 2, 3, 1, 0, 2, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 2, 6, 6, 6, 6}, 6, 6}, {{2, 3, 0, 5, 2, 3, 0, 5}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 11, 11, 11, 3, 15, 15, 15}, 2, 6}, {{4, 2, 1, 0, 7, 2, 1, 0}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     lanes t[5];
     const lanes *const v[] = {P+1, t+0, t+1, t+2, t+3, t+4, P+0};
@@ -1288,16 +1592,20 @@ static void entry_g2_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 8);
 }
 
-/* A constant.
- * Cost in vectors: moves 2. */
-static NOINLINE void constant_v2(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 0, 0, 0, 1, 0, 0, 0}},
+/* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
+ * Cost in vectors: products 1, reductions 1, combinations 1, moves 1. */
+static NOINLINE void skew_frobenius_4(lanes *out, const lanes *Q) {
+    static const product product_table[] = {
+        {{{4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-    gather(out + 1, v, NULL, 0);
+    static const summand summand_table[] = {
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 0, 2}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {Q+0, &constants_3, t+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x0f);
+    copy(out + 1, Q + 1);
 }
 
 /* The multiple of P that the secret digits give. */
@@ -1320,32 +1628,71 @@ static NOINLINE void g2_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t15[2];
     lanes t16[2];
     lanes t17[2];
-    lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    lanes t18[2];
+    lanes t19[2];
+    lanes t20[1];
+    const lanes *const table0[] = {t1, t0, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t17, t16};
+    const lanes *const table2[] = {t8, t9, t10, t11, t12, t13, t14, t15};
+    const lanes *const table3[] = {t0, t16};
+    const lanes *const table4[] = {t1, t0};
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t1, t0);
-    g2_double(t3, t1);
-    g2_add(t4, t3, t0);
-    g2_double(t5, t2);
-    g2_add(t6, t5, t0);
-    g2_double(t7, t3);
-    g2_add(t8, t7, t0);
-    g2_double(t9, t4);
-    g2_add(t10, t9, t0);
-    g2_double(t11, t5);
-    g2_add(t12, t11, t0);
-    g2_double(t13, t6);
-    g2_add(t14, t13, t0);
-    constant_v2(t15, t0);
-    look_up(t16, table0, 16, 2, *digits++);
-    for (int i0 = 0; i0 < 65; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
-        look_up(t17, table0, 16, 2, *digits++);
-        g2_add(t16, t16, t17);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t1, t1);
+    skew_frobenius_1(t1, t1);
+    g2_negate(t2, t0);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    g2_add(t1, t1, t2);
+    g2_add(t1, t1, t3);
+    g2_add(t1, t1, t4);
+    g2_double(t0, t0);
+    skew_frobenius_1(t2, t0);
+    skew_frobenius_1(t3, t2);
+    g2_add(t0, t1, t0);
+    g2_add(t4, t1, t2);
+    g2_add(t2, t0, t2);
+    g2_add(t5, t1, t3);
+    g2_add(t6, t0, t3);
+    g2_add(t7, t4, t3);
+    g2_add(t3, t2, t3);
+    skew_frobenius_4(t8, t1);
+    skew_frobenius_4(t9, t0);
+    skew_frobenius_4(t10, t4);
+    skew_frobenius_4(t11, t2);
+    skew_frobenius_4(t12, t5);
+    skew_frobenius_4(t13, t6);
+    skew_frobenius_4(t14, t7);
+    skew_frobenius_4(t15, t3);
+    look_up(t16, table0, 8, 2, *digits++);
+    g2_negate(t17, t16);
+    look_up(t18, table1, 2, 2, *digits++);
+    for (int i0 = 0; i0 < 33; i0++) {
+        look_up(t16, table2, 8, 2, *digits++);
+        g2_negate(t17, t16);
+        look_up(t19, table1, 2, 2, *digits++);
+        g2_add(t18, t18, t19);
+        g2_double(t18, t18);
+        look_up(t16, table0, 8, 2, *digits++);
+        g2_negate(t17, t16);
+        look_up(t19, table1, 2, 2, *digits++);
+        g2_add(t18, t18, t19);
     }
-    g2_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    look_up(t16, table2, 8, 2, *digits++);
+    g2_negate(t17, t16);
+    look_up(t19, table1, 2, 2, *digits++);
+    g2_add(t18, t18, t19);
+    g2_double(t18, t18);
+    look_up(t16, table0, 8, 2, *digits++);
+    g2_negate(t0, t16);
+    look_up(t1, table3, 2, 2, *digits++);
+    g2_add(t18, t18, t1);
+    look_up(t0, table2, 8, 2, *digits++);
+    g2_negate(t1, t0);
+    look_up(t10, table4, 2, 2, *digits++);
+    g2_add(t18, t18, t10);
+    g2_to_affine(t20, t18);
+    memmove(out, t20, 1 * sizeof *out);
 }
 
 static void entry_g2_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -1360,11 +1707,335 @@ static void entry_g2_mul(word *out, const word *P, const word *finite, const uin
 }
 
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
- * Cost in vectors: products 2, reductions 2. */
+ * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
+        {{{0, 1, 2, 3}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {value+0, &constants_0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* x^3 + a x + b.
+ * Cost in vectors: products 4, reductions 2, combinations 3. */
+static NOINLINE void g2_ordinate_squared(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{1, 3, 3}, 0, 0}, {2, 4, 2}},
+        {{{0, 2, 8, 4, 8}, 2, 3}, {1, 1, 2, 2, 1}},
+        {{{1, 3, 5, 0, 5}, 2, 2}, {1, 1, 4, 0, 2}},
+        {{{0, 2, 4, 6}, 1, 1}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 1, 1}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 8, 2, 0, 0}, 0, 1}, {{0, 1, 0, 2, 2, 3}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 0, 2, 0, 2, 10}, 1, 0}, {{2, 0, 3, 0, 1, 1}, 0, 0}, 0x35, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 1, 0, 1, 0, 1}, 0, 0}, {{0, 2, 1, 0, 3, 2, 4, 3}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 12, 3, 2, 0, 1, 1, 0}, 4, 2}, {{0, 1, 10, 11, 10, 2, 10, 11}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[3];
+    const lanes *const v[] = {x+0, t+0, t+1, &constants_6, t+2};
+    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+    products(t + 1, v, product_table + 0, 2, 1);
+    combine(t + 2, v, summand_table + 1, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 2, 2, 0);
+    combine(out + 0, v, summand_table + 3, 2, p_times_0, 0x00);
+}
+
+/* The norm to the level below.
+ * Cost in vectors: products 1, reductions 1, combinations 2. */
+static NOINLINE void norm(lanes *out, const lanes *a) {
+    static const summand summand_table[] = {
+        {{{1, 3, 2, 3}, 0, 0}, {2, -4, -1, -2}},
+        {{{0, 3}, 1, 1}, {1, 1}},
+        {{{1, 4}, 1, 1}, {1, 1}},
+        {{{2, 5}, 1, 1}, {1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 9, 8, 10, 11}, 0, 1}, {{0, 1, 2, 0, 2, 3}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {a+0, t+0};
+    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x0e);
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 1, 3, p_times_0, 0x00);
+}
+
+/* The norm to the level below.
+ * Cost in vectors: products 1, reductions 1, combinations 2. */
+static NOINLINE void norm_v2(lanes *out, const lanes *a) {
+    static const summand summand_table[] = {
+        {{{1}, 0, 0}, {-2}},
+        {{{0}, 1, 1}, {1}},
+        {{{1}, 1, 1}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8}, 0, 1}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {a+0, t+0};
+    combine(t + 0, v, summand_table + 0, 1, p_times_32, 0x01);
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
+}
+
+/* For a = (x + y i)^2 with i of trace 0: one of x^2 and (y i)^2, which is not 0 unless a is.
+ * Cost in vectors: products 3, reductions 3, combinations 4, inversions 1. */
+static NOINLINE void half_trace(lanes *out, const lanes *a, const lanes *norm_root) {
+    static const summand summand_table[] = {
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 1, 1}, {1}},
+        {{{0}, 2, 2}, {1}},
+        {{{1}, 3, 3}, {1}},
+        {{{0}, 4, 4}, {-1}},
+        {{{0}, 2, 2}, {1}},
+        {{{0}, 4, 4}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0}, 2, 2}, {{0}, 3, 3}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 2, 2}, {{0}, 4, 4}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 0, 0}, {{0}, 4, 4}, 0x01, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {a+0, norm_root+0, t+0, &constants_7, t+1};
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine_reduced(t + 1, v, summand_table + 2, 1, p_times_0, 0x00);
+    invert(t + 1, t + 1);
+    products(t + 1, v, product_table + 1, 1, 0);
+    combine(t + 1, v, summand_table + 3, 2, p_times_4, 0x01);
+    products(t + 1, v, product_table + 2, 1, 0);
+    combine(out + 0, v, summand_table + 5, 2, p_times_0, 0x00);
+}
+
+/* x if the sign is 1, and x times a constant if it is -1.
+ * Cost in vectors: products 2, reductions 2, combinations 1. */
+static NOINLINE void times_if_v2(lanes *out, const lanes *sign, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 3, 3}, {{0}, 2, 2}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{1}, 1, 1}, {1}},
+        {{{0}, 2, 2}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {sign+0, &constants_8, t+0, x+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    products(out + 0, v, product_table + 1, 1, 1);
+}
+
+/* The root x + y i of a, from x if the sign is 1, or from y if it is -1.
+ * Cost in vectors: products 4, reductions 4, combinations 4, inversions 1. */
+static NOINLINE void root_from_part(lanes *out, const lanes *a, const lanes *part, const lanes *sign) {
+    static const summand summand_table[] = {
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 2, 2}, {-1}},
+        {{{0}, 0, 0}, {1}},
+        {{{0}, 2, 2}, {1}},
+        {{{0}, 5, 5}, {1}},
+        {{{0, 8}, 5, 0}, {1, 1}},
+        {{{0, 0}, 2, 2}, {0, 1}},
+        {{{0, 0}, 5, 5}, {0, -1}},
+    };
+    static const product product_table[] = {
+        {{{1}, 1, 1}, {{0}, 2, 2}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 2, 2}, {{0}, 3, 3}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 4, 4}, {{0}, 5, 5}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 3, 3}, {{0}, 5, 5}, 0x01, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {part+0, a+0, t+0, &constants_6, sign+0, t+1};
+    combine_reduced(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+    invert(t + 0, t + 0);
+    products(t + 0, v, product_table + 0, 1, 1);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine(t + 1, v, summand_table + 1, 2, p_times_4, 0x01);
+    products(t + 1, v, product_table + 2, 1, 0);
+    combine(t + 1, v, summand_table + 3, 3, p_times_0, 0x00);
+    products(t + 1, v, product_table + 3, 1, 0);
+    combine_reduced(out + 0, v, summand_table + 6, 3, p_times_4, 0x02);
+}
+
+/* For a = (x + y i)^2 with i of trace 0: one of x^2 and (y i)^2, which is not 0 unless a is.
+ * Cost in vectors: products 5, reductions 5, combinations 7, inversions 1. */
+static NOINLINE void half_trace_v2(lanes *out, const lanes *a, const lanes *norm_root) {
+    static const summand summand_table[] = {
+        {{{0, 1}, 0, 0}, {1, 1}},
+        {{{0, 1}, 1, 1}, {1, 1}},
+        {{{1}, 2, 2}, {-2}},
+        {{{0}, 4, 4}, {1}},
+        {{{1}, 4, 4}, {1}},
+        {{{1}, 2, 2}, {-1}},
+        {{{1, 1}, 4, 4}, {2, -1}},
+        {{{2, 2, 9}, 6, 3}, {2, 1, 1}},
+        {{{3, 3, 0}, 6, 6}, {2, 1, -1}},
+        {{{0, 0, 1}, 6, 6}, {0, 0, -1}},
+        {{{0, 1}, 2, 2}, {1, 1}},
+        {{{0, 2}, 6, 6}, {1, 1}},
+        {{{1, 3}, 6, 6}, {1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1}, 2, 2}, {{0, 0}, 3, 3}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8}, 2, 4}, {{0, 1}, 2, 2}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8}, 2, 5}, {{0, 0}, 4, 4}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 8}, 2, 5}, {{0, 8, 9, 0}, 4, 6}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1}, 0, 0}, {{2, 0, 1, 2}, 6, 6}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    lanes t[4];
+    const lanes *const v[] = {a+0, norm_root+0, t+0, &constants_7, t+1, t+2, t+3};
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine(t + 1, v, summand_table + 2, 1, p_times_8, 0x01);
+    products(t + 1, v, product_table + 1, 1, 0);
+    combine_reduced(t + 1, v, summand_table + 3, 2, p_times_0, 0x00);
+    invert(t + 1, t + 1);
+    combine(t + 2, v, summand_table + 5, 1, p_times_4, 0x01);
+    products(t + 1, v, product_table + 2, 1, 1);
+    combine(t + 3, v, summand_table + 6, 1, p_times_4, 0x02);
+    products(t + 3, v, product_table + 3, 1, 0);
+    combine(t + 3, v, summand_table + 7, 3, p_times_8, 0x04);
+    products(t + 3, v, product_table + 4, 1, 0);
+    combine(out + 0, v, summand_table + 10, 3, p_times_0, 0x00);
+}
+
+/* x if the sign is 1, and x times a constant if it is -1.
+ * Cost in vectors: products 2, reductions 2, combinations 1. */
+static NOINLINE void times_if_v3(lanes *out, const lanes *sign, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 3, 3}, {{0}, 2, 2}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{1}, 1, 1}, {1}},
+        {{{0}, 2, 2}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {sign+0, &constants_9, t+0, x+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    products(out + 0, v, product_table + 1, 1, 1);
+}
+
+/* x if the sign is 1, and x times a constant if it is -1.
+ * Cost in vectors: products 2, reductions 2, combinations 2. */
+static NOINLINE void times_if_v4(lanes *out, const lanes *sign, const lanes *x) {
+    static const product product_table[] = {
+        {{{0, 0}, 0, 0}, {{0, 1}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1}, 3, 3}, {{0, 1, 2, 0}, 2, 2}, 0x0f, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 2, 2}, 1, 1}, {1, 2, 1}},
+        {{{0, 1, 1}, 2, 2}, {1, 2, 1}},
+        {{{0, 2}, 2, 2}, {1, 1}},
+        {{{1, 3}, 2, 2}, {1, 1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {sign+0, &constants_10, t+0, x+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
+}
+
+/* The root x + y i of a, from x if the sign is 1, or from y if it is -1.
+ * Cost in vectors: products 6, reductions 6, combinations 8, inversions 1. */
+static NOINLINE void root_from_part_v2(lanes *out, const lanes *a, const lanes *part, const lanes *sign) {
+    static const summand summand_table[] = {
+        {{{1}, 0, 0}, {-2}},
+        {{{0}, 1, 1}, {1}},
+        {{{1}, 1, 1}, {1}},
+        {{{0}, 1, 1}, {-1}},
+        {{{1}, 2, 2}, {2}},
+        {{{0, 2}, 1, 1}, {1, 1}},
+        {{{1, 3}, 1, 1}, {1, 1}},
+        {{{0, 1}, 0, 0}, {1, 1}},
+        {{{0, 1}, 1, 1}, {-1, -1}},
+        {{{0, 1}, 0, 0}, {1, 1}},
+        {{{0, 1}, 1, 1}, {1, 1}},
+        {{{0, 1}, 2, 2}, {1, 1}},
+        {{{0, 1, 8, 9}, 2, 0}, {1, 1, 1, 1}},
+        {{{0, 0, 0, 1}, 1, 1}, {0, 0, 1, 1}},
+        {{{0, 0, 0, 1}, 2, 2}, {0, 0, -1, -1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8}, 0, 1}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8}, 1, 2}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 8, 1, 0}, 2, 1}, {{2, 3, 2, 3}, 3, 3}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 1}, 1, 1}, {{0, 0}, 4, 4}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 0}, 5, 5}, {{0, 1}, 2, 2}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 0}, 4, 4}, {{0, 1}, 2, 2}, 0x03, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {part+0, t+0, t+1, a+0, &constants_6, sign+0};
+    combine(t + 0, v, summand_table + 0, 1, p_times_32, 0x01);
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine_reduced(t + 0, v, summand_table + 1, 2, p_times_0, 0x00);
+    invert(t + 0, t + 0);
+    combine(t + 1, v, summand_table + 3, 1, p_times_1, 0x01);
+    products(t + 1, v, product_table + 1, 1, 1);
+    combine(t + 0, v, summand_table + 4, 1, p_times_0, 0x00);
+    products(t + 0, v, product_table + 2, 1, 0);
+    combine(t + 0, v, summand_table + 5, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 3, 1, 0);
+    combine(t + 1, v, summand_table + 7, 2, p_times_4, 0x03);
+    products(t + 1, v, product_table + 4, 1, 0);
+    combine(t + 1, v, summand_table + 9, 3, p_times_0, 0x00);
+    products(t + 1, v, product_table + 5, 1, 0);
+    combine_reduced(out + 0, v, summand_table + 12, 3, p_times_4, 0x0c);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root_v2(lanes *out, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[1];
+    norm(t0, a);
+    norm_v2(t1, t0);
+    tonelli_shanks(t1, t2, t1);
+    half_trace(t1, t0, t1);
+    tonelli_shanks(t1, t2, t1);
+    times_if_v2(t1, t2, t1);
+    root_from_part(t0, t0, t1, t2);
+    half_trace_v2(t0, a, t0);
+    norm_v2(t1, t0);
+    tonelli_shanks(t1, t2, t1);
+    times_if_v3(t1, t2, t1);
+    times_if_v4(t0, t2, t0);
+    half_trace(t1, t0, t1);
+    tonelli_shanks(t1, t3, t1);
+    times_if_v2(t1, t3, t1);
+    root_from_part(t0, t0, t1, t3);
+    root_from_part_v2(t4, a, t0, t2);
+    memmove(out, t4, 1 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g2_ordinate(lanes *out, const lanes *x) {
+    lanes t0[1];
+    g2_ordinate_squared(t0, x);
+    square_root_v2(t0, t0);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+static void entry_g2_ordinate(word *out, const word *x) {
+    lanes x_blocks[1], out_blocks[1];
+    load(x_blocks, x, 4);
+    times_constant_v8(x_blocks, x_blocks);
+    g2_ordinate(out_blocks, x_blocks);
+    times_constant_v6(out_blocks, out_blocks);
+    store(out, out_blocks, 4);
+}
+
+/* Every coefficient times a constant: into Montgomery's form, or out of it.
+ * Cost in vectors: products 2, reductions 2. */
+static NOINLINE void times_constant_v9(lanes *out, const lanes *value) {
+    static const product product_table[] = {
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0, value+1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1373,10 +2044,10 @@ static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
 
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in vectors: products 2, reductions 2. */
-static NOINLINE void times_constant_v9(lanes *out, const lanes *value) {
+static NOINLINE void times_constant_v10(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1, value+1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1393,34 +2064,8 @@ static NOINLINE void fp16_frobenius8(lanes *out, const lanes *x) {
     copy(out + 0, x + 0);
 }
 
-/* Cost in vectors: products 24, reductions 3, combinations 7, moves 3. */
+/* Cost in vectors: products 24, reductions 3, combinations 7, moves 1. */
 static NOINLINE void fp16_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 1, 7, 1, 3, 1, 1}, 1, 1}, {{0, 1, 1, 3, 5, 3, 3, 14}, 4, 0}, 0xff},
-        {{{2, 5, 3, 1, 2, 1, 2, 2}, 1, 1}, {{1, 3, 0, 10, 3, 12, 12, 13}, 4, 0}, 0xff},
-        {{{2, 0, 0, 1, 6, 6, 2, 4}, 0, 0}, {{2, 9, 10, 10, 2, 10, 12, 11}, 4, 1}, 0xff},
-        {{{4, 7, 5, 3, 4, 4, 3, 4}, 1, 1}, {{3, 5, 5, 8, 8, 9, 5, 11}, 4, 0}, 0xff},
-        {{{6, 2, 4, 5, 2, 0, 0, 2}, 0, 0}, {{4, 10, 12, 12, 6, 13, 14, 13}, 4, 1}, 0xff},
-        {{{6, 4, 6, 5, 5, 6, 5, 6}, 1, 1}, {{5, 14, 3, 12, 0, 10, 1, 9}, 4, 0}, 0xff},
-        {{{4, 4, 6, 6, 14, 15, 15, 0}, 0, 1}, {{6, 14, 6, 14, 1, 1, 0, 15}, 4, 1}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, 0xff},
-        {{{1, 1, 2, 1, 4, 1, 2, 1}, 3, 3}, {{7, 8, 8, 10, 8, 12, 12, 14}, 4, 2}, 0xff},
-        {{{2, 3, 1, 7, 1, 3, 1, 2}, 3, 3}, {{0, 0, 0, 2, 4, 2, 2, 13}, 5, 2}, 0xff},
-        {{{2, 2, 4, 1, 6, 6, 2, 4}, 2, 2}, {{1, 10, 12, 10, 1, 10, 12, 11}, 5, 3}, 0xff},
-        {{{4, 5, 5, 3, 2, 4, 3, 4}, 3, 3}, {{2, 2, 4, 8, 2, 9, 4, 11}, 5, 2}, 0xff},
-        {{{6, 6, 6, 5, 2, 0, 0, 2}, 2, 2}, {{3, 12, 5, 12, 5, 13, 14, 13}, 5, 3}, 0xff},
-        {{{6, 7, 6, 5, 6, 6, 5, 6}, 3, 3}, {{4, 4, 2, 12, 0, 10, 0, 9}, 5, 2}, 0xff},
-        {{{4, 4, 10, 6, 12, 13, 14, 0}, 2, 6}, {{5, 14, 11, 14, 13, 0, 15, 15}, 5, 3}, 0xff},
-        {{{6, 6, 12, 10, 6, 8, 6, 8}, 5, 9}, {{7, 14, 6, 14, 12, 12, 8, 8}, 5, 8}, 0xff},
-        {{{0, 2, 0, 0, 2, 2, 0, 11}, 9, 7}, {{1, 4, 3, 4, 7, 8, 7, 2}, 9, 8}, 0xff},
-        {{{2, 0, 2, 10, 6, 11, 6, 12}, 9, 7}, {{3, 15, 15, 14, 15, 14, 4, 14}, 9, 5}, 0xff},
-        {{{0, 11, 9, 2, 8, 15, 10, 7}, 8, 9}, {{1, 7, 7, 0, 3, 7, 4, 4}, 8, 8}, 0xff},
-        {{{2, 0, 4, 15, 0, 6, 7, 2}, 8, 5}, {{3, 14, 14, 7, 13, 14, 3, 6}, 8, 9}, 0xff},
-        {{{4, 8, 8, 11, 8, 4, 8, 10}, 9, 7}, {{5, 7, 11, 6, 1, 10, 3, 6}, 9, 8}, 0xff},
-        {{{4, 2, 0, 8, 2, 9, 9, 8}, 8, 7}, {{5, 4, 5, 4, 11, 11, 9, 12}, 8, 9}, 0xff},
-        {{{6, 9, 7, 11, 4, 13, 14, 15}, 9, 4}, {{7, 9, 10, 7, 12, 13, 14, 15}, 9, 10}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 3, 11, 7, 13, 5, 15, 0}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 0}},
         {{{0, 0, 0, 0, 0, 0, 0, 1}, 2, 2}, {0, 0, 0, 0, 0, 0, 0, 2}},
@@ -1432,30 +2077,50 @@ static NOINLINE void fp16_mul(lanes *out, const lanes *x0, const lanes *x1) {
         {{{6, 13, 14, 5, 4, 15, 1, 11}, 2, 3}, {1, 2, 1, 2, 1, 2, 1, 1}},
         {{{5, 7, 11, 13, 15}, 1, 0}, {1, 1, 1, 1, 1}},
         {{{5, 7, 11, 13, 15}, 3, 2}, {1, 1, 1, 1, 1}},
-        {{{0, 0, 7, 0, 7, 15, 7, 0}, 4, 3}, {0, 0, 1, 0, 1, 1, 1, 0}},
-        {{{0, 1, 0, 1, 0, 0, 10, 1}, 7, 8}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 3, 2, 0, 5, 15, 15, 15}, 8, 5}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 11, 11}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{7, 6, 4, 5, 0, 1, 2, 3}, 6, 6}, {2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 11, 11}, {-1, -1, -1, -1, -1, -1, -1, -1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 6, 6}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 3, 3, 7, 5, 15, 2, 15}, 6, 5}, {0, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 10, 10}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{7, 6, 4, 5, 0, 1, 2, 3}, 4, 4}, {2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 10, 10}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 9, 9}, {1, 1, 1, 1, 1, 1, 1, 1}},
     };
-    lanes t[8];
-    const lanes *const v[] = {x1+0, x0+0, x1+1, x0+1, t+0, t+1, t+6, t+4, t+3, t+2, t+7, t+5};
-    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 2, 2, p_times_0, 0x00);
-    combine(t + 2, v, summand_table + 4, 2, p_times_0, 0x00);
-    combine(t + 3, v, summand_table + 6, 2, p_times_0, 0x00);
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 3, 5, 3, 3, 14}, 4, 0}, {{1, 3, 1, 7, 1, 3, 1, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 0, 10, 3, 12, 12, 13}, 4, 0}, {{2, 5, 3, 1, 2, 1, 2, 2}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 15, 13, 10, 6, 10, 11, 11}, 0, 1}, {{2, 5, 5, 9, 2, 14, 5, 12}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 8, 8, 9, 10, 11}, 4, 0}, {{4, 1, 2, 3, 4, 4, 4, 4}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 12, 12, 6, 13, 14, 13}, 4, 1}, {{6, 2, 4, 5, 2, 0, 0, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 14, 3, 12, 0, 10, 1, 9}, 4, 0}, {{6, 4, 6, 5, 5, 6, 5, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 6, 6, 14, 15, 15, 0}, 0, 1}, {{6, 14, 6, 14, 1, 1, 0, 15}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 8, 10, 8, 12, 12, 14}, 4, 2}, {{1, 1, 2, 1, 4, 1, 2, 1}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 2, 4, 2, 2, 13}, 5, 2}, {{2, 3, 1, 7, 1, 3, 1, 2}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 13, 13, 10, 10, 10, 11, 11}, 2, 3}, {{1, 2, 4, 9, 2, 14, 4, 12}, 5, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 2, 8, 0, 9, 10, 11}, 5, 2}, {{4, 7, 6, 3, 6, 4, 4, 4}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 12, 12, 1, 13, 14, 13}, 5, 3}, {{6, 2, 4, 5, 6, 0, 0, 2}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 4, 14, 5, 10, 6, 5, 6}, 3, 2}, {{4, 14, 5, 12, 5, 10, 0, 9}, 5, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 15, 6, 15, 0, 15, 0}, 2, 4}, {{5, 14, 11, 14, 13, 0, 15, 15}, 5, 3}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 7, 0, 0}, 3, 3}},
+        {{{6, 14, 6, 14, 12, 12, 8, 8}, 5, 6}, {{7, 6, 12, 10, 6, 8, 6, 8}, 5, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 0, 2, 8, 0, 2}, 7, 6}, {{1, 4, 3, 4, 7, 2, 7, 11}, 7, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 15, 15, 14, 15, 14, 6, 14}, 7, 5}, {{3, 0, 2, 10, 6, 11, 4, 12}, 7, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 7, 7, 11, 3, 7, 4, 10}, 6, 8}, {{1, 11, 9, 14, 8, 15, 10, 14}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 4, 8, 0, 6, 8, 8}, 6, 8}, {{3, 14, 14, 4, 13, 14, 11, 12}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 2, 9, 8, 2, 9, 7}, 6, 8}, {{5, 15, 15, 15, 9, 12, 9, 4}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 8, 10, 10, 0, 15, 10}, 7, 6}, {{5, 12, 13, 8, 3, 3, 11, 14}, 7, 6}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 1, 0, 0}, 8, 8}},
+        {{{6, 9, 8, 0, 4, 8, 0, 9}, 7, 8}, {{7, 9, 10, 11, 12, 13, 14, 15}, 7, 9}, 0xb7, 0x48, {{0, 0, 0, 7, 0, 0, 7, 0}, 5, 5}},
+    };
+    lanes t[7];
+    const lanes *const v[] = {x1+0, x0+0, x1+1, x0+1, t+0, t+1, t+3, t+2, t+4, t+6, t+5};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_0, 0x00, p_times_0, 0x00);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_0, 0x00, p_times_0, 0x00);
     combine(t + 4, v, summand_table + 8, 2, p_times_0, 0x00);
     products(t + 5, v, product_table + 0, 8, 0);
+    products(t + 0, v, product_table + 8, 8, 0);
     gather(t + 6, v, summand_table + 10, 1);
-    products(t + 6, v, product_table + 8, 8, 0);
-    gather(t + 0, v, summand_table + 11, 1);
-    gather(t + 7, v, summand_table + 12, 1);
-    products(t + 7, v, product_table + 16, 8, 0);
-    combine(out + 0, v, summand_table + 13, 2, p_times_0, 0x00);
-    combine(out + 1, v, summand_table + 15, 3, p_times_8, 0xff);
+    products(t + 6, v, product_table + 16, 8, 0);
+    combine(out + 0, v, summand_table + 11, 2, p_times_0, 0x00);
+    combine(out + 1, v, summand_table + 13, 3, p_times_8, 0xff);
 }
 
 /* Cost in vectors: combinations 1, moves 1. */
@@ -1469,24 +2134,27 @@ static NOINLINE void fp16_sub(lanes *out, const lanes *x) {
     copy(out + 1, x + 1);
 }
 
+/* Cost in vectors: products 2, reductions 2, combinations 1, moves 1. */
+static NOINLINE void fp16_frobenius1(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{2, 3, 5, 4, 7, 6, 10, 11}, 0, 1}, {{0, 1, 3, 2, 5, 4, 8, 9}, 2, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 13, 12, 10, 11}, 2, 3}, {{1, 0, 7, 6, 4, 5}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 4}, {1, -1, 1, 1, 1, 1, 1, 1}},
+        {{{6, 7, 8, 9, 10, 11, 12, 13}, 4, 5}, {1, 1, 1, 1, 1, 1, 1, 1}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {x+0, x+1, &constants_11, &constants_12, t+0, t+1};
+    products(t + 0, v, product_table + 0, 1, 1);
+    products(t + 1, v, product_table + 1, 1, 1);
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x02);
+    gather(out + 1, v, summand_table + 1, 1);
+}
+
 /* f^2, for f in the cyclotomic subgroup.
  * Cost in vectors: products 13, reductions 2, combinations 4. */
 static NOINLINE void cyclotomic_square(lanes *out, const lanes *f) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 4, 6}, 1, 1}, {{0, 2, 0, 9, 0, 9, 10, 9}, 2, 0}, 0xff},
-        {{{3, 5, 1, 1, 6, 6, 5, 5}, 1, 1}, {{1, 6, 2, 10, 2, 10, 2, 10}, 2, 0}, 0xff},
-        {{{2, 0, 0, 0, 0, 1, 2, 4}, 1, 1}, {{2, 9, 10, 11, 12, 12, 12, 11}, 2, 0}, 0xff},
-        {{{4, 5, 6, 7, 2, 3, 1, 4}, 0, 0}, {{3, 3, 3, 3, 3, 3, 3, 11}, 2, 1}, 0xff},
-        {{{6, 2, 4, 5, 1, 0, 3, 2}, 1, 1}, {{4, 10, 12, 12, 4, 13, 4, 13}, 2, 0}, 0xff},
-        {{{5, 6, 5, 4, 3, 2, 0, 1}, 1, 1}, {{5, 12, 4, 13, 5, 14, 14, 14}, 2, 0}, 0xff},
-        {{{4, 4, 6, 6, 2, 3, 1, 0}, 1, 1}, {{6, 14, 6, 14, 6, 6, 6, 15}, 2, 0}, 0xff},
-        {{{0, 2, 4, 6, 0, 0, 0, 0}, 0, 0}, {{0, 2, 4, 6, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 0, 0, 0, 1, 3, 1, 1}, 0, 0}, {{0, 0, 1, 2, 4, 6, 6, 14}, 2, 0}, 0xff},
-        {{{2, 3, 1, 1, 2, 1, 2, 2}, 0, 0}, {{7, 2, 7, 1, 6, 12, 12, 13}, 2, 0}, 0xff},
-        {{{0, 12, 13, 12, 11, 10, 11, 11}, 3, 0}, {{4, 13, 12, 12, 13, 6, 12, 4}, 0, 2}, 0xff},
-        {{{5, 5, 6, 7, 0, 0, 0, 0}, 0, 0}, {{1, 0, 0, 14, 0, 0, 0, 0}, 3, 2}, 0x0f},
-    };
     static const summand summand_table[] = {
         {{{1, 2, 3, 15, 5, 6, 7, 3}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 4}},
         {{{7, 6}, 0, 0}, {4, 4}},
@@ -1494,10 +2162,24 @@ static NOINLINE void cyclotomic_square(lanes *out, const lanes *f) {
         {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {2, 0, 0, 0, 0, 0, 0, 0}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 5, 5}, {2, 2, 2, 2, 2, 2, 2, 2}},
     };
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 15, 5, 11, 9, 9}, 1, 0}, {{0, 2, 0, 3, 0, 3, 3, 14}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 6, 2, 9, 2, 9, 10, 10}, 2, 0}, {{3, 5, 1, 2, 6, 4, 4, 5}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 13, 5, 10, 10, 10, 5, 11}, 1, 0}, {{2, 3, 4, 9, 3, 14, 2, 12}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 8, 8, 9, 10, 11}, 2, 1}, {{4, 1, 2, 3, 4, 4, 4, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 12, 12, 4, 13, 4, 13}, 2, 0}, {{6, 2, 4, 5, 1, 0, 3, 2}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 12, 6, 13, 5, 14, 14, 14}, 2, 0}, {{5, 6, 6, 4, 3, 2, 0, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 14, 6, 2, 3, 1, 0}, 1, 0}, {{6, 14, 3, 14, 6, 6, 6, 15}, 2, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 4, 6, 0, 0, 0, 0}, 0, 0}, {{0, 2, 4, 6, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 2, 4, 6, 6, 14}, 2, 0}, {{1, 0, 0, 0, 1, 3, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 2, 7, 1, 6, 12, 12, 13}, 2, 0}, {{2, 3, 1, 1, 2, 1, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 12, 13, 12, 11, 10, 11, 11}, 3, 0}, {{4, 13, 12, 12, 13, 6, 12, 4}, 0, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 0, 14, 0, 0, 0, 0}, 3, 2}, {{5, 5, 6, 7, 0, 0, 0, 0}, 0, 0}, 0x0f, 0, {{0}, 0, 0}},
+    };
     lanes t[3];
     const lanes *const v[] = {f+0, f+1, t+0, t+1, &constants_2, t+2};
-    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 1, 1, p_times_0, 0x00);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
     products(t + 2, v, product_table + 0, 8, 0);
     products(t + 1, v, product_table + 8, 5, 0);
     combine(out + 0, v, summand_table + 2, 2, p_times_1, 0x01);
@@ -1519,129 +2201,79 @@ static NOINLINE void gt_membership(lanes *out0, lanes *out1, const lanes *f) {
     lanes t10[2];
     lanes t11[2];
     lanes t12[2];
-    lanes t13[2];
-    lanes t14[2];
-    lanes t15[2];
-    lanes t16[2];
     fp16_frobenius8(t0, f);
     fp16_mul(t0, f, t0);
     fp16_sub(t0, t0);
-    cyclotomic_square(t1, f);
-    fp16_mul(t2, f, t1);
-    fp16_mul(t3, t2, t1);
-    fp16_mul(t4, t3, t1);
-    fp16_mul(t5, t4, t1);
-    fp16_mul(t6, t5, t1);
-    fp16_mul(t7, t6, t1);
-    fp16_mul(t1, t7, t1);
-    fp16_frobenius8(t8, t1);
-    fp16_frobenius8(t9, t7);
-    fp16_frobenius8(t10, t6);
-    fp16_frobenius8(t11, t5);
-    fp16_frobenius8(t12, t4);
-    fp16_frobenius8(t13, t3);
-    fp16_frobenius8(t14, t2);
-    fp16_frobenius8(t15, f);
-    cyclotomic_square(t16, t2);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t4);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t11);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t11);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    for (int i0 = 0; i0 < 2; i0++) {
-        fp16_mul(t16, t16, t7);
-        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t16, t16);
+    fp16_frobenius1(t1, f);
+    fp16_frobenius1(t2, t1);
+    fp16_frobenius1(t3, t2);
+    fp16_frobenius1(t4, t3);
+    fp16_frobenius1(t5, t4);
+    fp16_frobenius1(t6, t5);
+    fp16_frobenius1(t7, t6);
+    fp16_frobenius8(t8, f);
+    fp16_frobenius8(t1, t1);
+    fp16_frobenius8(t9, t2);
+    fp16_frobenius8(t10, t3);
+    fp16_frobenius8(t11, t6);
+    cyclotomic_square(t12, t10);
+    fp16_mul(t12, t12, f);
+    fp16_mul(t12, t12, t2);
+    fp16_mul(t12, t12, t4);
+    cyclotomic_square(t12, t12);
+    fp16_mul(t12, t12, t2);
+    cyclotomic_square(t12, t12);
+    fp16_mul(t12, t12, t5);
+    fp16_mul(t12, t12, t11);
+    cyclotomic_square(t12, t12);
+    fp16_mul(t12, t12, t8);
+    fp16_mul(t12, t12, t1);
+    fp16_mul(t12, t12, t9);
+    fp16_mul(t12, t12, t10);
+    fp16_mul(t12, t12, t4);
+    fp16_mul(t12, t12, t5);
+    fp16_mul(t12, t12, t11);
+    fp16_mul(t12, t12, t7);
+    cyclotomic_square(t1, t12);
+    fp16_mul(t1, t12, t1);
+    fp16_frobenius8(t10, t12);
+    fp16_frobenius8(t3, t3);
+    fp16_frobenius8(t6, t6);
+    cyclotomic_square(t11, t1);
+    for (int i0 = 0; i0 < 3; i0++) {
+        for (int i1 = 0; i1 < 3; i1++) cyclotomic_square(t11, t11);
+        fp16_mul(t11, t11, t1);
+        cyclotomic_square(t11, t11);
     }
-    fp16_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t13);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t11);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp16_mul(t16, t16, t8);
-    fp16_sub(t16, t16);
+    for (int i0 = 0; i0 < 3; i0++) cyclotomic_square(t11, t11);
+    fp16_mul(t11, t11, t12);
+    for (int i0 = 0; i0 < 3; i0++) cyclotomic_square(t11, t11);
+    fp16_mul(t11, t11, t1);
+    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t11, t11);
+    fp16_mul(t11, t11, t10);
+    fp16_mul(t11, t11, t2);
+    fp16_mul(t11, t11, t3);
+    cyclotomic_square(t11, t11);
+    fp16_mul(t11, t11, f);
+    fp16_mul(t11, t11, t3);
+    fp16_mul(t11, t11, t4);
+    cyclotomic_square(t11, t11);
+    fp16_mul(t11, t11, t4);
+    fp16_mul(t11, t11, t5);
+    fp16_mul(t11, t11, t6);
+    fp16_sub(t11, t11);
     memmove(out0, t0, 2 * sizeof *out0);
-    memmove(out1, t16, 2 * sizeof *out1);
+    memmove(out1, t11, 2 * sizeof *out1);
 }
 
 static void entry_gt_membership(word *out0, word *out1, const word *f) {
     lanes f_blocks[2], out0_blocks[2], out1_blocks[2];
     load(f_blocks, f, 16);
-    times_constant_v8(f_blocks, f_blocks);
+    times_constant_v9(f_blocks, f_blocks);
     gt_membership(out0_blocks, out1_blocks, f_blocks);
-    times_constant_v9(out0_blocks, out0_blocks);
+    times_constant_v10(out0_blocks, out0_blocks);
     store(out0, out0_blocks, 16);
-    times_constant_v9(out1_blocks, out1_blocks);
+    times_constant_v10(out1_blocks, out1_blocks);
     store(out1, out1_blocks, 16);
 }
 
@@ -1654,9 +2286,9 @@ static NOINLINE void fp16_frobenius8_v2(lanes *out, const lanes *x) {
 static void entry_gt_inverse(word *out, const word *x) {
     lanes x_blocks[2], out_blocks[2];
     load(x_blocks, x, 16);
-    times_constant_v8(x_blocks, x_blocks);
+    times_constant_v9(x_blocks, x_blocks);
     fp16_frobenius8_v2(out_blocks, x_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 16);
 }
 
@@ -1669,24 +2301,25 @@ static NOINLINE void fp16_mul_v2(lanes *out, const lanes *x0, const lanes *x1) {
 static void entry_gt_mul(word *out, const word *x0, const word *x1) {
     lanes x0_blocks[2], x1_blocks[2], out_blocks[2];
     load(x0_blocks, x0, 16);
-    times_constant_v8(x0_blocks, x0_blocks);
+    times_constant_v9(x0_blocks, x0_blocks);
     load(x1_blocks, x1, 16);
-    times_constant_v8(x1_blocks, x1_blocks);
+    times_constant_v9(x1_blocks, x1_blocks);
     fp16_mul_v2(out_blocks, x0_blocks, x1_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 16);
 }
 
-/* A constant.
- * Cost in vectors: moves 2. */
-static NOINLINE void constant_v3(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {1, 0, 0, 0, 0, 0, 0, 0}},
+/* Cost in vectors: products 1, reductions 1, combinations 1. */
+static NOINLINE void fp16_frobenius4(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 1, 1, 1, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
     };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-    gather(out + 1, v, NULL, 0);
+    static const summand summand_table[] = {
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {1, 1, 1, 1, -1, -1, -1, -1}},
+    };
+    const lanes *const v[] = {x+1, &constants_13, x+0};
+    products(out + 1, v, product_table + 0, 1, 1);
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0xf0);
 }
 
 /* The power of f that the secret digits give. */
@@ -1708,53 +2341,93 @@ static NOINLINE void gt_power(lanes *out, const lanes *f, const uint8_t *digits)
     lanes t14[2];
     lanes t15[2];
     lanes t16[2];
-    const lanes *const table0[] = {t14, f, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13};
-    cyclotomic_square(t0, f);
-    fp16_mul(t1, t0, f);
-    cyclotomic_square(t2, t0);
-    fp16_mul(t3, t2, f);
-    cyclotomic_square(t4, t1);
-    fp16_mul(t5, t4, f);
-    cyclotomic_square(t6, t2);
-    fp16_mul(t7, t6, f);
-    cyclotomic_square(t8, t3);
-    fp16_mul(t9, t8, f);
-    cyclotomic_square(t10, t4);
-    fp16_mul(t11, t10, f);
-    cyclotomic_square(t12, t5);
-    fp16_mul(t13, t12, f);
-    constant_v3(t14, f);
-    look_up(t15, table0, 16, 2, *digits++);
-    for (int i0 = 0; i0 < 65; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t15, t15);
-        look_up(t16, table0, 16, 2, *digits++);
-        fp16_mul(t15, t15, t16);
+    lanes t17[2];
+    lanes t18[2];
+    lanes t19[2];
+    const lanes *const table0[] = {t0, t1, t4, t2, t5, t6, t7, t3};
+    const lanes *const table1[] = {t17, t16};
+    const lanes *const table2[] = {t8, t9, t10, t11, t12, t13, t14, t15};
+    const lanes *const table3[] = {t0, t16};
+    const lanes *const table4[] = {t1, t0};
+    fp16_frobenius1(t0, f);
+    fp16_frobenius1(t0, t0);
+    fp16_frobenius1(t0, t0);
+    fp16_frobenius8(t1, f);
+    fp16_frobenius1(t2, t1);
+    fp16_frobenius1(t3, t2);
+    fp16_mul(t0, t0, t1);
+    fp16_mul(t0, t0, t2);
+    fp16_mul(t0, t0, t3);
+    cyclotomic_square(t1, f);
+    fp16_frobenius1(t2, t1);
+    fp16_frobenius1(t3, t2);
+    fp16_mul(t1, t0, t1);
+    fp16_mul(t4, t0, t2);
+    fp16_mul(t2, t1, t2);
+    fp16_mul(t5, t0, t3);
+    fp16_mul(t6, t1, t3);
+    fp16_mul(t7, t4, t3);
+    fp16_mul(t3, t2, t3);
+    fp16_frobenius4(t8, t0);
+    fp16_frobenius4(t9, t1);
+    fp16_frobenius4(t10, t4);
+    fp16_frobenius4(t11, t2);
+    fp16_frobenius4(t12, t5);
+    fp16_frobenius4(t13, t6);
+    fp16_frobenius4(t14, t7);
+    fp16_frobenius4(t15, t3);
+    look_up(t16, table0, 8, 2, *digits++);
+    fp16_frobenius8(t17, t16);
+    look_up(t18, table1, 2, 2, *digits++);
+    for (int i0 = 0; i0 < 33; i0++) {
+        look_up(t16, table2, 8, 2, *digits++);
+        fp16_frobenius8(t17, t16);
+        look_up(t19, table1, 2, 2, *digits++);
+        fp16_mul(t18, t18, t19);
+        cyclotomic_square(t18, t18);
+        look_up(t16, table0, 8, 2, *digits++);
+        fp16_frobenius8(t17, t16);
+        look_up(t19, table1, 2, 2, *digits++);
+        fp16_mul(t18, t18, t19);
     }
-    memmove(out, t15, 2 * sizeof *out);
+    look_up(t16, table2, 8, 2, *digits++);
+    fp16_frobenius8(t17, t16);
+    look_up(t19, table1, 2, 2, *digits++);
+    fp16_mul(t18, t18, t19);
+    cyclotomic_square(t18, t18);
+    look_up(t16, table0, 8, 2, *digits++);
+    fp16_frobenius8(t0, t16);
+    look_up(t1, table3, 2, 2, *digits++);
+    fp16_mul(t18, t18, t1);
+    look_up(t0, table2, 8, 2, *digits++);
+    fp16_frobenius8(t1, t0);
+    look_up(t10, table4, 2, 2, *digits++);
+    fp16_mul(t18, t18, t10);
+    memmove(out, t18, 2 * sizeof *out);
 }
 
 static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
     lanes f_blocks[2], out_blocks[2];
     load(f_blocks, f, 16);
-    times_constant_v8(f_blocks, f_blocks);
+    times_constant_v9(f_blocks, f_blocks);
     gt_power(out_blocks, f_blocks, digits);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 16);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void skew_frobenius_3(lanes *out, const lanes *Q) {
-    static const product product_table[] = {
-        {{{0, 4, 2, 3, 6, 7, 1, 5}, 1, 1}, {{2, 3, 0, 1, 0, 1, 8, 9}, 0, 2}, 0xff},
-        {{{2, 3, 4, 5}, 2, 2}, {{2, 2, 3, 3}, 0, 0}, 0x0f},
-    };
     static const summand summand_table[] = {
         {{{2, 3}, 0, 0}, {-1, -1}},
-        {{{6, 0, 9, 8, 10, 11, 7, 1}, 2, 3}, {2, 1, 2, 1, 2, 2, 2, 1}},
+        {{{6, 0, 9, 8, 10, 11, 7, 1}, 1, 3}, {2, 1, 2, 1, 2, 2, 2, 1}},
+    };
+    static const product product_table[] = {
+        {{{2, 3, 0, 1, 0, 1, 8, 9}, 0, 1}, {{0, 4, 2, 3, 6, 7, 1, 5}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 4, 5}, 1, 1}, {{2, 2, 3, 3}, 0, 0}, 0x0f, 0, {{0}, 0, 0}},
     };
     lanes t[2];
-    const lanes *const v[] = {&constants_4, Q+0, t+0, t+1};
+    const lanes *const v[] = {&constants_14, t+0, Q+0, t+1};
     combine(t + 0, v, summand_table + 0, 1, p_times_1, 0x03);
     products(t + 0, v, product_table + 0, 1, 1);
     products(t + 1, v, product_table + 1, 1, 0);
@@ -1762,417 +2435,343 @@ static NOINLINE void skew_frobenius_3(lanes *out, const lanes *Q) {
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 17, reductions 5, combinations 10, moves 10. */
+ * Cost in vectors: products 17, reductions 5, combinations 10, moves 2. */
 static NOINLINE void miller_double(lanes *out0, lanes *out1, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{4, 6, 4, 4, 0, 2, 0, 0}, 0, 0}, {{4, 6, 6, 7, 0, 2, 2, 3}, 0, 0}, 0xff},
-        {{{5, 4, 5, 5, 1, 0, 1, 1}, 0, 0}, {{0, 0, 2, 14, 3, 3, 5, 10}, 1, 0}, 0xff},
-        {{{6, 7, 0, 0, 2, 3, 0, 0}, 0, 0}, {{1, 2, 0, 0, 4, 5, 0, 0}, 1, 1}, 0x33},
-        {{{2, 3, 1, 0, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 9, 9, 9, 9}, 2, 3}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 6, 6}, 0, 0}, {{4, 5, 6, 7, 8, 9, 8, 9}, 0, 4}, 0xff},
-        {{{1, 3, 1, 1, 9, 8, 9, 8}, 0, 4}, {{0, 2, 2, 14, 0, 13, 2, 15}, 1, 0}, 0xff},
-        {{{2, 1, 2, 2, 8, 9, 9, 9}, 0, 5}, {{2, 12, 12, 13, 14, 14, 12, 13}, 1, 0}, 0xff},
-        {{{6, 2, 3, 3, 10, 7, 5, 11}, 0, 4}, {{5, 9, 0, 11, 1, 13, 14, 15}, 1, 6}, 0xff},
-        {{{3, 8, 8, 8, 8, 4, 4, 4}, 5, 2}, {{4, 14, 5, 13, 12, 12, 13, 14}, 5, 4}, 0xff},
-        {{{4, 5, 6, 8, 9, 10, 11, 6}, 4, 6}, {{0, 0, 1, 4, 4, 4, 4, 0}, 1, 1}, 0xff},
-        {{{4, 3, 1, 14, 12, 12, 12, 3}, 5, 0}, {{2, 2, 3, 8, 11, 12, 13, 14}, 1, 9}, 0xff},
-        {{{5, 4, 11, 14, 14, 14, 14, 13}, 4, 10}, {{1, 9, 4, 11, 12, 13, 14, 6}, 1, 11}, 0xff},
-        {{{3, 4, 10, 3, 12, 13, 14, 2}, 5, 12}, {{3, 9, 7, 11, 12, 13, 14, 15}, 1, 13}, 0xff},
-        {{{4, 4, 6, 13, 15, 15, 14, 7}, 1, 0}, {{5, 6, 10, 11, 12, 13, 14, 15}, 1, 14}, 0xff},
-        {{{6, 9, 5, 11, 12, 13, 14, 15}, 1, 15}, {{7, 5, 13, 7, 12, 12, 13, 4}, 1, 10}, 0xff},
-        {{{0, 2, 10, 11, 12, 13, 14, 15}, 8, 16}, {{1, 7, 10, 7, 6, 13, 14, 15}, 8, 17}, 0xff},
-        {{{2, 9, 10, 11, 12, 13, 14, 0}, 8, 18}, {{3, 1, 10, 11, 12, 13, 6, 15}, 8, 19}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{5, 7, 7, 1, 3, 3}, 0, 0}, {2, 4, 2, 2, 4, 2}},
         {{{3, 2, 12, 7, 0, 7}, 4, 0}, {4, 2, 2, 6, 0, 2}},
         {{{0, 0, 0, 0, 8, 0}, 2, 3}, {0, 0, 0, 1, -1, -1}},
-        {{{0, 6, 0, 4, 0, 8, 8, 10}, 0, 5}, {0, 1, 0, 1, 0, 1, 1, 1}},
         {{{1, 2, 14, 15, 8, 8, 9, 9}, 5, 4}, {12, 12, 12, 24, 1, 1, 1, 2}},
-        {{{0, 0, 0, 0, 8, 8, 9, 9}, 2, 7}, {0, 0, 0, 4, -4, 4, 4, -8}},
+        {{{0, 0, 0, 0, 8, 8, 9, 9}, 2, 6}, {0, 0, 0, 4, -4, 4, 4, -8}},
         {{{2, 3, 2, 3, 10, 7, 1, 2}, 4, 5}, {1, 8, 1, 8, 6, 12, 1, 4}},
-        {{{2, 3, 2, 3, 0, 8, 1, 2}, 7, 2}, {-2, 8, 2, -8, 0, 2, -4, -8}},
+        {{{2, 3, 2, 3, 0, 8, 1, 2}, 6, 2}, {-2, 8, 2, -8, 0, 2, -4, -8}},
         {{{3, 12, 11, 3, 2, 3, 9, 10}, 4, 5}, {1, 3, 6, 2, 2, 2, -4, -4}},
-        {{{3, 0, 0, 3, 2, 3, 0, 0}, 7, 7}, {-1, 0, 0, 2, -4, -2, 0, 0}},
+        {{{3, 0, 0, 3, 2, 3, 0, 0}, 6, 6}, {-1, 0, 0, 2, -4, -2, 0, 0}},
         {{{4, 0, 11, 2, 3, 4, 12, 11}, 5, 4}, {-2, 0, 4, -2, -2, -1, 3, 1}},
-        {{{0, 7, 11, 0, 0, 0, 0, 11}, 0, 7}, {0, -4, -4, 0, 0, 0, 0, 1}},
-        {{{0, 4, 0, 12, 13, 14, 15, 0}, 8, 0}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 2, 0, 14, 13, 13, 0}, 8, 0}, {0, 0, 1, 0, 1, 1, 1, 0}},
-        {{{0, 5, 0, 9, 12, 8, 12, 5}, 8, 9}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 7, 8, 7, 11, 15}, 10, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 9, 10, 8, 8, 2}, 8, 6}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 11, 8, 9, 9, 5}, 4, 6}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 0, 0, 10, 4, 1}, 10, 9}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 2, 10, 11, 11, 10, 0}, 10, 6}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 2, 2, 15, 0, 13}, 9, 1}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 5, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{4, 5, 6, 7, 0, 0, 0, 0}, 7, 7}, {2, 2, 2, 2, 0, 0, 0, 0}},
+        {{{0, 7, 11, 0, 0, 0, 0, 11}, 0, 6}, {0, -4, -4, 0, 0, 0, 0, 1}},
+        {{{0, 0, 2, 0, 10, 4, 4, 0}, 7, 8}, {0, 0, 1, 0, 1, 1, 1, 0}},
+        {{{0, 4, 0, 10, 8, 10, 11, 15}, 5, 8}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 5, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{4, 5, 6, 7, 0, 0, 0, 0}, 6, 6}, {2, 2, 2, 2, 0, 0, 0, 0}},
         {{{5, 6, 7, 0, 8, 9, 10, 11}, 5, 4}, {3, 3, 6, 1, 1, 1, 2, 2}},
-        {{{0, 0, 0, 0, 0, 1, 2, 3}, 7, 7}, {0, 0, 0, 0, -4, -4, -4, -2}},
-        {{{3, 4, 5, 6, 0, 1, 7, 2}, 19, 19}, {2, 2, 2, 2, 1, 1, 2, 1}},
-        {{{4, 5, 6, 7}, 6, 6}, {8, 8, 8, 8}},
+        {{{0, 0, 0, 0, 0, 1, 2, 3}, 6, 6}, {0, 0, 0, 0, -4, -4, -4, -2}},
+        {{{3, 4, 5, 6, 0, 1, 7, 2}, 12, 12}, {2, 2, 2, 2, 1, 1, 2, 1}},
+        {{{4, 5, 6, 7}, 1, 1}, {8, 8, 8, 8}},
     };
-    lanes t[17];
+    static const product product_table[] = {
+        {{{4, 6, 4, 4, 0, 2, 0, 0}, 0, 0}, {{4, 6, 6, 7, 0, 2, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 14, 3, 3, 5, 10}, 1, 0}, {{5, 4, 5, 5, 1, 0, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 0, 0, 2, 3, 0, 0}, 0, 0}, {{1, 2, 0, 0, 4, 5, 0, 0}, 1, 1}, 0x33, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 9, 9, 9, 9}, 2, 3}, {{2, 3, 1, 0, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 8, 9, 8, 9}, 0, 4}, {{4, 5, 6, 7, 4, 4, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 1, 1, 9, 8, 9, 8}, 0, 4}, {{0, 2, 2, 14, 0, 13, 2, 15}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 2, 2, 8, 9, 9, 9}, 0, 5}, {{2, 12, 12, 13, 14, 14, 12, 13}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 0, 11, 1, 0, 0, 0}, 1, 0}, {{6, 6, 3, 4, 10, 7, 5, 11}, 0, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 2}, 5, 5}},
+        {{{3, 8, 8, 8, 8, 4, 4, 4}, 5, 2}, {{4, 14, 5, 13, 12, 12, 13, 14}, 5, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 6, 8, 9, 10, 11, 6}, 4, 1}, {{0, 0, 1, 4, 4, 4, 4, 0}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 1, 14, 12, 12, 12, 3}, 5, 0}, {{2, 2, 3, 8, 11, 12, 13, 14}, 9, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 12, 4, 0, 0, 0, 0, 5}, 4, 9}, {{1, 6, 9, 14, 14, 14, 14, 9}, 9, 7}, 0x87, 0x78, {{0, 0, 0, 4, 5, 6, 7, 0}, 0, 0}},
+        {{{3, 14, 10, 3, 0, 0, 0, 10}, 5, 10}, {{3, 5, 7, 9, 12, 8, 12, 4}, 9, 8}, 0x8f, 0x70, {{0, 0, 0, 0, 6, 5, 5, 0}, 0, 0}},
+        {{{4, 12, 0, 0, 0, 0, 0, 5}, 9, 4}, {{5, 12, 4, 7, 14, 7, 14, 8}, 9, 10}, 0x83, 0x7c, {{0, 0, 3, 9, 8, 11, 10, 0}, 7, 1}},
+        {{{6, 9, 6, 0, 0, 0, 0, 6}, 9, 10}, {{7, 8, 12, 15, 12, 15, 13, 13}, 9, 7}, 0x87, 0x78, {{0, 0, 0, 5, 10, 7, 8, 0}, 0, 1}},
+        {{{0, 2, 13, 0, 0, 0, 0, 0}, 10, 4}, {{1, 7, 10, 7, 12, 13, 14, 5}, 10, 11}, 0x07, 0xf8, {{0, 0, 0, 3, 3, 0, 1, 10}, 1, 5}},
+        {{{2, 5, 13, 0, 0, 0, 0, 15}, 10, 9}, {{3, 9, 10, 11, 12, 13, 14, 15}, 10, 12}, 0x87, 0x78, {{0, 0, 0, 2, 15, 1, 14, 0}, 1, 0}},
+    };
+    lanes t[10];
     const lanes *const v[] = {
-        T+0, t+0, &constants_3, P+0, t+1, t+3, t+4, t+2, t+5, t+7, t+6, t+8, t+9, t+10, t+11, t+12, t+13, t+14, t+15,
-        t+16
+        T+0, t+0, &constants_6, P+0, t+1, t+3, t+2, t+6, t+7, t+4, t+5, t+8, t+9
     };
     combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
     products(t + 1, v, product_table + 0, 3, 1);
     products(t + 2, v, product_table + 3, 1, 0);
     combine(t + 3, v, summand_table + 1, 2, p_times_16, 0x30);
-    gather(t + 4, v, summand_table + 3, 1);
-    products(t + 4, v, product_table + 4, 4, 1);
+    products(t + 0, v, product_table + 4, 4, 1);
     products(t + 3, v, product_table + 8, 1, 1);
-    combine(t + 0, v, summand_table + 4, 2, p_times_32, 0x90);
-    combine(t + 5, v, summand_table + 6, 2, p_times_32, 0xc9);
-    combine(t + 6, v, summand_table + 8, 2, p_times_16, 0xf1);
-    combine(t + 7, v, summand_table + 10, 2, p_times_64, 0x3f);
-    gather(t + 8, v, summand_table + 12, 1);
-    gather(t + 9, v, summand_table + 13, 1);
-    gather(t + 10, v, summand_table + 14, 1);
-    gather(t + 11, v, summand_table + 15, 1);
-    gather(t + 12, v, summand_table + 16, 1);
-    gather(t + 13, v, summand_table + 17, 1);
-    gather(t + 14, v, summand_table + 18, 1);
-    gather(t + 15, v, summand_table + 19, 1);
-    gather(t + 16, v, summand_table + 20, 2);
-    products(t + 16, v, product_table + 9, 8, 0);
-    combine(out0 + 0, v, summand_table + 22, 1, p_times_0, 0x00);
-    combine_reduced(out0 + 1, v, summand_table + 23, 2, p_times_16, 0xf0);
-    combine(out1 + 0, v, summand_table + 25, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 1, v, summand_table + 26, 1, p_times_0, 0x00);
+    combine_twice(t + 4, t + 5, v, summand_table + 3, 2, p_times_32, 0x90, p_times_32, 0xc9);
+    combine_twice(t + 6, t + 7, v, summand_table + 7, 2, p_times_16, 0xf1, p_times_64, 0x3f);
+    gather(t + 8, v, summand_table + 11, 1);
+    gather(t + 9, v, summand_table + 12, 2);
+    products(t + 9, v, product_table + 9, 8, 0);
+    combine(out0 + 0, v, summand_table + 14, 1, p_times_0, 0x00);
+    combine_reduced(out0 + 1, v, summand_table + 15, 2, p_times_16, 0xf0);
+    combine(out1 + 0, v, summand_table + 17, 1, p_times_0, 0x00);
+    combine_reduced(out1 + 1, v, summand_table + 18, 1, p_times_0, 0x00);
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 64, reductions 12, combinations 17, moves 24. */
+ * Cost in vectors: products 64, reductions 12, combinations 17, moves 5. */
 static NOINLINE void miller_double_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 2, 4, 6, 0, 1, 2, 3}, 0, 0}, {{0, 2, 4, 6, 8, 8, 8, 8}, 0, 5}, 0xff},
-        {{{1, 0, 1, 0, 1, 0, 0, 0}, 0, 0}, {{0, 0, 1, 8, 3, 13, 9, 14}, 6, 4}, 0xff},
-        {{{2, 5, 6, 1, 2, 2, 1, 1}, 0, 0}, {{1, 2, 2, 12, 2, 9, 2, 9}, 6, 4}, 0xff},
-        {{{4, 3, 0, 4, 6, 3, 3, 2}, 0, 0}, {{2, 8, 12, 13, 1, 2, 3, 13}, 6, 4}, 0xff},
-        {{{6, 4, 5, 7, 10, 12, 9, 12}, 0, 1}, {{3, 9, 13, 14, 7, 10, 7, 15}, 6, 4}, 0xff},
-        {{{0, 1, 1, 3, 4, 5, 6, 0}, 1, 1}, {{4, 4, 6, 4, 4, 4, 4, 10}, 6, 5}, 0xff},
-        {{{5, 8, 8, 8, 8, 10, 12, 14}, 6, 1}, {{1, 10, 11, 15, 0, 2, 4, 6}, 1, 4}, 0xff},
-        {{{2, 3, 2, 1, 5, 0, 0, 1}, 1, 1}, {{6, 6, 4, 11, 5, 13, 14, 15}, 6, 7}, 0xff},
-        {{{4, 2, 3, 2, 1, 3, 5, 7}, 1, 1}, {{7, 9, 5, 11, 12, 13, 14, 15}, 6, 8}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff},
-        {{{1, 3, 1, 7, 2, 3, 1, 1}, 0, 0}, {{1, 2, 2, 4, 4, 4, 4, 14}, 5, 1}, 0xff},
-        {{{2, 5, 3, 1, 4, 1, 2, 2}, 0, 0}, {{2, 4, 1, 10, 8, 12, 12, 13}, 5, 1}, 0xff},
-        {{{3, 1, 2, 2, 5, 2, 4, 3}, 0, 0}, {{3, 8, 8, 9, 1, 14, 10, 12}, 5, 1}, 0xff},
-        {{{4, 2, 4, 3, 6, 4, 5, 4}, 0, 0}, {{4, 10, 12, 8, 2, 9, 2, 11}, 5, 1}, 0xff},
-        {{{5, 7, 5, 4, 1, 5, 3, 5}, 0, 0}, {{2, 7, 7, 13, 7, 8, 7, 10}, 4, 1}, 0xff},
-        {{{6, 4, 7, 5, 3, 6, 6, 6}, 0, 0}, {{7, 14, 2, 12, 2, 10, 8, 9}, 4, 1}, 0xff},
-        {{{7, 6, 6, 6, 7, 7, 7, 7}, 0, 0}, {{3, 9, 10, 11, 12, 13, 14, 15}, 4, 7}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 3, 3}, {{0, 1, 2, 3, 0, 1, 2, 3}, 2, 2}, 0xff},
-        {{{1, 3, 1, 1, 5, 5, 5, 5}, 3, 3}, {{5, 6, 6, 10, 5, 8, 6, 10}, 5, 2}, 0xff},
-        {{{2, 1, 2, 2, 6, 6, 6, 6}, 3, 3}, {{6, 8, 8, 9, 6, 10, 8, 9}, 5, 2}, 0xff},
-        {{{2, 2, 11, 0, 2, 15, 15, 0}, 2, 3}, {{7, 9, 5, 11, 12, 6, 5, 15}, 5, 4}, 0xff},
-        {{{4, 6, 0, 2, 0, 0, 0, 0}, 3, 3}, {{4, 6, 0, 2, 4, 5, 6, 7}, 3, 3}, 0xff},
-        {{{5, 4, 1, 0, 1, 3, 1, 1}, 3, 3}, {{1, 1, 3, 3, 1, 0, 0, 14}, 9, 3}, 0xff},
-        {{{2, 0, 4, 11, 14, 9, 10, 10}, 9, 3}, {{6, 7, 2, 15, 15, 4, 4, 5}, 3, 5}, 0xff},
-        {{{0, 0, 0, 0, 2, 2, 3, 3}, 3, 3}, {{0, 0, 0, 0, 0, 14, 1, 12}, 9, 3}, 0xf0},
-        {{{4, 4, 8, 9, 8, 10, 8, 8}, 3, 2}, {{6, 7, 10, 11, 12, 13, 14, 15}, 3, 10}, 0xff},
-        {{{5, 5, 10, 0, 11, 0, 9, 9}, 3, 2}, {{0, 9, 5, 0, 12, 0, 14, 15}, 9, 11}, 0xd7},
-        {{{0, 0, 8, 9, 8, 9, 8, 8}, 3, 6}, {{2, 3, 10, 11, 12, 13, 14, 15}, 3, 10}, 0xff},
-        {{{1, 1, 10, 11, 12, 13, 14, 15}, 3, 12}, {{7, 9, 10, 11, 12, 13, 14, 15}, 5, 13}, 0xff},
-        {{{2, 3, 1, 0, 14, 15, 4, 9}, 4, 11}, {{0, 0, 0, 0, 0, 0, 11, 13}, 14, 9}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 14, 12}, {{6, 7, 12, 13, 14, 15, 2, 14}, 9, 4}, 0xff},
-        {{{0, 0, 0, 0, 12, 14, 15, 13}, 14, 12}, {{0, 1, 2, 3, 5, 5, 5, 8}, 12, 10}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {{1, 14, 12, 13, 8, 9, 10, 11}, 19, 8}, 0xff},
-        {{{6, 5, 7, 7, 3, 3, 1, 2}, 8, 8}, {{2, 4, 3, 4, 3, 4, 4, 12}, 19, 17}, 0xff},
-        {{{5, 3, 6, 4, 2, 0, 0, 1}, 8, 8}, {{3, 6, 4, 12, 4, 12, 13, 13}, 19, 17}, 0xff},
-        {{{4, 12, 1, 6, 5, 2, 4, 5}, 8, 17}, {{4, 1, 6, 13, 5, 13, 14, 14}, 19, 17}, 0xff},
-        {{{0, 0, 2, 0, 4, 4, 6, 4}, 8, 8}, {{4, 5, 4, 7, 4, 5, 4, 7}, 16, 16}, 0xff},
-        {{{1, 4, 0, 1, 6, 6, 5, 15}, 8, 7}, {{5, 13, 14, 14, 6, 14, 6, 8}, 19, 17}, 0xff},
-        {{{2, 1, 3, 2, 7, 5, 7, 6}, 8, 8}, {{6, 12, 5, 13, 7, 12, 5, 13}, 19, 16}, 0xff},
-        {{{3, 7, 4, 7, 4, 12, 4, 13}, 17, 7}, {{4, 3, 9, 5, 11, 10, 13, 8}, 9, 18}, 0xff},
-        {{{0, 10, 1, 3, 4, 5, 5, 8}, 7, 8}, {{0, 6, 2, 0, 0, 0, 2, 14}, 17, 18}, 0xff},
-        {{{1, 1, 2, 1, 5, 6, 4, 6}, 7, 7}, {{1, 0, 0, 8, 1, 8, 8, 10}, 17, 18}, 0xff},
-        {{{2, 2, 0, 2, 6, 7, 6, 13}, 7, 9}, {{2, 8, 8, 10, 2, 2, 0, 15}, 17, 18}, 0xff},
-        {{{3, 9, 10, 3, 12, 7, 14, 7}, 8, 20}, {{7, 9, 10, 11, 12, 6, 14, 15}, 19, 21}, 0xff},
-        {{{3, 2, 0, 1, 6, 6, 4, 5}, 7, 7}, {{0, 8, 8, 8, 10, 8, 8, 8}, 22, 19}, 0xff},
-        {{{2, 3, 1, 3, 5, 5, 5, 7}, 7, 7}, {{2, 2, 2, 4, 3, 4, 2, 4}, 19, 19}, 0xff},
-        {{{1, 1, 3, 7, 4, 3, 7, 4}, 7, 7}, {{3, 4, 3, 6, 4, 6, 3, 12}, 19, 17}, 0xff},
-        {{{0, 5, 2, 0, 1, 4, 6, 6}, 7, 7}, {{4, 6, 4, 12, 5, 13, 4, 13}, 19, 17}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 8, 8}, {{2, 3, 4, 5, 2, 3, 4, 5}, 9, 9}, 0xff},
-        {{{3, 2, 2, 4, 3, 2, 2, 4}, 9, 9}, {{3, 9, 10, 9, 1, 13, 14, 13}, 18, 8}, 0xff},
-        {{{2, 3, 1, 2, 6, 6, 5, 6}, 8, 8}, {{1, 1, 1, 11, 1, 12, 1, 11}, 22, 9}, 0xff},
-        {{{2, 8, 12, 10, 8, 8, 8, 8}, 22, 7}, {{4, 13, 4, 13, 4, 5, 14, 7}, 16, 17}, 0xff},
-        {{{4, 4, 3, 2, 4, 9, 3, 2}, 9, 22}, {{5, 9, 5, 11, 12, 13, 14, 15}, 18, 21}, 0xff},
-        {{{4, 7, 5, 4, 2, 1, 1, 2}, 7, 7}, {{6, 5, 5, 13, 6, 12, 6, 13}, 19, 16}, 0xff},
-        {{{5, 4, 6, 6, 3, 2, 3, 1}, 7, 7}, {{7, 14, 6, 14, 7, 14, 5, 14}, 19, 17}, 0xff},
-        {{{6, 6, 7, 5, 10, 10, 2, 3}, 7, 22}, {{5, 9, 7, 11, 0, 13, 14, 15}, 19, 20}, 0xff},
-        {{{4, 6, 7, 12, 12, 12, 13, 7}, 12, 4}, {{3, 3, 4, 10, 14, 15, 15, 3}, 22, 11}, 0xff},
-        {{{6, 7, 4, 13, 10, 12, 14, 4}, 12, 11}, {{4, 6, 10, 11, 12, 13, 14, 15}, 22, 21}, 0xff},
-        {{{0, 0, 2, 13, 14, 14, 15, 2}, 19, 4}, {{7, 9, 10, 11, 12, 13, 14, 15}, 22, 8}, 0xff},
-        {{{3, 3, 10, 11, 12, 13, 14, 15}, 16, 7}, {{5, 9, 3, 11, 12, 13, 14, 15}, 22, 24}, 0xff},
-        {{{0, 3, 0, 12, 13, 13, 15, 3}, 23, 6}, {{2, 3, 13, 0, 0, 4, 0, 0}, 19, 17}, 0xff},
-        {{{0, 9, 10, 11, 12, 13, 14, 15}, 10, 25}, {{6, 7, 0, 11, 12, 13, 14, 7}, 22, 26}, 0xff},
-        {{{1, 7, 10, 11, 12, 13, 14, 15}, 23, 27}, {{2, 2, 10, 11, 12, 13, 14, 15}, 23, 28}, 0xff},
-        {{{3, 9, 10, 11, 12, 13, 14, 0}, 23, 29}, {{4, 5, 10, 11, 12, 13, 14, 15}, 23, 18}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 3, 7, 5, 15, 14, 13, 11}, 0, 1}, {2, 4, 4, 4, 4, 4, 4, 4}},
         {{{3, 6, 14, 12, 2, 5, 7, 13}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 2}},
         {{{0, 1, 3, 2, 7, 9, 11, 0}, 1, 2}, {0, 2, 2, 2, 2, 2, 2, 0}},
         {{{4, 0, 0, 0, 0, 0, 0, 11}, 0, 3}, {2, 0, 0, 0, 0, 0, 0, 2}},
         {{{7, 5, 7, 1, 3, 11}, 3, 2}, {2, 2, 4, 2, 4, 4}},
-        {{{0, 0, 0, 3, 0, 9, 11, 11}, 4, 5}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 3, 0, 2, 9, 10, 7, 12}, 4, 5}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 12, 6, 11, 10, 9, 0}, 1, 5}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 0, 3, 8, 0, 0, 7}, 3, 9}, {0, 1, 0, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 13, 13, 2, 2, 3}, 2, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 14, 0, 14, 0}, 3, 5}, {0, 1, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 2, 2}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{5, 7, 9, 8, 0, 4, 12, 10}, 4, 11}, {2, 4, 4, 2, 0, 2, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 13, 11}, 6, 11}, {0, 0, 0, 0, 2, 0, 1, 1}},
-        {{{0, 0, 4, 8, 5, 4, 6, 7}, 4, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 14, 14, 1, 15, 0}, 11, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 9, 10, 11, 9, 12, 8}, 3, 9}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 1, 1, 1, 13, 0}, 15, 4}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 11, 10, 10, 0, 11, 0}, 13, 6}, {1, 2, 1, 1, 3, 0, 3, 3}},
-        {{{0, 1, 13, 12, 12, 0, 13, 0}, 9, 5}, {-1, -1, -4, -4, 4, 0, 4, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, 0, 0, -1, 0, 0}},
-        {{{1}, 13, 13}, {6}},
-        {{{1}, 9, 9}, {1}},
-        {{{0, 0, 1, 2, 3, 13, 15, 14}, 5, 16}, {-4, 0, -8, -8, -4, 2, 2, 4}},
-        {{{0, 0, 1, 8, 9, 0, 0, 0}, 6, 11}, {1, 0, 2, 4, 4, 0, 0, 0}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 8, 8}, {0, 2, 0, 0, 0, 0, 0, 0}},
-        {{{2, 3, 5, 0, 9, 10, 0, 0}, 9, 5}, {4, 8, 8, 0, -4, -4, 0, 0}},
-        {{{0, 0, 0, 3, 9, 0, 0, 0}, 7, 6}, {0, 0, 0, 8, 1, 0, 0, 4}},
-        {{{0, 0, 0, 0, 0, 0, 14, 0}, 11, 16}, {0, 0, 0, 0, 0, 2, 2, 0}},
-        {{{0, 5, 0, 1, 15, 3, 0, 12}, 8, 7}, {0, 2, 0, 2, 8, 2, 0, 4}},
-        {{{4, 0, 3, 0, 0, 0, 9, 0}, 9, 11}, {4, 0, 4, 0, 0, 0, 2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 0}, 5, 5}, {0, 0, 0, 0, 0, 0, -2, 0}},
-        {{{0, 13, 0, 0, 0, 8, 0, 0}, 6, 9}, {2, 2, 0, 0, 0, 4, 0, 1}},
-        {{{0, 0, 0, 8, 9, 0, 10, 0}, 5, 16}, {-8, 0, 0, 4, 4, 0, 4, 4}},
-        {{{0, 0, 7, 0, 0, 8, 0, 0}, 7, 13}, {0, 0, 2, 0, 0, 12, 0, 0}},
-        {{{1, 2, 3, 2, 3, 0, 9, 3}, 5, 13}, {4, -2, 8, 2, -8, 0, 12, -1}},
-        {{{1, 8, 9, 8, 9, 0, 0, 9}, 6, 11}, {1, 1, 8, 1, 8, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 1, 9, 0}, 16, 9}, {0, 0, 0, 0, 0, 2, 2, 0}},
-        {{{2, 9, 0, 1, 3, 0, 1, 2}, 16, 11}, {2, 1, -4, -4, -2, 0, -2, -2}},
-        {{{0, 3, 0, 0, 0, 15, 0, 0}, 5, 4}, {0, 1, 0, 0, 0, -4, 0, 0}},
+        {{{5, 7, 9, 8, 0, 4, 12, 10}, 8, 7}, {2, 4, 4, 2, 0, 2, 1, 1}},
+        {{{0, 0, 0, 0, 1, 0, 13, 11}, 9, 7}, {0, 0, 0, 0, 2, 0, 1, 1}},
+        {{{0, 2, 8, 9, 9, 11, 12, 8}, 3, 10}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 11, 10, 10, 0, 11, 0}, 11, 9}, {1, 2, 1, 1, 3, 0, 3, 3}},
+        {{{0, 1, 13, 12, 12, 0, 13, 0}, 10, 4}, {-1, -1, -4, -4, 4, 0, 4, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, -1, 0, 0}},
+        {{{1}, 11, 11}, {6}},
+        {{{1}, 10, 10}, {1}},
+        {{{0, 0, 1, 2, 3, 13, 15, 14}, 4, 16}, {-4, 0, -8, -8, -4, 2, 2, 4}},
+        {{{0, 0, 1, 8, 9, 0, 0, 0}, 9, 7}, {1, 0, 2, 4, 4, 0, 0, 0}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 2, 0, 0, 0, 0, 0, 0}},
+        {{{2, 3, 5, 0, 9, 10, 0, 0}, 10, 4}, {4, 8, 8, 0, -4, -4, 0, 0}},
+        {{{0, 0, 0, 3, 9, 0, 0, 0}, 6, 9}, {0, 0, 0, 8, 1, 0, 0, 4}},
+        {{{0, 0, 0, 0, 0, 0, 14, 0}, 7, 16}, {0, 0, 0, 0, 0, 2, 2, 0}},
+        {{{0, 5, 0, 1, 15, 3, 0, 12}, 5, 6}, {0, 2, 0, 2, 8, 2, 0, 4}},
+        {{{4, 0, 3, 0, 0, 0, 9, 0}, 10, 7}, {4, 0, 4, 0, 0, 0, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, -2, 0}},
+        {{{0, 13, 0, 0, 0, 8, 0, 0}, 9, 10}, {2, 2, 0, 0, 0, 4, 0, 1}},
+        {{{0, 0, 0, 8, 9, 0, 10, 0}, 4, 16}, {-8, 0, 0, 4, 4, 0, 4, 4}},
+        {{{0, 0, 7, 0, 0, 8, 0, 0}, 6, 11}, {0, 0, 2, 0, 0, 12, 0, 0}},
+        {{{1, 2, 3, 2, 3, 0, 9, 3}, 4, 11}, {4, -2, 8, 2, -8, 0, 12, -1}},
+        {{{1, 8, 9, 8, 9, 0, 0, 9}, 9, 7}, {1, 1, 8, 1, 8, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 1, 9, 0}, 16, 10}, {0, 0, 0, 0, 0, 2, 2, 0}},
+        {{{2, 9, 0, 1, 3, 0, 1, 2}, 16, 7}, {2, 1, -4, -4, -2, 0, -2, -2}},
+        {{{0, 3, 0, 0, 0, 15, 0, 0}, 4, 8}, {0, 1, 0, 0, 0, -4, 0, 0}},
         {{{3}, 16, 16}, {-1}},
-        {{{0, 3, 3, 0, 12, 0, 7, 0}, 7, 9}, {0, 1, 1, 0, 1, 0, 1, 0}},
-        {{{0, 2, 1, 12, 0, 0, 1, 12}, 17, 16}, {0, 1, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 4, 0, 0, 0}, 18, 18}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 2, 0, 3, 9, 7, 9, 7}, 8, 19}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 0, 4, 0, 12, 4, 4}, 16, 17}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 3, 2, 13, 13, 14, 2}, 16, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 11, 15, 10, 10, 9}, 23, 11}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 14, 15, 15, 12, 0}, 10, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 12, 12, 11, 0, 5}, 23, 11}, {0, 1, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 4, 0, 13, 15, 14, 12, 0}, 17, 6}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 1, 0, 0, 0, 0, 9}, 11, 23}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 2, 4, 0, 14, 0}, 19, 18}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 6, 14, 12, 12, 13, 6}, 12, 6}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 4, 5, 5, 11}, 17, 16}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 12, 0, 0, 0, 0}, 11, 19}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 4, 0, 15, 14, 15, 14, 0}, 12, 6}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 7, 0, 0, 0, 0, 0}, 22, 22}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 3, 13, 2, 12, 0}, 19, 17}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 6, 0, 0, 0, 0, 6}, 18, 18}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 20, 20}, {2, 2, 2, 2, 2, 2, 2, 2}},
-        {{{3, 4, 5, 6, 0, 1, 7, 2}, 18, 18}, {2, 2, 2, 2, 1, 1, 2, 1}},
-        {{{2, 4, 6, 7}, 13, 13}, {8, 8, 8, 8}},
-        {{{3, 5, 14, 15}, 13, 5}, {8, 8, 8, 8}},
-        {{{0, 0, 6, 7}, 9, 9}, {0, 0, 8, 8}},
+        {{{0, 5, 7, 11, 1, 15, 1, 15}, 17, 5}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 6, 0, 14, 14, 14, 15, 5}, 22, 8}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 11}, 23, 16}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 6, 0, 15, 15, 12, 6}, 14, 8}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 7, 0, 0, 0, 0}, 9, 9}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 21, 21}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{3, 4, 5, 6, 0, 1, 7, 2}, 23, 23}, {2, 2, 2, 2, 1, 1, 2, 1}},
+        {{{2, 4, 6, 7}, 11, 11}, {8, 8, 8, 8}},
+        {{{3, 5, 14, 15}, 11, 4}, {8, 8, 8, 8}},
+        {{{0, 0, 6, 7}, 10, 10}, {0, 0, 8, 8}},
     };
-    lanes t[24];
+    static const product product_table[] = {
+        {{{0, 2, 4, 6, 8, 8, 8, 8}, 0, 4}, {{0, 2, 4, 6, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 1, 11, 1, 3, 1, 0}, 0, 1}, {{0, 0, 1, 4, 3, 2, 2, 14}, 5, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 8, 2, 13, 9, 9}, 5, 6}, {{2, 5, 6, 0, 2, 0, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 9, 1, 6, 2, 3, 2}, 0, 1}, {{2, 4, 6, 12, 1, 9, 3, 13}, 5, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 10, 4, 10, 12, 9, 12}, 0, 1}, {{3, 6, 4, 13, 7, 10, 7, 15}, 5, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 8, 8, 8, 10, 12, 14}, 5, 1}, {{0, 10, 11, 15, 0, 2, 4, 6}, 1, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 5, 11, 4, 4, 15, 0}, 5, 6}, {{1, 2, 3, 1, 4, 5, 5, 0}, 1, 1}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 4, 4}},
+        {{{6, 8, 12, 14, 5, 0, 0, 0}, 5, 6}, {{2, 11, 8, 15, 5, 0, 0, 1}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 3, 3}, 4, 4}},
+        {{{7, 9, 13, 10, 0, 0, 4, 0}, 5, 6}, {{4, 12, 13, 2, 1, 3, 6, 7}, 1, 0}, 0x4f, 0xb0, {{0, 0, 0, 0, 1, 2, 0, 4}, 4, 4}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 4, 4, 4, 4, 14}, 4, 1}, {{1, 3, 1, 7, 2, 3, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 1, 10, 8, 12, 12, 13}, 4, 1}, {{2, 5, 3, 1, 4, 1, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 9, 1, 14, 10, 12}, 4, 1}, {{3, 1, 2, 2, 5, 2, 4, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 12, 8, 2, 9, 2, 11}, 4, 1}, {{4, 2, 4, 3, 6, 4, 5, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 7, 13, 7, 8, 7, 10}, 6, 1}, {{5, 7, 5, 4, 1, 5, 3, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 2, 12, 2, 10, 8, 9}, 6, 1}, {{6, 4, 7, 5, 3, 6, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 0, 14, 0, 0, 0, 8}, 6, 1}, {{7, 6, 6, 6, 7, 7, 7, 7}, 0, 0}, 0x8b, 0x74, {{0, 0, 4, 0, 3, 2, 1, 0}, 4, 4}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 3, 3}, {{0, 1, 2, 3, 0, 1, 2, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 6, 10, 5, 8, 6, 10}, 4, 2}, {{1, 3, 1, 1, 5, 5, 5, 5}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 8, 8, 9, 6, 10, 8, 9}, 4, 2}, {{2, 1, 2, 2, 6, 6, 6, 6}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 10, 5, 11, 0, 6, 5, 15}, 4, 3}, {{2, 2, 11, 0, 2, 15, 15, 0}, 2, 3}, 0xef, 0x10, {{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}},
+        {{{4, 6, 0, 2, 0, 0, 0, 0}, 3, 3}, {{4, 6, 0, 2, 4, 5, 6, 7}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 3, 1, 0, 0, 14}, 7, 3}, {{5, 4, 1, 0, 1, 3, 1, 1}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 4, 11, 14, 9, 10, 10}, 7, 3}, {{6, 7, 2, 15, 15, 4, 4, 5}, 3, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 14, 1, 12}, 7, 3}, {{0, 0, 0, 0, 2, 2, 3, 3}, 3, 3}, 0xf0, 0, {{0}, 0, 0}},
+        {{{4, 4, 8, 0, 0, 10, 8, 8}, 3, 2}, {{6, 7, 8, 9, 8, 10, 10, 11}, 3, 2}, 0xe7, 0x18, {{0, 0, 0, 5, 5, 0, 0, 0}, 4, 4}},
+        {{{0, 14, 5, 0, 0, 0, 0, 0}, 7, 3}, {{5, 5, 10, 0, 11, 0, 9, 9}, 3, 2}, 0x07, 0xd0, {{0, 0, 0, 0, 6, 0, 6, 10}, 4, 2}},
+        {{{0, 0, 8, 0, 8, 9, 8, 8}, 3, 9}, {{2, 3, 12, 14, 13, 12, 14, 15}, 3, 8}, 0xf7, 0x08, {{0, 0, 0, 2, 0, 0, 0, 0}, 10, 10}},
+        {{{1, 1, 9, 0, 0, 0, 0, 0}, 3, 9}, {{7, 9, 10, 11, 12, 13, 14, 15}, 4, 11}, 0x07, 0xf8, {{0, 0, 0, 0, 1, 14, 15, 0}, 7, 8}},
+        {{{2, 3, 1, 0, 14, 15, 4, 9}, 8, 7}, {{0, 0, 0, 0, 0, 0, 11, 13}, 12, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 9, 9, 9, 9, 0, 0}, 12, 13}, {{6, 7, 12, 13, 14, 15, 2, 14}, 10, 8}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 9}, 8, 9}},
+        {{{0, 0, 0, 0, 12, 14, 15, 13}, 12, 14}, {{0, 1, 2, 3, 5, 5, 5, 8}, 14, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 14, 12, 13, 8, 9, 10, 11}, 17, 5}, {{1, 0, 0, 0, 0, 0, 0, 0}, 17, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 3, 4, 3, 4, 4, 12}, 17, 18}, {{6, 5, 7, 7, 3, 3, 1, 2}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 6, 4, 12, 4, 12, 13, 13}, 17, 18}, {{5, 3, 6, 4, 2, 0, 0, 1}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 12, 1, 6, 5, 2, 4, 5}, 5, 18}, {{4, 1, 6, 13, 5, 13, 14, 14}, 17, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 0, 4, 4, 6, 4}, 5, 5}, {{4, 5, 4, 7, 4, 5, 4, 7}, 16, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 0, 1, 6, 6, 5, 15}, 5, 6}, {{5, 13, 14, 14, 6, 14, 6, 8}, 17, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 12, 5, 13, 7, 12, 5, 13}, 17, 16}, {{2, 1, 3, 2, 7, 5, 7, 6}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 12, 1, 12, 4, 12, 5}, 6, 18}, {{0, 0, 9, 8, 11, 10, 13, 8}, 18, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 1, 3, 4, 5, 5, 8}, 6, 5}, {{1, 6, 2, 0, 0, 0, 2, 14}, 18, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 11, 2, 13, 5, 7, 6, 13}, 6, 10}, {{2, 7, 0, 7, 1, 2, 0, 15}, 18, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 8, 10, 4, 14, 12, 14}, 10, 6}, {{3, 8, 8, 10, 12, 8, 8, 10}, 18, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 10, 9, 0, 10, 6, 9, 0}, 17, 18}, {{3, 11, 11, 3, 14, 7, 15, 7}, 5, 6}, 0x77, 0x88, {{0, 0, 0, 4, 0, 0, 0, 4}, 16, 16}},
+        {{{3, 11, 9, 1, 6, 6, 4, 5}, 6, 5}, {{0, 1, 1, 8, 10, 8, 8, 8}, 20, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 3, 5, 5, 5, 7}, 6, 6}, {{2, 0, 0, 4, 3, 4, 2, 4}, 17, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 2, 6, 4, 6, 3, 12}, 17, 18}, {{1, 3, 1, 7, 4, 3, 7, 4}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 3, 12, 5, 13, 4, 13}, 17, 18}, {{0, 1, 3, 0, 1, 4, 6, 6}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 5, 5}, {{2, 3, 4, 5, 2, 3, 4, 5}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 10, 9, 1, 13, 14, 13}, 19, 5}, {{3, 2, 2, 4, 3, 2, 2, 4}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 13, 2, 6, 6, 5, 6}, 5, 19}, {{1, 12, 11, 11, 1, 12, 1, 11}, 20, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 13, 4, 13, 6, 14, 14, 14}, 17, 18}, {{4, 0, 2, 2, 2, 2, 0, 1}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 12, 12, 12, 8, 8, 10, 8}, 20, 6}, {{4, 14, 4, 5, 4, 5, 4, 7}, 16, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 5, 12, 7, 12, 6, 13}, 17, 16}, {{5, 5, 5, 5, 3, 1, 1, 2}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 12, 6, 0, 0, 0, 5, 12}, 17, 16}, {{6, 6, 6, 6, 10, 10, 3, 3}, 6, 20}, 0xd7, 0x28, {{0, 0, 0, 6, 0, 4, 0, 0}, 18, 18}},
+        {{{4, 15, 15, 2, 4, 0, 3, 2}, 10, 6}, {{5, 9, 10, 11, 12, 13, 14, 15}, 19, 21}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 1, 0, 0}, 20, 20}},
+        {{{4, 6, 7, 12, 12, 12, 13, 7}, 14, 8}, {{3, 3, 4, 10, 14, 15, 15, 3}, 20, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 12, 2, 0, 0, 4, 0, 0}, 17, 14}, {{0, 5, 3, 12, 13, 13, 15, 3}, 22, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 8, 0, 0, 0, 0, 0}, 14, 15}, {{4, 6, 3, 11, 10, 12, 14, 9}, 20, 7}, 0x07, 0xf8, {{0, 0, 0, 5, 5, 5, 6, 10}, 8, 17}},
+        {{{5, 7, 12, 0, 0, 0, 0, 12}, 20, 14}, {{3, 12, 3, 2, 12, 13, 13, 2}, 16, 18}, 0x87, 0x78, {{0, 0, 0, 5, 12, 12, 13, 0}, 7, 9}},
+        {{{0, 11, 0, 0, 0, 0, 0, 0}, 15, 16}, {{6, 9, 0, 11, 12, 13, 14, 15}, 20, 5}, 0x83, 0x7c, {{0, 0, 1, 4, 7, 2, 2, 0}, 7, 7}},
+        {{{1, 8, 0, 10, 0, 8, 0, 0}, 22, 17}, {{2, 0, 0, 13, 14, 14, 14, 1}, 22, 9}, 0x2b, 0xd4, {{0, 0, 5, 0, 5, 0, 4, 15}, 18, 20}},
+        {{{7, 11, 7, 0, 0, 0, 0, 8}, 20, 22}, {{0, 3, 14, 4, 4, 2, 14, 14}, 17, 19}, 0x87, 0x78, {{0, 0, 0, 6, 7, 7, 4, 0}, 9, 9}},
+        {{{4, 2, 8, 0, 12, 11, 0, 0}, 22, 7}, {{3, 7, 10, 11, 12, 13, 14, 15}, 22, 6}, 0x37, 0xc8, {{0, 0, 0, 3, 0, 0, 14, 15}, 17, 23}},
+    };
+    lanes t[18];
     const lanes *const v[] = {
-        f+0, f+1, T+1, T+0, t+1, t+2, t+0, t+4, t+5, t+3, t+6, t+7, t+8, t+9, &constants_3, P+0, t+10, t+12, t+13, t+11,
-        t+17, t+18, t+14, t+15, t+16, t+19, t+20, t+21, t+22, t+23
+        f+0, f+1, T+1, T+0, t+2, t+0, t+1, t+3, t+4, t+5, t+6, t+7, &constants_6, P+0, t+8, t+9, t+10, t+11, t+12, t+13,
+        t+14, t+17, t+15, t+16
     };
-    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 1, 1, p_times_0, 0x00);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
     combine(t + 2, v, summand_table + 2, 2, p_times_0, 0x00);
     combine(t + 3, v, summand_table + 4, 1, p_times_0, 0x00);
-    gather(t + 4, v, summand_table + 5, 1);
-    gather(t + 5, v, summand_table + 6, 1);
-    products(t + 5, v, product_table + 0, 9, 1);
-    gather(t + 4, v, summand_table + 7, 1);
-    products(t + 4, v, product_table + 9, 8, 1);
-    gather(t + 1, v, summand_table + 8, 1);
-    products(t + 1, v, product_table + 17, 4, 1);
-    products(t + 0, v, product_table + 21, 4, 1);
-    gather(t + 6, v, summand_table + 9, 1);
-    gather(t + 7, v, summand_table + 10, 2);
-    products(t + 7, v, product_table + 25, 2, 1);
-    combine(t + 3, v, summand_table + 12, 2, p_times_0, 0x00);
-    gather(t + 6, v, summand_table + 14, 1);
-    gather(t + 8, v, summand_table + 15, 1);
-    gather(t + 9, v, summand_table + 16, 1);
-    products(t + 9, v, product_table + 27, 2, 0);
+    products(t + 0, v, product_table + 0, 9, 1);
+    products(t + 1, v, product_table + 9, 8, 1);
+    products(t + 4, v, product_table + 17, 4, 1);
+    products(t + 5, v, product_table + 21, 4, 1);
+    products(t + 3, v, product_table + 25, 2, 1);
+    combine(t + 6, v, summand_table + 5, 2, p_times_0, 0x00);
+    gather(t + 7, v, summand_table + 7, 1);
+    products(t + 7, v, product_table + 27, 2, 0);
     products(t + 2, v, product_table + 29, 1, 0);
-    gather(t + 8, v, summand_table + 17, 2);
-    products(t + 3, v, product_table + 30, 1, 1);
-    combine(t + 8, v, summand_table + 19, 3, p_times_16, 0x2f);
-    combine(t + 6, v, summand_table + 22, 2, p_times_0, 0x00);
+    products(t + 6, v, product_table + 30, 1, 1);
+    combine(t + 8, v, summand_table + 8, 3, p_times_16, 0x2f);
+    combine(t + 9, v, summand_table + 11, 2, p_times_0, 0x00);
     products(t + 10, v, product_table + 31, 1, 1);
-    combine(t + 11, v, summand_table + 24, 3, p_times_32, 0x1d);
-    combine(t + 12, v, summand_table + 27, 3, p_times_16, 0x30);
-    combine(t + 13, v, summand_table + 30, 3, p_times_8, 0x40);
-    combine(t + 14, v, summand_table + 33, 3, p_times_32, 0x01);
-    combine(t + 15, v, summand_table + 36, 3, p_times_32, 0x92);
-    combine(t + 7, v, summand_table + 39, 2, p_times_16, 0xfc);
-    combine(t + 16, v, summand_table + 41, 1, p_times_4, 0x01);
-    gather(t + 17, v, summand_table + 42, 1);
-    gather(t + 18, v, summand_table + 43, 2);
+    combine_twice(t + 11, t + 12, v, summand_table + 13, 3, p_times_32, 0x1d, p_times_16, 0x30);
+    combine_twice(t + 13, t + 14, v, summand_table + 19, 3, p_times_8, 0x40, p_times_32, 0x01);
+    combine(t + 15, v, summand_table + 25, 3, p_times_32, 0x92);
+    combine(t + 3, v, summand_table + 28, 2, p_times_16, 0xfc);
+    combine(t + 16, v, summand_table + 30, 1, p_times_4, 0x01);
     products(out0 + 1, v, product_table + 32, 12, 1);
-    gather(t + 18, v, summand_table + 45, 1);
-    gather(t + 17, v, summand_table + 46, 1);
+    gather(t + 17, v, summand_table + 31, 1);
     products(t + 17, v, product_table + 44, 12, 0);
-    gather(t + 18, v, summand_table + 47, 1);
-    gather(t + 5, v, summand_table + 48, 1);
-    gather(t + 4, v, summand_table + 49, 1);
-    gather(t + 16, v, summand_table + 50, 2);
-    gather(t + 19, v, summand_table + 52, 2);
-    gather(t + 20, v, summand_table + 54, 1);
-    gather(t + 21, v, summand_table + 55, 1);
-    gather(t + 22, v, summand_table + 56, 2);
-    gather(t + 23, v, summand_table + 58, 2);
-    gather(t + 13, v, summand_table + 60, 2);
-    products(t + 13, v, product_table + 56, 8, 0);
-    combine(out0 + 0, v, summand_table + 62, 1, p_times_0, 0x00);
-    combine(out1 + 0, v, summand_table + 63, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 1, v, summand_table + 64, 3, p_times_0, 0x00);
+    gather(t + 0, v, summand_table + 32, 1);
+    gather(t + 16, v, summand_table + 33, 1);
+    gather(t + 1, v, summand_table + 34, 2);
+    products(t + 16, v, product_table + 56, 8, 0);
+    combine_twice(out0 + 0, out1 + 0, v, summand_table + 36, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_reduced(out1 + 1, v, summand_table + 38, 3, p_times_0, 0x00);
 }
 
 /* f times the line through T and Q, and T + Q.
- * Cost in vectors: products 51, reductions 10, combinations 11, moves 8. */
+ * Cost in vectors: products 51, reductions 10, combinations 12, moves 6. */
 static NOINLINE void miller_add(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 1, 1, 1, 1, 1, 1}, 2, 2}, {{0, 1, 1, 10, 3, 12, 4, 14}, 3, 0}, 0xff},
-        {{{2, 1, 2, 2, 2, 2, 2, 2}, 2, 2}, {{1, 8, 8, 9, 4, 14, 12, 13}, 3, 0}, 0xff},
-        {{{2, 2, 11, 0, 6, 11, 11, 4}, 0, 2}, {{2, 10, 0, 11, 2, 4, 3, 11}, 3, 2}, 0xff},
-        {{{4, 4, 4, 4, 0, 0, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{5, 7, 5, 5, 1, 1, 1, 1}, 1, 1}, {{0, 1, 1, 10, 3, 12, 4, 14}, 3, 0}, 0xff},
-        {{{6, 5, 6, 6, 2, 2, 2, 2}, 1, 1}, {{1, 8, 8, 9, 4, 14, 12, 13}, 3, 0}, 0xff},
-        {{{2, 2, 15, 0, 6, 11, 11, 4}, 0, 1}, {{5, 14, 0, 15, 6, 4, 3, 11}, 3, 1}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 1, 1, 5, 5, 5, 5}, 1, 1}, {{0, 1, 1, 10, 3, 12, 4, 14}, 3, 0}, 0xff},
-        {{{2, 1, 2, 2, 6, 6, 6, 6}, 1, 1}, {{1, 8, 8, 9, 4, 14, 12, 13}, 3, 0}, 0xff},
-        {{{2, 2, 11, 0, 6, 15, 15, 4}, 0, 1}, {{6, 10, 0, 11, 5, 4, 3, 15}, 3, 1}, 0xff},
-        {{{2, 3, 1, 0}, 2, 2}, {{0, 0, 0, 0}, 4, 4}, 0x0f},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 7, 7}, {{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, 0xff},
-        {{{1, 1, 1, 1, 0, 0, 0, 0}, 8, 8}, {{0, 1, 2, 3, 4, 5, 6, 7}, 9, 9}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 11, 11}, {{0, 1, 2, 3, 0, 1, 2, 3}, 9, 9}, 0xff},
-        {{{1, 3, 1, 1, 5, 5, 5, 5}, 11, 11}, {{0, 1, 1, 10, 0, 8, 1, 10}, 13, 9}, 0xff},
-        {{{2, 1, 2, 2, 6, 6, 6, 6}, 11, 11}, {{1, 8, 8, 9, 1, 10, 8, 9}, 13, 9}, 0xff},
-        {{{2, 2, 11, 0, 6, 15, 15, 0}, 9, 11}, {{2, 10, 0, 11, 7, 1, 0, 15}, 13, 11}, 0xff},
-        {{{0, 1, 0, 1, 4, 5, 4, 5}, 12, 12}, {{3, 3, 6, 6, 3, 3, 6, 6}, 13, 13}, 0xff},
-        {{{1, 2, 1, 3, 5, 6, 5, 7}, 12, 12}, {{4, 6, 5, 3, 4, 6, 5, 3}, 13, 13}, 0xff},
-        {{{2, 3, 2, 0, 1, 3, 1, 4}, 12, 12}, {{5, 5, 3, 13, 10, 8, 8, 13}, 13, 14}, 0xff},
-        {{{6, 8, 11, 10, 10, 12, 11, 14}, 13, 12}, {{7, 12, 4, 12, 8, 12, 10, 12}, 13, 14}, 0xff},
-        {{{4, 5, 5, 7, 10, 0, 0, 0}, 12, 9}, {{0, 0, 2, 0, 6, 13, 14, 15}, 14, 9}, 0xff},
-        {{{6, 6, 4, 5, 4, 4, 4, 6}, 9, 9}, {{1, 12, 12, 12, 8, 9, 10, 9}, 14, 12}, 0xff},
-        {{{3, 14, 3, 13, 14, 10, 14, 10}, 14, 12}, {{4, 4, 6, 4, 13, 6, 11, 5}, 9, 13}, 0xff},
-        {{{6, 7, 6, 6, 14, 7, 7, 3}, 12, 13}, {{2, 2, 0, 11, 3, 13, 14, 15}, 14, 6}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 11, 11}, {{4, 5, 6, 7, 4, 5, 6, 7}, 9, 9}, 0xff},
-        {{{1, 3, 1, 4, 5, 0, 0, 0}, 11, 11}, {{2, 0, 0, 5, 2, 5, 4, 7}, 14, 14}, 0xff},
-        {{{2, 4, 3, 6, 6, 2, 5, 1}, 11, 11}, {{0, 4, 2, 4, 0, 4, 0, 4}, 14, 14}, 0xff},
-        {{{6, 4, 4, 6, 8, 9, 9, 11}, 9, 11}, {{2, 9, 10, 9, 6, 6, 3, 6}, 13, 11}, 0xff},
-        {{{4, 5, 4, 5, 1, 3, 2, 2}, 11, 11}, {{3, 3, 6, 6, 5, 3, 6, 13}, 13, 14}, 0xff},
-        {{{5, 6, 5, 7, 2, 5, 3, 5}, 11, 11}, {{4, 6, 5, 3, 3, 12, 5, 14}, 13, 9}, 0xff},
-        {{{6, 7, 6, 2, 3, 6, 6, 6}, 11, 11}, {{5, 5, 3, 13, 4, 14, 12, 13}, 13, 9}, 0xff},
-        {{{6, 1, 1, 11, 14, 9, 10, 11}, 13, 9}, {{6, 11, 9, 8, 6, 12, 12, 12}, 14, 12}, 0xff},
-        {{{0, 0, 0, 1, 4, 5, 6, 5}, 12, 12}, {{0, 1, 2, 2, 0, 0, 0, 2}, 9, 9}, 0xff},
-        {{{1, 1, 2, 2, 5, 6, 5, 6}, 12, 12}, {{0, 8, 8, 9, 0, 10, 1, 9}, 13, 9}, 0xff},
-        {{{2, 2, 3, 3, 6, 7, 7, 7}, 12, 12}, {{1, 10, 0, 8, 1, 1, 0, 8}, 13, 9}, 0xff},
-        {{{2, 6, 15, 4, 2, 15, 15, 4}, 9, 11}, {{7, 9, 4, 11, 12, 13, 14, 15}, 13, 3}, 0xff},
-        {{{4, 5, 4, 5, 4, 5, 6, 9}, 7, 5}, {{0, 0, 4, 4, 13, 13, 13, 6}, 17, 10}, 0xff},
-        {{{7, 1, 1, 7, 6, 6, 6, 12}, 17, 7}, {{0, 5, 7, 3, 10, 11, 13, 15}, 15, 16}, 0xff},
-        {{{1, 6, 3, 6, 11, 13, 10, 11}, 15, 16}, {{2, 7, 13, 5, 0, 3, 3, 3}, 15, 17}, 0xff},
-        {{{6, 6, 5, 12, 6, 4, 4, 5}, 7, 10}, {{3, 4, 3, 5, 8, 14, 9, 9}, 17, 16}, 0xff},
-        {{{7, 8, 6, 9, 7, 6, 5, 6}, 7, 10}, {{4, 5, 0, 6, 9, 9, 8, 14}, 17, 16}, 0xff},
-        {{{1, 7, 7, 8, 14, 8, 8, 8}, 17, 10}, {{2, 6, 10, 11, 12, 13, 14, 15}, 17, 3}, 0xff},
-        {{{3, 1, 1, 14, 3, 15, 15, 15}, 15, 7}, {{4, 3, 10, 11, 12, 13, 14, 15}, 15, 13}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 17, 14}, {{6, 9, 10, 11, 12, 13, 14, 15}, 17, 9}, 0xff},
-        {{{5, 1, 7, 5, 5, 9, 5, 7}, 17, 15}, {{0, 3, 0, 14, 6, 0, 7, 6}, 5, 10}, 0xff},
-        {{{7, 9, 1, 14, 7, 1, 1, 14}, 17, 15}, {{6, 7, 2, 4, 7, 4, 5, 2}, 16, 16}, 0xff},
-        {{{1, 10, 1, 10, 1, 10, 12, 6}, 10, 5}, {{1, 2, 7, 3, 6, 5, 3, 9}, 16, 15}, 0xff},
-        {{{4, 5, 4, 6, 4, 3, 0, 2}, 5, 5}, {{4, 5, 5, 11, 2, 13, 14, 15}, 16, 9}, 0xff},
-    };
     static const summand summand_table[] = {
-        {{{1, 3, 0, 5, 7, 15, 11}, 0, 1}, {2, 2, 0, 2, 2, 2, 2}},
-        {{{0, 0, 3, 0, 0, 0, 0}, 2, 2}, {0, 0, 2, 0, 0, 0, 0}},
-        {{{2, 3, 1, 0, 10, 11, 9, 8}, 1, 3}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 3, 1, 0, 10, 11, 9, 8}, 5, 6}, {1, 1, 1, 1, -2, -1, -2, -2}},
+        {{{1, 3, 11, 5, 7, 15, 0}, 0, 1}, {2, 2, 2, 2, 2, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3}, 2, 2}, {0, 0, 0, 0, 0, 0, 2}},
+        {{{2, 3, 1, 0, 10, 11, 9, 8}, 1, 5}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{2, 3, 1, 0, 10, 11, 9, 8}, 3, 6}, {1, 1, 1, 1, -2, -1, -2, -2}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 5, 5}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{1, 3, 0, 11, 10, 9, 8, 0}, 9, 10}, {2, 2, 0, 2, 2, 2, 1, 0}},
-        {{{0, 0, 3, 15, 14, 13, 12, 0}, 11, 10}, {0, 0, 2, -2, -2, -2, -1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 2}},
-        {{{0, 5, 0, 7, 10, 9, 0, 11}, 12, 10}, {0, 2, 0, 2, 1, 1, 0, 1}},
-        {{{7, 0, 5, 0, 14, 13, 0, 15}, 9, 10}, {2, 0, 2, 0, -1, -1, 0, -1}},
-        {{{0, 0, 0, 0, 0, 0, 7, 0}, 11, 11}, {0, 0, 0, 0, 0, 0, 2, 0}},
-        {{{4, 5, 0, 7, 6, 8, 0, 9}, 1, 10}, {-2, 1, 0, -4, -2, 1, 0, 1}},
-        {{{4, 5, 13, 7, 6, 0, 8, 0}, 5, 7}, {-2, 1, -4, -4, -2, 0, -2, 0}},
-        {{{0, 0, 0, 0, 0, 4, 12, 5}, 10, 3}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{1, 10, 3, 2, 11, 4, 0, 7}, 7, 10}, {-4, 1, -2, -2, 2, -2, 0, -2}},
-        {{{5, 0, 7, 6, 0, 0, 15, 0}, 3, 1}, {2, 0, 2, 1, 0, 0, 1, 0}},
-        {{{0, 6, 0, 0, 7, 0, 15, 0}, 10, 5}, {0, 1, 0, 0, 2, 0, 1, 0}},
-        {{{5, 0, 13, 12, 7, 0, 1, 0}, 3, 1}, {1, 0, -2, -1, 1, 6, 3, 0}},
-        {{{1, 0, 13, 12, 3, 0, 0, 5}, 7, 5}, {-2, 0, -2, -1, -1, 0, 0, 4}},
-        {{{0, 3, 0, 0, 0, 8, 9, 0}, 10, 6}, {0, 1, 0, 0, 0, 4, 2, 0}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 10, 10}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{3, 2, 4, 5, 7, 6, 1, 3}, 3, 3}, {12, 6, 1, 1, 2, 1, 6, 6}},
-        {{{3, 2, 8, 9, 11, 10, 1, 3}, 6, 7}, {4, 4, 2, 2, 2, 2, 4, 2}},
-        {{{0, 7, 12, 5, 14, 15, 2, 3}, 3, 1}, {3, 1, 1, 2, 1, 2, 3, 3}},
-        {{{0, 0, 12, 0, 14, 15, 2, 3}, 6, 5}, {2, 0, 1, 0, 1, 2, 2, 1}},
-        {{{0, 3, 0, 1, 0, 0, 0, 0}, 7, 7}, {0, 1, 0, 4, 0, 0, 0, 0}},
-        {{{0, 0, 0, 6, 0, 13, 12, 4}, 9, 13}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 2, 0, 3, 11, 8, 10, 7}, 11, 14}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 1, 0, 10, 12, 13}, 15, 16}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 0, 0, 0}, 10, 10}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 6, 0, 12, 15, 14, 0}, 17, 16}, {0, 0, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 2, 0, 0, 0, 8}, 10, 5}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 1, 1, 3, 13, 4, 11, 4}, 10, 16}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 0, 0, 2, 12, 2, 10}, 15, 16}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 0, 0, 0, 0}, 7, 7}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 6, 9, 0}, 15, 10}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 4, 6}, 9, 9}, {1, 1, 1, 1}},
-        {{{1, 3, 5, 7}, 9, 9}, {1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 3, 3}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{1, 3, 0, 11, 10, 9, 8, 0}, 9, 10}, {2, 2, 0, -2, -2, -2, 1, 0}},
+        {{{0, 0, 3, 15, 14, 13, 12, 0}, 11, 10}, {0, 0, 2, 2, 2, 2, -1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, -2}},
+        {{{7, 6, 5, 0, 10, 8, 9, 0}, 9, 10}, {2, 2, 2, 0, -1, -1, -1, 0}},
+        {{{0, 0, 0, 0, 6, 4, 5, 15}, 10, 11}, {0, 0, 0, 0, 1, 1, 1, 2}},
+        {{{0, 0, 0, 7, 0, 0, 0, 0}, 12, 12}, {0, 0, 0, 2, 0, 0, 0, 0}},
+        {{{0, 7, 0, 0, 0, 12, 13, 0}, 11, 1}, {0, -2, 0, 0, -1, -2, 1, 0}},
+        {{{7, 0, 3, 11, 0, 0, 0, 0}, 12, 10}, {-2, 0, 2, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 7, 0, 12, 13, 0}, 10, 3}, {0, 0, 0, -1, 0, -2, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, -4}},
+        {{{0, 0, 0, 12, 1, 13, 2, 15}, 10, 5}, {0, 0, 1, 1, 1, 2, 1, 2}},
+        {{{7, 6, 12, 0, 13, 0, 14, 0}, 1, 10}, {-4, -2, 1, 0, 1, 0, 1, 0}},
+        {{{7, 6, 0, 8, 0, 9, 0, 11}, 3, 7}, {-4, -2, 0, -2, 0, -4, 0, -2}},
+        {{{2, 0, 4, 15, 7, 1, 0, 13}, 7, 1}, {-2, 0, -2, 1, -2, -2, 0, -2}},
+        {{{6, 11, 0, 0, 0, 5, 11, 0}, 5, 10}, {1, 2, 0, 0, 0, 1, 1, 0}},
+        {{{0, 7, 0, 15, 0, 0, 7, 13}, 10, 3}, {0, 2, 0, 1, 0, 0, 1, -2}},
+        {{{4, 15, 8, 9, 0, 11, 10, 12}, 1, 5}, {-1, 1, 6, 3, 0, 12, 6, 1}},
+        {{{0, 3, 8, 9, 5, 11, 10, 0}, 7, 6}, {0, -1, 4, 2, 4, 4, 4, 2}},
+        {{{4, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{5, 7, 6, 1, 3, 0, 7, 12}, 5, 1}, {1, 2, 1, 6, 6, 3, 1, 1}},
+        {{{1, 3, 2, 9, 11, 8, 3, 0}, 7, 6}, {2, 2, 2, 4, 2, 2, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 3, 3}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{5, 14, 15, 2, 3}, 5, 1}, {2, 1, 2, 3, 3}},
+        {{{0, 6, 7, 10, 11}, 3, 6}, {0, 1, 2, 2, 1}},
+        {{{1, 0, 0, 0, 0}, 7, 7}, {4, 0, 0, 0, 0}},
+        {{{0, 0, 7, 0, 14, 0, 8, 0}, 12, 13}, {0, 0, 1, 0, 1, 0, 1, 0}},
+        {{{0, 2, 0, 8, 7, 7, 7, 0}, 11, 9}, {0, 1, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 13, 6, 14, 5, 14, 15}, 10, 7}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 6, 0, 7, 14, 9, 0, 0}, 10, 16}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 9, 0, 0, 10, 0}, 6, 17}, {0, 1, 0, 1, 1, 0, 1, 0}},
+        {{{0, 2, 4, 6}, 13, 13}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 13, 13}, {1, 1, 1, 1}},
     };
-    lanes t[11];
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 3, 12, 4, 14}, 3, 0}, {{1, 3, 1, 1, 5, 5, 5, 5}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 4, 14, 12, 13}, 3, 0}, {{2, 1, 2, 2, 6, 6, 6, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 11, 0, 6, 15, 15, 4}, 0, 1}, {{2, 10, 0, 11, 5, 4, 3, 15}, 3, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 1, 1}, {{4, 5, 6, 7, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 4, 14, 0, 8, 1, 10}, 3, 0}, {{1, 3, 1, 1, 5, 5, 5, 5}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 12, 12, 13, 1, 10, 8, 9}, 3, 0}, {{2, 1, 2, 2, 6, 6, 6, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 11, 4, 2, 15, 15, 0}, 0, 1}, {{2, 10, 3, 11, 5, 1, 0, 15}, 3, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 3, 12, 4, 14}, 3, 0}, {{1, 3, 1, 1, 1, 1, 1, 1}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 4, 14, 12, 13}, 3, 0}, {{2, 1, 2, 2, 2, 2, 2, 2}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 11, 0, 6, 11, 11, 4}, 0, 2}, {{6, 10, 0, 11, 6, 4, 3, 11}, 3, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 1, 0}, 2, 2}, {{0, 0, 0, 0}, 4, 4}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 7, 7}, {{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 1, 0, 0, 0, 0}, 8, 8}, {{0, 1, 2, 3, 4, 5, 6, 7}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 11, 11}, {{0, 1, 2, 3, 0, 1, 2, 3}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 1, 11, 5, 7, 5, 15}, 11, 12}, {{0, 1, 1, 3, 0, 1, 1, 3}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 9, 3, 1, 6, 5, 6, 5}, 11, 12}, {{1, 3, 0, 10, 1, 8, 8, 10}, 13, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 11, 9, 1, 12, 2, 13, 1}, 9, 12}, {{2, 5, 5, 10, 3, 14, 5, 14}, 13, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 13, 14, 10, 8, 8, 14}, 13, 14}, {{0, 0, 0, 0, 1, 3, 1, 4}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 13, 3, 13, 8, 12, 10, 13}, 13, 14}, {{1, 2, 2, 1, 2, 4, 3, 5}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 14, 4, 13, 12, 13, 14, 15}, 13, 9}, {{2, 4, 3, 4, 0, 0, 0, 0}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 10, 11, 7, 5, 5, 15}, 14, 11}, {{4, 8, 8, 8, 10, 6, 4, 8}, 12, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 4, 5, 3, 1, 2, 1}, 12, 11}, {{1, 10, 12, 12, 1, 12, 12, 14}, 14, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 13, 13, 10, 13, 13, 14, 14}, 13, 12}, {{7, 8, 10, 12, 4, 3, 3, 12}, 13, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 0, 13, 13, 12, 0}, 14, 13}, {{6, 7, 6, 7, 6, 7, 7, 2}, 12, 12}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 9, 9}},
+        {{{3, 14, 1, 14, 0, 10, 0, 11}, 14, 12}, {{4, 4, 10, 6, 12, 6, 14, 4}, 9, 3}, 0xaf, 0x50, {{0, 0, 0, 0, 0, 0, 15, 0}, 15, 11}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 11, 11}, {{4, 5, 6, 7, 4, 5, 6, 7}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 1, 4, 0, 0, 0, 1}, 11, 11}, {{2, 0, 0, 6, 5, 6, 4, 4}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 3, 5, 5, 1, 2, 2}, 11, 11}, {{0, 4, 2, 5, 2, 5, 5, 6}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 6, 4, 6, 6, 2, 5, 3}, 11, 11}, {{1, 5, 5, 4, 0, 4, 0, 5}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 5, 3, 5, 3, 3, 14}, 13, 9}, {{4, 5, 5, 7, 1, 3, 1, 5}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 3, 14, 3, 12, 5, 13}, 13, 9}, {{5, 7, 6, 1, 2, 5, 3, 6}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 7, 2, 3, 6, 6, 7}, 11, 12}, {{5, 1, 4, 13, 4, 14, 12, 12}, 13, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 10, 11, 4, 4, 4, 4}, 12, 11}, {{0, 4, 4, 4, 0, 1, 2, 3}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 0, 0, 11, 5, 6, 5}, 12, 14}, {{0, 9, 10, 11, 10, 8, 8, 10}, 13, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 1, 10, 0, 10, 1, 9}, 13, 9}, {{2, 1, 1, 1, 5, 6, 5, 6}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 10, 10, 14, 15, 15, 15}, 15, 12}, {{6, 10, 8, 9, 1, 1, 0, 8}, 13, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 11, 11, 0, 0, 0, 0}, 9, 12}, {{2, 9, 10, 11, 12, 13, 14, 4}, 15, 5}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 0, 2, 11}, 14, 15}},
+        {{{0, 14, 14, 3, 0, 0, 5, 5}, 10, 15}, {{1, 2, 4, 2, 9, 10, 9, 10}, 10, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 4, 5, 15, 4, 7, 4}, 7, 16}, {{0, 1, 1, 1, 3, 11, 11, 12}, 18, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 5, 8, 10, 10, 14, 14}, 15, 16}, {{4, 5, 6, 7, 4, 5, 4, 5}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 12, 8, 8, 0, 0, 0, 0}, 7, 10}, {{1, 11, 2, 4, 5, 3, 3, 3}, 18, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 2, 6}, 17, 17}},
+        {{{3, 13, 14, 13, 0, 0, 0, 0}, 18, 10}, {{2, 2, 5, 6, 7, 15, 7, 14}, 18, 7}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 4, 0, 3}, 17, 17}},
+        {{{4, 4, 4, 9, 11, 0, 0, 9}, 18, 16}, {{5, 3, 7, 2, 12, 14, 13, 15}, 18, 16}, 0x9f, 0x60, {{0, 0, 0, 0, 0, 6, 5, 0}, 7, 7}},
+        {{{6, 14, 8, 11, 0, 0, 0, 0}, 15, 18}, {{7, 9, 10, 11, 12, 13, 14, 15}, 15, 5}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 7, 2, 13}, 16, 17}},
+        {{{7, 7, 3, 14, 15, 0, 0, 0}, 18, 7}, {{6, 9, 6, 11, 12, 13, 14, 15}, 18, 13}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 15, 0}, 17, 16}},
+        {{{2, 4, 4, 14, 4, 6, 14, 2}, 18, 10}, {{5, 3, 5, 4, 4, 5, 5, 12}, 17, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 14, 2, 3, 10, 12, 0}, 17, 18}, {{1, 2, 3, 1, 14, 3, 3, 1}, 6, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 15, 2, 0, 0, 0, 6, 0}, 18, 16}, {{4, 7, 11, 0, 2, 1, 11, 6}, 17, 16}, 0x47, 0xb8, {{0, 0, 0, 7, 7, 14, 0, 7}, 17, 15}},
+        {{{6, 14, 14, 3, 3, 0, 14, 3}, 10, 15}, {{6, 9, 7, 11, 12, 7, 14, 7}, 16, 13}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 1, 0, 0}, 6, 6}},
+    };
+    lanes t[12];
     const lanes *const v[] = {
-        Q+0, T+0, T+1, t+0, &constants_3, t+1, t+3, t+4, P+0, t+5, t+2, f+0, f+1, t+6, t+7, t+9, t+10, t+8
+        Q+0, T+0, T+1, t+0, &constants_6, t+1, t+3, t+4, P+0, t+5, t+2, f+0, f+1, t+6, t+7, t+8, t+10, t+11, t+9
     };
     combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
     products(t + 1, v, product_table + 0, 4, 0);
     products(t + 2, v, product_table + 4, 4, 0);
     products(t + 0, v, product_table + 8, 4, 0);
     products(t + 3, v, product_table + 12, 1, 0);
-    combine(t + 4, v, summand_table + 2, 2, p_times_8, 0xf0);
-    combine(t + 5, v, summand_table + 4, 2, p_times_16, 0xff);
+    combine_twice(t + 4, t + 5, v, summand_table + 2, 2, p_times_8, 0xf0, p_times_16, 0xff);
     products(t + 4, v, product_table + 13, 1, 1);
     products(t + 5, v, product_table + 14, 1, 1);
-    combine(t + 6, v, summand_table + 6, 3, p_times_8, 0x78);
-    combine(t + 7, v, summand_table + 9, 3, p_times_4, 0xb0);
-    combine(t + 8, v, summand_table + 12, 3, p_times_128, 0x5d);
-    combine(t + 9, v, summand_table + 15, 3, p_times_16, 0xad);
-    combine(t + 2, v, summand_table + 18, 4, p_times_64, 0x1d);
-    combine(t + 10, v, summand_table + 22, 2, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 24, 3, p_times_0, 0x00);
-    gather(t + 3, v, summand_table + 27, 1);
-    products(t + 3, v, product_table + 15, 12, 1);
-    gather(t + 0, v, summand_table + 28, 1);
+    combine_twice(t + 6, t + 7, v, summand_table + 6, 3, p_times_32, 0xf8, p_times_4, 0x70);
+    combine(t + 8, v, summand_table + 12, 4, p_times_64, 0xbb);
+    combine_twice(t + 9, t + 2, v, summand_table + 16, 3, p_times_128, 0xab, p_times_64, 0xb5);
+    combine_twice(t + 10, t + 11, v, summand_table + 22, 3, p_times_32, 0x03, p_times_0, 0x00);
+    combine(t + 3, v, summand_table + 28, 3, p_times_0, 0x00);
+    gather(t + 0, v, summand_table + 31, 1);
+    products(t + 0, v, product_table + 15, 12, 1);
+    gather(t + 1, v, summand_table + 32, 2);
     products(out0 + 1, v, product_table + 27, 12, 1);
-    gather(t + 0, v, summand_table + 29, 2);
-    gather(t + 6, v, summand_table + 31, 2);
-    gather(t + 7, v, summand_table + 33, 1);
-    gather(t + 5, v, summand_table + 34, 2);
+    gather(t + 1, v, summand_table + 34, 1);
+    gather(t + 6, v, summand_table + 35, 1);
     products(out1 + 0, v, product_table + 39, 8, 1);
-    gather(t + 5, v, summand_table + 36, 2);
-    products(t + 5, v, product_table + 47, 4, 0);
-    combine(out1 + 1, v, summand_table + 38, 2, p_times_0, 0x00);
-    copy(out0 + 0, t + 3);
+    gather(t + 6, v, summand_table + 36, 1);
+    products(t + 6, v, product_table + 47, 4, 0);
+    combine(out1 + 1, v, summand_table + 37, 2, p_times_0, 0x00);
+    copy(out0 + 0, t + 0);
 }
 
 /* The pairing before its final exponentiation, by Miller's algorithm. */
@@ -2198,106 +2797,8 @@ static NOINLINE void miller_loop(lanes *out, const lanes *P, const lanes *Q) {
     memmove(out, t1, 2 * sizeof *out);
 }
 
-/* Cost in vectors: products 96, reductions 17, combinations 52, moves 101, inversions 1. */
+/* Cost in vectors: products 96, reductions 17, combinations 52, moves 52, inversions 1. */
 static NOINLINE void fp16_inverse(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{1, 2, 3, 2, 2, 0, 0, 0}, 0, 0}, {{0, 0, 10, 1, 1, 13, 14, 15}, 11, 12}, 0xff},
-        {{{0, 4, 4, 0, 0, 11, 13, 1}, 0, 3}, {{0, 4, 4, 11, 12, 1, 1, 15}, 0, 13}, 0xff},
-        {{{3, 11, 8, 14, 9, 1, 1, 1}, 1, 0}, {{0, 1, 7, 3, 11, 12, 14, 15}, 2, 7}, 0xff},
-        {{{2, 5, 1, 3, 3, 2, 2, 2}, 0, 0}, {{1, 9, 10, 2, 2, 13, 14, 15}, 11, 14}, 0xff},
-        {{{3, 6, 7, 7, 6, 3, 14, 3}, 0, 1}, {{2, 9, 10, 11, 3, 13, 5, 15}, 11, 15}, 0xff},
-        {{{4, 7, 5, 1, 5, 13, 13, 8}, 0, 1}, {{3, 9, 10, 11, 12, 13, 14, 15}, 11, 16}, 0xff},
-        {{{5, 9, 8, 4, 7, 8, 3, 13}, 0, 1}, {{4, 7, 10, 11, 12, 13, 14, 15}, 11, 17}, 0xff},
-        {{{0, 2, 1, 0, 0, 2, 2, 2}, 1, 1}, {{5, 5, 10, 11, 12, 13, 14, 15}, 11, 18}, 0xff},
-        {{{1, 3, 2, 1, 1, 3, 3, 3}, 1, 1}, {{6, 6, 10, 11, 12, 13, 14, 15}, 11, 19}, 0xff},
-        {{{2, 0, 3, 2, 2, 4, 0, 4}, 1, 1}, {{7, 9, 10, 11, 12, 13, 14, 15}, 11, 9}, 0xff},
-        {{{0, 0, 0, 5, 4, 14, 15, 14}, 0, 1}, {{0, 0, 0, 2, 12, 13, 14, 15}, 7, 20}, 0xf8},
-        {{{0, 0, 0, 3, 3, 7, 4, 7}, 1, 1}, {{0, 0, 0, 6, 12, 13, 14, 15}, 5, 4}, 0xf8},
-        {{{3, 0, 5, 9, 3, 0, 0, 1}, 0, 1}, {{1, 6, 8, 9, 11, 14, 15, 14}, 10, 22}, 0xff},
-        {{{1, 2, 0, 5, 7, 1, 1, 2}, 0, 0}, {{2, 7, 10, 11, 12, 3, 14, 15}, 10, 5}, 0xff},
-        {{{0, 6, 2, 4, 6, 15, 2, 15}, 0, 22}, {{0, 6, 2, 11, 12, 2, 14, 3}, 0, 20}, 0xff},
-        {{{4, 3, 3, 2, 2, 3, 3, 12}, 0, 1}, {{3, 9, 10, 11, 12, 13, 14, 15}, 10, 9}, 0xff},
-        {{{6, 4, 7, 3, 11, 12, 8, 0}, 0, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 10, 19}, 0xff},
-        {{{7, 7, 4, 8, 10, 15, 12, 8}, 0, 1}, {{7, 9, 10, 11, 12, 6, 5, 15}, 6, 18}, 0xff},
-        {{{0, 1, 1, 2, 6, 3, 3, 3}, 1, 1}, {{5, 3, 5, 11, 12, 13, 14, 15}, 6, 17}, 0xff},
-        {{{1, 3, 2, 3, 7, 0, 1, 2}, 1, 1}, {{6, 5, 3, 11, 12, 13, 14, 15}, 6, 16}, 0xff},
-        {{{2, 0, 0, 4, 5, 1, 6, 7}, 1, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 6, 15}, 0xff},
-        {{{3, 2, 3, 5, 4, 5, 7, 6}, 1, 1}, {{5, 9, 10, 11, 12, 13, 14, 15}, 10, 14}, 0xff},
-        {{{0, 4, 2, 0, 10, 12, 0, 1}, 0, 26}, {{0, 4, 2, 11, 0, 1, 14, 15}, 0, 21}, 0xff},
-        {{{1, 6, 0, 15, 13, 0, 1, 3}, 0, 1}, {{0, 7, 0, 4, 8, 9, 13, 14}, 6, 25}, 0xff},
-        {{{2, 1, 3, 1, 1, 2, 2, 0}, 0, 0}, {{4, 4, 10, 11, 12, 13, 14, 15}, 24, 15}, 0xff},
-        {{{4, 2, 6, 8, 2, 3, 3, 2}, 0, 1}, {{7, 9, 10, 11, 12, 13, 14, 15}, 6, 16}, 0xff},
-        {{{6, 5, 11, 2, 3, 10, 8, 8}, 0, 1}, {{5, 9, 7, 11, 12, 13, 14, 15}, 24, 17}, 0xff},
-        {{{0, 2, 1, 3, 2, 6, 1, 3}, 1, 1}, {{4, 4, 4, 11, 5, 7, 14, 6}, 8, 18}, 0xff},
-        {{{1, 1, 6, 2, 1, 3, 2, 2}, 1, 1}, {{6, 7, 10, 11, 12, 13, 14, 15}, 24, 19}, 0xff},
-        {{{2, 3, 2, 4, 4, 5, 4, 4}, 1, 1}, {{7, 6, 10, 11, 12, 13, 14, 15}, 24, 9}, 0xff},
-        {{{4, 4, 13, 11, 0, 4, 5, 6}, 1, 0}, {{0, 2, 10, 11, 12, 13, 14, 15}, 28, 20}, 0xff},
-        {{{0, 0, 0, 5, 3, 7, 6, 7}, 1, 1}, {{0, 0, 0, 1, 12, 13, 14, 15}, 26, 5}, 0xf8},
-        {{{5, 8, 14, 9, 11, 8, 9, 10}, 1, 0}, {{2, 3, 1, 3, 3, 14, 14, 14}, 28, 29}, 0xff},
-        {{{0, 1, 3, 0, 2, 1, 0, 0}, 0, 0}, {{2, 9, 10, 11, 12, 13, 14, 15}, 11, 20}, 0xff},
-        {{{2, 2, 1, 3, 6, 2, 2, 1}, 0, 0}, {{0, 7, 7, 7, 0, 8, 13, 8}, 6, 30}, 0xff},
-        {{{4, 6, 12, 6, 9, 6, 3, 3}, 0, 1}, {{0, 9, 5, 11, 12, 13, 14, 15}, 22, 9}, 0xff},
-        {{{1, 2, 1, 2, 9, 0, 2, 4}, 1, 8}, {{4, 0, 0, 7, 8, 8, 10, 12}, 28, 1}, 0xff},
-        {{{6, 8, 2, 14, 0, 9, 8, 10}, 0, 1}, {{6, 9, 10, 11, 12, 13, 14, 15}, 0, 19}, 0xff},
-        {{{3, 4, 6, 3, 7, 2, 3, 1}, 1, 1}, {{4, 4, 4, 1, 3, 10, 6, 10}, 8, 27}, 0xff},
-        {{{7, 9, 8, 8, 12, 12, 13, 14}, 0, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 2, 18}, 0xff},
-        {{{6, 5, 5, 5, 6, 5, 6, 5}, 1, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 29, 17}, 0xff},
-        {{{0, 2, 0, 0, 8, 11, 8, 2}, 5, 19}, {{1, 9, 1, 1, 0, 2, 0, 15}, 5, 16}, 0xff},
-        {{{0, 0, 10, 10, 10, 0, 0, 0}, 4, 5}, {{0, 6, 5, 11, 12, 13, 14, 0}, 18, 15}, 0xff},
-        {{{2, 0, 3, 0, 3, 13, 5, 3}, 14, 19}, {{1, 7, 4, 7, 12, 13, 14, 15}, 18, 25}, 0xff},
-        {{{2, 9, 0, 0, 0, 5, 9, 9}, 4, 17}, {{0, 9, 10, 11, 12, 13, 14, 15}, 14, 21}, 0xff},
-        {{{1, 3, 1, 3, 3, 3, 8, 11}, 17, 9}, {{2, 9, 10, 11, 12, 13, 14, 15}, 18, 13}, 0xff},
-        {{{3, 10, 9, 11, 13, 1, 11, 15}, 17, 14}, {{3, 9, 10, 4, 12, 13, 14, 15}, 18, 3}, 0xff},
-        {{{3, 11, 11, 11, 7, 7, 13, 13}, 14, 4}, {{4, 9, 10, 11, 12, 13, 14, 15}, 18, 12}, 0xff},
-        {{{0, 2, 10, 11, 0, 2, 14}, 5, 3}, {{5, 6, 7, 11, 12, 13, 14}, 9, 13}, 0x7f},
-        {{{1, 13, 15, 0, 15, 1, 13}, 17, 14}, {{4, 9, 10, 0, 12, 13, 14}, 19, 21}, 0x77},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 12, 3}, {{0, 2, 5, 11, 12, 6, 14, 15}, 13, 25}, 0xff},
-        {{{2, 5, 10, 11, 12, 13, 14, 15}, 12, 15}, {{3, 9, 10, 11, 12, 13, 14, 15}, 12, 30}, 0xff},
-        {{{7, 7, 10, 11, 0, 13, 14, 15}, 13, 29}, {{1, 3, 10, 11, 0, 13, 14, 15}, 13, 7}, 0xef},
-        {{{0, 1, 10, 11, 12}, 7, 30}, {{0, 9, 10, 11, 12}, 7, 29}, 0x1f},
-        {{{0, 8, 9}, 7, 29}, {{0, 0, 0}, 30, 30}, 0x07},
-        {{{0, 2, 1, 12, 7, 13, 14, 11}, 12, 29}, {{0, 2, 1, 0, 2, 1, 0, 2}, 30, 30}, 0xff},
-        {{{2, 9, 10, 11, 12, 13, 14, 15}, 13, 15}, {{1, 8, 2, 10, 8, 2, 1, 0}, 30, 29}, 0xff},
-        {{{1, 9, 10, 11, 12}, 12, 30}, {{1, 1, 9, 10, 3}, 29, 21}, 0x1f},
-        {{{0, 2, 2, 11, 12, 13, 14, 15}, 5, 3}, {{0, 2, 8, 9, 0, 2, 8, 2}, 29, 30}, 0xff},
-        {{{1, 0, 10, 11, 6, 4, 4, 15}, 5, 10}, {{1, 8, 4, 13, 14, 6, 6, 8}, 29, 15}, 0xff},
-        {{{2, 8, 6, 7, 15, 7, 7, 4}, 29, 17}, {{3, 4, 10, 11, 1, 13, 14, 15}, 29, 16}, 0xff},
-        {{{2, 9, 10, 11, 12, 13, 14, 15}, 4, 31}, {{6, 3, 5, 6, 12, 13, 13, 3}, 15, 30}, 0xff},
-        {{{4, 5, 5, 5, 12, 13, 5, 15}, 29, 32}, {{5, 0, 10, 0, 12, 13, 14, 15}, 27, 33}, 0xff},
-        {{{5, 6, 7, 11, 12, 13, 14, 15}, 29, 34}, {{1, 9, 10, 11, 12, 13, 14, 15}, 18, 9}, 0xff},
-        {{{0, 5, 0, 0, 0, 12, 0, 6}, 15, 29}, {{0, 6, 0, 0, 0, 13, 0, 15}, 18, 35}, 0xa2},
-        {{{0, 7, 0, 0, 0, 14, 0, 5}, 29, 5}, {{0, 3, 0, 0, 0, 13, 0, 15}, 4, 36}, 0xa2},
-        {{{0, 6, 0, 0, 0, 13, 0, 15}, 15, 37}, {{0, 7, 0, 0, 0, 13, 0, 15}, 18, 38}, 0xa2},
-        {{{1, 8, 9, 9, 13, 6, 0, 0}, 13, 5}, {{2, 0, 10, 1, 12, 2, 7, 7}, 29, 37}, 0xff},
-        {{{0, 1, 10, 11, 6, 13, 14, 15}, 5, 36}, {{0, 3, 5, 5, 14, 0, 2, 5}, 15, 30}, 0xff},
-        {{{3, 12, 12, 12, 15, 3, 10, 3}, 15, 29}, {{0, 3, 10, 11, 12, 13, 14, 15}, 19, 20}, 0xff},
-        {{{4, 10, 5, 5, 15, 4, 4, 4}, 29, 5}, {{5, 9, 10, 11, 12, 13, 14, 15}, 27, 14}, 0xff},
-        {{{5, 2, 6, 11, 12, 6, 5, 6}, 15, 18}, {{1, 9, 10, 11, 12, 13, 14, 15}, 19, 35}, 0xff},
-        {{{0, 0, 0, 0, 7, 13, 13, 13}, 21, 29}, {{0, 0, 0, 0, 1, 13, 14, 15}, 30, 9}, 0xf0},
-        {{{0, 3, 10, 5, 0, 3, 3, 5}, 15, 13}, {{5, 7, 7, 11, 12, 13, 14, 15}, 17, 35}, 0xff},
-        {{{6, 5, 10, 7, 12, 13, 14, 15}, 17, 18}, {{4, 8, 6, 9, 10, 1, 0, 2}, 25, 29}, 0xff},
-        {{{7, 6, 10, 11, 12, 13, 14, 15}, 17, 7}, {{5, 9, 10, 11, 12, 13, 14, 15}, 25, 14}, 0xff},
-        {{{7, 10, 14, 7, 11, 10, 13, 11}, 21, 15}, {{3, 9, 10, 11, 12, 13, 14, 15}, 30, 27}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 5, 20}, {{6, 7, 10, 11, 12, 13, 14, 15}, 25, 36}, 0xff},
-        {{{1, 2, 10, 11, 12, 13}, 5, 12}, {{1, 2, 2, 1, 2, 13}, 29, 13}, 0x3f},
-        {{{0, 9, 10, 11, 12, 13}, 4, 19}, {{2, 5, 2, 14, 2, 5}, 15, 25}, 0x3f},
-        {{{0, 0, 0, 4, 0, 0, 0, 0}, 0, 0}, {{0, 9, 10, 11, 12, 13, 14, 15}, 9, 7}, 0xff},
-        {{{1, 9, 10, 13, 12, 9, 10, 9}, 9, 0}, {{0, 9, 10, 11, 12, 13, 14, 15}, 6, 18}, 0xff},
-        {{{2, 4, 1, 0, 1, 4, 4, 2}, 0, 0}, {{0, 2, 10, 11, 12, 13, 14, 15}, 15, 35}, 0xff},
-        {{{3, 6, 3, 1, 5, 5, 6, 3}, 0, 0}, {{1, 3, 10, 11, 12, 13, 14, 15}, 15, 37}, 0xff},
-        {{{4, 2, 4, 6, 2, 2, 1, 4}, 0, 0}, {{0, 9, 10, 11, 12, 13, 14, 15}, 27, 34}, 0xff},
-        {{{5, 5, 6, 2, 3, 6, 3, 5}, 0, 0}, {{1, 9, 10, 11, 12, 13, 14, 15}, 27, 33}, 0xff},
-        {{{6, 7, 7, 3, 6, 3, 5, 6}, 0, 0}, {{0, 9, 10, 3, 6, 13, 14, 15}, 5, 19}, 0xff},
-        {{{7, 9, 10, 11, 7, 7, 7, 7}, 0, 32}, {{1, 9, 10, 11, 7, 13, 14, 15}, 5, 21}, 0xff},
-        {{{0, 8, 8, 12, 8, 10, 8, 8}, 9, 1}, {{2, 9, 10, 11, 12, 13, 14, 15}, 22, 21}, 0xff},
-        {{{1, 9, 10, 13, 12, 14, 10, 9}, 9, 1}, {{2, 9, 10, 11, 12, 13, 14, 15}, 23, 12}, 0xff},
-        {{{2, 4, 1, 0, 1, 3, 4, 2}, 1, 1}, {{4, 6, 10, 11, 12, 13, 14, 15}, 4, 32}, 0xff},
-        {{{3, 6, 3, 1, 5, 7, 6, 3}, 1, 1}, {{5, 7, 10, 11, 12, 13, 14, 15}, 4, 29}, 0xff},
-        {{{4, 5, 6, 2, 2, 0, 1, 4}, 1, 1}, {{4, 9, 10, 11, 12, 13, 14, 15}, 27, 19}, 0xff},
-        {{{5, 7, 7, 3, 3, 1, 3, 5}, 1, 1}, {{5, 9, 10, 11, 12, 13, 14, 15}, 27, 25}, 0xff},
-        {{{6, 9, 10, 11, 6, 4, 5, 6}, 1, 13}, {{0, 9, 10, 11, 6, 13, 14, 15}, 17, 28}, 0xff},
-        {{{7, 9, 10, 11, 7, 5, 7, 7}, 1, 36}, {{1, 9, 10, 11, 7, 13, 14, 15}, 17, 14}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{0, 2, 3, 6, 6, 14, 14, 12}, 0, 1}, {2, 1, 2, 2, 4, -2, -4, -2}},
         {{{1, 3, 0, 7, 7, 15, 15, 13}, 0, 1}, {2, 4, 0, 4, 4, -4, -4, -4}},
@@ -2347,531 +2848,433 @@ static NOINLINE void fp16_inverse(lanes *out, const lanes *x) {
         {{{5}, 1, 1}, {2}},
         {{{6}, 1, 1}, {2}},
         {{{7}, 1, 1}, {4}},
-        {{{0, 0, 6, 0, 0, 10, 12, 0}, 2, 3}, {0, 0, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 1, 7, 0, 0, 12}, 5, 4}, {0, 0, 0, 1, 1, 0, 0, 1}},
-        {{{0, 2, 0, 0, 0, 12, 11, 0}, 2, 3}, {0, 1, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 13}, 6, 4}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 3, 9, 4, 0, 0, 0, 0}, 2, 6}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 5, 0, 14}, 3, 4}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 4, 0, 9, 10, 13, 13, 0}, 2, 7}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 2, 0, 0, 0, 0, 15}, 6, 4}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 10, 7, 0, 0, 8}, 6, 5}, {0, 0, 1, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 6, 8, 0}, 3, 4}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 3, 5, 8, 8, 13}, 5, 8}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 4, 6, 9, 9, 14}, 5, 8}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 5, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 5, 0, 13, 12, 0, 0, 0}, 2, 5}, {0, 1, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 6, 0, 0, 15, 0, 0}, 6, 3}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 8}, 4, 9}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 10, 12, 15}, 3, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 3, 0, 8}, 8, 10}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 10, 0}, 3, 4}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 4, 9, 9, 0, 6, 0}, 21, 2}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 11, 0}, 11, 10}, {0, 0, 0, 1, 1, 0, 1, 0}},
-        {{{0, 2, 13, 3, 0, 14, 0, 10}, 11, 21}, {0, 1, 1, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 2, 0, 9, 0}, 2, 6}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 6, 0, 12, 13, 10, 0}, 21, 22}, {0, 1, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 4, 0, 0, 0, 15}, 11, 23}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 1, 7, 10, 9, 0, 0, 0}, 21, 22}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 2, 8, 12, 1}, 8, 23}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 3, 9, 13, 0}, 8, 23}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 3, 0, 0, 10, 14, 0}, 21, 23}, {0, 1, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 5, 13, 0, 0, 0}, 11, 2}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 14, 0, 0, 0, 0}, 6, 11}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 3, 0, 0, 0, 0, 12, 0}, 21, 8}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 5, 11, 0, 0}, 22, 23}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 12, 12}, 21, 25}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 2, 0, 11, 10, 0, 0}, 11, 26}, {0, 0, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 7, 0, 0, 14, 0}, 22, 25}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 3, 5, 12, 11, 0, 0}, 28, 26}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 15}, 25, 27}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 6, 13, 14, 0, 0}, 22, 26}, {0, 1, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 8}, 27, 29}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 6, 0, 0, 9, 0}, 28, 27}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 2, 7, 14, 0, 0, 0}, 28, 26}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 2, 10, 0}, 25, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 29, 29}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 8, 15, 0, 0, 0}, 28, 26}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 11, 0}, 25, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 29, 29}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 7, 0, 8, 12, 0, 14}, 6, 1}, {0, 0, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 3, 0, 0, 12, 0}, 10, 27}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 6, 8, 0, 0}, 8, 10}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 11}, 27, 29}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 5, 5, 8, 8, 0, 0, 0}, 24, 22}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 12, 13}, 29, 30}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 5, 4, 9, 8, 7}, 29, 30}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 0, 0, 0, 0, 0, 0}, 24, 24}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 3, 4, 0, 10, 10, 15}, 28, 30}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 2, 0, 0, 12, 0, 0, 0}, 22, 2}, {0, 1, 0, 0, 1, 0, 0, 0}},
-        {{{0, 2, 0, 2, 0, 13, 13, 13}, 23, 27}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 4, 0, 9, 0, 0, 0}, 29, 26}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 6, 0, 0, 3, 11, 14, 0}, 24, 30}, {0, 1, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 1, 12, 0, 0, 0, 0}, 26, 8}, {0, 0, 1, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 6, 8, 15}, 2, 3}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 3, 5, 8, 8, 13}, 4, 5}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 7, 0, 14}, 2, 5}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 2, 0, 0, 9, 0}, 6, 3}, {0, 0, 0, 1, 0, 0, 1, 0}},
+        {{{0, 0, 0, 4, 6, 9, 9, 15}, 4, 5}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 2, 8}, 3, 7}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 1, 5, 0, 9}, 17, 5}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 5, 0}, 18, 18}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 5, 10, 14, 0}, 9, 18}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 5, 0, 12, 0}, 17, 5}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 3, 0, 11}, 18, 19}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 9}, 21, 22}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 6, 0, 0, 14}, 23, 5}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 2, 10, 0}, 24, 21}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 3, 12, 0}, 24, 21}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 22, 22}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 4, 13, 0, 13}, 9, 21}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 6, 0}, 5, 5}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 4, 0, 11, 14, 0}, 5, 26}, {0, 0, 0, 1, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{1, 0, 10, 12, 0, 8, 1, 2}, 16, 14}, {-2, 0, 4, 4, 0, -1, -1, -1}},
+        {{{0, 1, 0, 0, 4, 0, 0, 0}, 13, 13}, {0, 2, 0, 0, -4, 0, 0, 0}},
+        {{{0, 2, 4, 9, 2, 0, 9, 12}, 14, 16}, {0, -2, -4, -3, 2, -2, -4, 2}},
+        {{{1, 0, 0, 0, 0, 0, 0, 0}, 13, 13}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{1, 9, 14, 0, 0, 0, 3, 9}, 12, 16}, {-2, 2, -1, 0, 0, 0, -1, 4}},
+        {{{0, 0, 0, 0, 2, 12, 0, 0}, 14, 13}, {0, 0, 0, 2, -1, 3, 0, 0}},
+        {{{4, 12, 0, 4, 12, 0, 0, 12}, 14, 13}, {2, 4, 0, -1, -3, 0, 4, 2}},
+        {{{0, 0, 6, 0, 0, 9, 0, 0}, 16, 12}, {0, 0, -2, 0, 0, 2, 0, 0}},
+        {{{6, 11, 0, 4, 11}, 13, 12}, {-1, -2, 0, -2, 2}},
+        {{{0, 0, 0, 0, 0}, 14, 14}, {0, 0, -4, 0, 0}},
+        {{{0, 0, 0, 0, 0, 5, 0, 11}, 24, 12}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 4, 4, 3, 14, 15, 0, 6}, 16, 13}, {0, 1, 1, 1, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 2, 0}, 20, 20}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 1, 0, 0, 2, 10}, 11, 14}, {0, 1, 1, 0, 0, 1, 1}},
+        {{{1, 4, 1, 4, 6, 0, 0, 8}, 3, 4}, {-3, -4, 2, 3, -1, 0, 0, 1}},
+        {{{0, 3, 0, 3, 0, 0, 15, 1}, 4, 0}, {0, -4, 0, 3, 0, 0, -2, 1}},
+        {{{0, 0, 0, 0, 0, 4, 0, 10}, 13, 4}, {0, 0, 0, 0, 0, -1, 0, 1}},
+        {{{0, 0, 3, 5, 7, 8, 9, 10}, 13, 0}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 3, 8, 10}, 0, 1}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 3, 0, 0, 0, 0}, 14, 14}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 5, 3, 0, 0, 14, 0}, 20, 5}, {0, 0, 1, 1, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 6, 0, 10}, 22, 26}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 3, 0, 0, 0}, 24, 24}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 14, 15}, 6, 1}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 5, 0, 12, 14, 0}, 16, 1}, {0, 0, 1, 1, 0, 1, 1, 0}},
         {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{1, 0, 10, 12, 0, 8, 1, 2}, 4, 17}, {-2, 0, 4, 4, 0, -1, -1, -1}},
-        {{{0, 1, 0, 0, 4, 0, 0, 0}, 14, 14}, {0, 2, 0, 0, -4, 0, 0, 0}},
-        {{{0, 2, 4, 9, 2, 0, 9, 12}, 17, 4}, {0, -2, -4, -3, 2, -2, -4, 2}},
-        {{{1, 0, 0, 0, 0, 0, 0, 0}, 14, 14}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{1, 9, 14, 0, 0, 0, 3, 9}, 5, 4}, {-2, 2, -1, 0, 0, 0, -1, 4}},
-        {{{0, 0, 0, 0, 2, 12, 0, 0}, 17, 14}, {0, 0, 0, 2, -1, 3, 0, 0}},
-        {{{4, 12, 0, 4, 12, 0, 0, 12}, 17, 14}, {2, 4, 0, -1, -3, 0, 4, 2}},
-        {{{0, 0, 6, 0, 0, 9, 0, 0}, 4, 5}, {0, 0, -2, 0, 0, 2, 0, 0}},
-        {{{6, 11, 0, 4, 11}, 14, 5}, {-1, -2, 0, -2, 2}},
-        {{{0, 0, 0, 0, 0}, 17, 17}, {0, 0, -4, 0, 0}},
-        {{{0, 5, 0, 0, 0, 0, 0, 13}, 18, 27}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 5, 5, 9, 15, 0}, 27, 19}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 4, 3, 6, 12}, 14, 9}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 3, 6, 9, 10, 12, 0}, 27, 19}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 17, 17}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 4, 2, 12, 12, 11, 11}, 27, 17}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 6, 0, 0, 11}, 14, 5}, {0, 0, 1, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 12, 0, 0}, 27, 19}, {0, 1, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 9, 9}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 4, 4, 0, 11, 0, 0, 6}, 4, 5}, {0, 1, 1, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 7, 0, 14, 0, 0}, 27, 19}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 9, 9}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 3, 13, 0, 0, 3}, 14, 4}, {0, 0, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 2, 0, 10, 11}, 19, 20}, {0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 0, 4, 0, 14}, 20, 14}, {0, 1, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 2, 0}, 17, 17}, {0, 0, 0, 0, 0, 1, 0}},
-        {{{1, 4, 1, 4, 6, 0, 0, 8}, 12, 21}, {-3, -4, 2, 3, -1, 0, 0, 1}},
-        {{{0, 3, 0, 3, 0, 0, 15, 1}, 21, 0}, {0, -4, 0, 3, 0, 0, -2, 1}},
-        {{{0, 0, 0, 0, 0, 4, 0, 10}, 14, 21}, {0, 0, 0, 0, 0, -1, 0, 1}},
-        {{{0, 0, 3, 5, 7, 8, 9, 10}, 14, 0}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 13, 12}, 19, 30}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 2, 0, 0, 8, 10}, 5, 1}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 3, 11, 0, 0}, 17, 0}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 5, 0, 3, 0, 14, 0}, 9, 8}, {0, 0, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 10}, 29, 30}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 4, 0, 11, 0, 0, 0, 0}, 13, 19}, {0, 1, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 5, 0, 12, 14, 15}, 4, 1}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 6, 8}, 1, 10}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 6, 0, 8, 0, 0}, 4, 7}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 18, 18}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{1, 9, 12}, 7, 12}, {-2, -2, -3}},
-        {{{0, 0, 3}, 21, 21}, {0, 0, -3}},
-        {{{0, 0, 0, 15, 5}, 12, 13}, {0, 0, 1, 1, 1}},
-        {{{0, 0, 1, 2, 14}, 29, 12}, {0, 1, 1, 1, 1}},
-        {{{0}, 29, 29}, {1}},
-        {{{1}, 29, 29}, {1}},
-        {{{2, 8}, 29, 7}, {1, 1}},
-        {{{3, 2}, 29, 29}, {1, 1}},
-        {{{4, 3}, 29, 29}, {1, 1}},
-        {{{0, 4}, 29, 29}, {0, 1}},
-        {{{0, 0, 0, 0, 4, 10, 4, 10}, 21, 7}, {0, 0, 0, 0, 1, 1, 1, 2}},
-        {{{0, 1, 1, 10, 0, 0, 8, 9}, 30, 12}, {-1, -1, 2, 1, 0, 0, 1, 2}},
-        {{{0, 0, 0, 0, 5, 11, 5, 11}, 21, 7}, {0, 0, 0, 0, 1, 1, 1, 2}},
-        {{{0, 0, 0, 0, 6, 12, 6, 12}, 21, 7}, {0, 0, 0, 0, 1, 1, 1, 2}},
-        {{{0, 0, 0, 7, 0, 0, 0, 0}, 12, 12}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 1, 1}, 12, 12}, {-1, -1, 1}},
-        {{{4, 10, 10}, 21, 7}, {-1, -1, 1}},
-        {{{5, 11, 11}, 21, 7}, {-1, -1, 1}},
-        {{{6, 12, 12}, 21, 7}, {-1, -1, 1}},
-        {{{0, 0, 2, 13, 12, 7, 15, 0}, 12, 29}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 5, 9, 9, 10}, 29, 30}, {0, 1, 1, 1, 1}},
-        {{{0, 3, 1, 0, 4, 7, 2, 11}, 15, 21}, {-1, -1, 1, 0, 1, 1, -1, 1}},
-        {{{0, 0, 0, 10, 1, 2, 0, 4}, 21, 5}, {0, 0, 1, -2, 1, 1, 0, 1}},
-        {{{1, 4, 1, 4, 7, 5, 6, 7}, 15, 15}, {-1, 3, -2, -2, 2, -1, -1, -1}},
-        {{{0, 1, 0, 1, 2, 0, 0, 2}, 21, 21}, {-1, 3, -2, -2, 2, 0, 0, -1}},
-        {{{4, 8, 9, 10, 12, 13, 14, 15}, 15, 5}, {-1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{0, 5, 7, 6, 8, 9, 10, 0}, 17, 4}, {0, 1, 1, 1, -1, -1, -1, 0}},
-        {{{1, 0, 0, 0, 0, 0, 0, 9}, 21, 14}, {-1, 0, 0, 0, 0, 0, 0, -1}},
-        {{{3, 10, 0, 0, 8, 9, 10, 2}, 4, 5}, {1, 2, 0, 0, -1, -1, -2, 1}},
-        {{{0, 0, 3, 3, 13, 15, 14, 0}, 15, 17}, {0, 0, -3, 2, -1, -1, -2, 0}},
-        {{{7, 0, 0, 0, 0, 0, 0, 14}, 4, 5}, {1, 0, 0, 0, 0, 0, 0, 1}},
-        {{{7, 2, 7, 1, 9, 11, 13, 12}, 5, 15}, {2, -1, 1, 2, 2, -2, 2, 2}},
-        {{{1, 14, 1, 15, 0, 0, 0, 0}, 14, 17}, {2, -1, 1, 2, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 21, 21}, {0, 0, 0, 0, 2, 0, 0, 2}},
-        {{{0, 1, 2, 5, 4, 1, 5, 13}, 5, 7}, {0, -2, 2, 2, 1, -3, 1, 1}},
-        {{{0, 7, 6, 9, 8, 7, 9, 0}, 17, 4}, {0, -2, 2, 2, 1, -3, 1, 0}},
-        {{{4, 0, 0, 0, 0, 0, 0, 14}, 15, 7}, {-4, 0, 0, 0, 0, 0, 0, 1}},
-        {{{1, 0, 0, 0, 0, 0, 0, 15}, 21, 7}, {-4, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0}, 17, 17}, {1, -2, -1, 3, 2, -4}},
-        {{{5, 5, 5, 5, 5, 5}, 7, 7}, {1, -2, -1, 3, 2, -4}},
-        {{{6, 6, 6, 6, 6, 6}, 7, 7}, {1, -2, -1, 3, 2, -4}},
-        {{{7, 7, 7, 7, 7, 7}, 7, 7}, {1, -2, -1, 3, 2, -4}},
-        {{{0, 0, 0, 0, 5, 6, 6, 11}, 17, 12}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 5, 6, 0, 0, 0, 9}, 18, 12}, {0, 0, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 3, 0, 7, 7, 8}, 4, 7}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 1, 14, 15, 7, 5, 5, 0}, 5, 18}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 6, 5, 0, 12}, 17, 12}, {0, 0, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 1, 0, 0, 8, 0, 10}, 14, 15}, {0, 0, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 2, 0, 15, 0}, 30, 5}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 3, 15, 3, 15, 5}, 15, 21}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 0, 0, 0, 8, 13}, 4, 12}, {0, 1, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 5, 0, 15, 0, 0}, 9, 17}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 0, 0}, 30, 30}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 0, 14}, 21, 12}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 6, 0, 15}, 30, 12}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 7, 0, 15}, 5, 29}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 7, 0, 8}, 30, 13}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 2, 0, 13, 0, 0, 0}, 13, 30}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 0, 12, 13}, 4, 12}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 1, 0, 0, 12, 0, 0}, 19, 13}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 7, 0, 9, 11}, 4, 25}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 2, 13, 0, 0, 0, 0}, 20, 18}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 7, 9, 10, 11}, 30, 7}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 9, 0, 0, 0, 0}, 18, 14}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 7, 15, 0, 0, 0}, 29, 17}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 2, 3, 0, 0, 13, 14}, 4, 12}, {0, 1, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 3, 7, 0, 0}, 13, 13}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 15}, 25, 12}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 2, 13, 14}, 12, 21}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 5, 0, 0, 0, 0}, 5, 5}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 5, 0, 0, 10, 13, 13}, 5, 29}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 7, 7, 9, 12, 13, 10}, 5, 7}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 13, 12, 12, 12, 12}, 30, 29}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 6, 0, 9, 12, 11, 0}, 5, 21}, {0, 1, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 13}, 12, 13}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 7, 13, 8, 14, 7}, 29, 15}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 7, 7, 0, 0, 0, 0, 0}, 21, 21}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 3, 12, 15, 8}, 21, 13}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 6, 7, 0, 11}, 17, 15}, {0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 3, 0}, 12, 12}, {0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 4, 5, 12, 11}, 5, 21}, {0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 0, 0, 0, 0}, 19, 19}, {0, 1, 0, 0, 0, 0}},
-        {{{0, 1, 0, 4, 12, 5, 8, 0}, 38, 9}, {-2, -2, 0, -1, 2, -2, -1, -1}},
-        {{{0, 0, 0, 2, 1, 12, 10, 10}, 36, 9}, {0, 0, -1, 1, -2, 2, 1, 1}},
-        {{{2, 2, 10, 0, 0, 0, 0, 0}, 38, 36}, {2, 2, 1, 0, 0, 0, 0, 0}},
-        {{{3, 1, 4, 5, 12, 8, 13, 9}, 38, 36}, {2, -2, -2, -2, 1, -1, 2, -2}},
-        {{{1, 11, 14, 14, 0, 0, 1, 0}, 9, 38}, {-2, 2, 2, 2, -1, 0, -2, 0}},
-        {{{0, 0, 0, 0, 0, 4, 0, 5}, 36, 36}, {0, 0, 0, 0, 0, 1, 0, 2}},
-        {{{0, 4, 1, 5, 0, 1, 8, 4}, 38, 36}, {-1, -1, -2, -2, 2, 2, 1, 1}},
-        {{{5, 5, 15, 15, 10, 10, 0, 0}, 9, 38}, {1, 1, 2, 2, -2, -2, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 2}, 36, 36}, {0, 0, 0, 0, 0, 0, -1, -1}},
-        {{{4, 13, 0, 8, 1, 9, 12, 13}, 9, 38}, {-2, 2, 1, 1, 2, 2, 2, 2}},
-        {{{0, 4, 2, 2, 11, 11, 14, 14}, 9, 38}, {0, -2, -1, -1, -2, -2, -2, -2}},
-        {{{1, 0, 0, 0, 0, 0, 0, 0}, 36, 36}, {2, 0, 0, 0, 0, 0, 0, 0}},
-        {{{4, 0, 5, 1, 8, 12, 9, 13}, 36, 38}, {-1, 1, -2, 2, 1, 1, 2, 2}},
-        {{{0, 0, 1, 0, 5, 5, 15, 15}, 9, 38}, {1, 0, 2, 0, -1, -1, -2, -2}},
-        {{{0, 4, 0, 5, 0, 0, 0, 0}, 36, 36}, {0, -1, 0, -2, 0, 0, 0, 0}},
-        {{{0, 1, 8, 9, 0, 1, 8, 9}, 9, 36}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 2, 0, 0, 2, 2}, 25, 25}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{1, 1, 3, 3, 1, 1, 3, 3}, 25, 25}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{4, 5, 0, 1, 0, 1, 4, 5}, 38, 38}, {2, 2, 1, 1, 2, 2, 2, 2}},
-        {{{6, 6, 2, 2, 2, 2, 6, 6}, 38, 38}, {-2, -2, -1, -1, -2, -2, -2, -2}},
-        {{{2, 12, 10, 11, 13, 14, 13, 14}, 36, 9}, {-2, -2, -1, 1, -2, 2, -2, 2}},
-        {{{0, 0, 3, 11, 6, 15, 6, 15}, 9, 38}, {0, 0, 1, -1, 2, -2, 2, -2}},
-        {{{3, 3, 0, 0, 0, 0, 0, 0}, 36, 36}, {2, 2, 0, 0, 0, 0, 0, 0}},
-        {{{4, 8, 0, 12, 11, 9, 1, 13}, 36, 38}, {-1, 1, 1, 1, -2, 2, 2, 2}},
-        {{{6, 6, 2, 2, 5, 11, 5, 15}, 36, 38}, {1, 1, -1, -1, -2, -2, -2, -2}},
-        {{{0, 2, 12, 5, 1, 7, 4, 4}, 9, 36}, {1, -1, -1, -1, 2, 2, -2, -2}},
-        {{{2, 5, 14, 14, 7, 0, 7, 7}, 9, 36}, {-1, -1, 1, 1, 2, 0, 2, 2}},
-        {{{0, 0, 0, 0, 0, 7, 0, 0}, 38, 38}, {0, 0, 0, 0, 0, -2, 0, 0}},
-        {{{4, 5, 0, 1, 0, 1, 4, 5}, 38, 38}, {-2, -2, -1, -1, -2, -2, -2, -2}},
-        {{{6, 6, 2, 2, 2, 2, 6, 6}, 38, 38}, {2, 2, 1, 1, 2, 2, 2, 2}},
-        {{{2, 12, 10, 11, 13, 14, 13, 14}, 36, 9}, {2, 2, 1, -1, 2, -2, 2, -2}},
-        {{{0, 0, 3, 11, 6, 15, 6, 15}, 9, 38}, {0, 0, -1, 1, -2, 2, -2, 2}},
-        {{{3, 3, 0, 0, 0, 0, 0, 0}, 36, 36}, {-2, -2, 0, 0, 0, 0, 0, 0}},
-        {{{4, 8, 0, 12, 11, 9, 1, 13}, 36, 38}, {1, -1, -1, -1, 2, -2, -2, -2}},
-        {{{6, 6, 2, 2, 5, 11, 5, 15}, 36, 38}, {-1, -1, 1, 1, 2, 2, 2, 2}},
-        {{{0, 2, 12, 5, 1, 7, 4, 4}, 9, 36}, {-1, 1, 1, 1, -2, -2, 2, 2}},
-        {{{2, 5, 14, 14, 7, 0, 7, 7}, 9, 36}, {1, 1, -1, -1, -2, 0, -2, -2}},
-        {{{0, 0, 0, 0, 0, 7, 0, 0}, 38, 38}, {0, 0, 0, 0, 0, 2, 0, 0}},
-        {{{2, 2, 0, 0, 2, 2, 0, 0}, 25, 25}, {-2, -2, -1, -1, 2, 2, 1, 1}},
-        {{{3, 3, 1, 1, 3, 3, 1, 1}, 25, 25}, {-2, -2, -1, -1, 2, 2, 1, 1}},
-        {{{0, 1, 8, 9, 0, 1, 8, 9}, 36, 9}, {2, 2, 1, 1, -2, -2, -1, -1}},
-        {{{2, 12, 10, 11, 2, 12, 10, 11}, 36, 9}, {-2, -2, -1, 1, 2, 2, 1, -1}},
-        {{{3, 3, 0, 11, 3, 3, 0, 11}, 36, 38}, {2, 2, 0, -1, -2, -2, 0, 1}},
-        {{{0, 0, 3, 0, 0, 0, 3, 0}, 9, 9}, {0, 0, 1, 0, 0, 0, -1, 0}},
-        {{{0, 1, 8, 9, 0, 1, 8, 9}, 9, 36}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{4, 5, 4, 5, 4, 5, 4, 5}, 36, 36}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 2, 0, 0, 2, 2}, 25, 25}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{1, 1, 3, 3, 1, 1, 3, 3}, 25, 25}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{4, 4, 4, 4, 4, 4, 4, 4}, 25, 25}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{5, 5, 5, 5, 5, 5, 5, 5}, 25, 25}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{0, 1, 4, 5, 0, 1, 4, 5}, 38, 38}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{2, 2, 6, 6, 2, 2, 6, 6}, 38, 38}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{2, 11, 5, 4, 2, 11, 5, 4}, 9, 38}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{3, 3, 6, 15, 3, 3, 6, 15}, 9, 38}, {-1, -1, -1, 1, 1, 1, 1, -1}},
-        {{{6, 15, 2, 3, 6, 15, 2, 3}, 36, 38}, {-1, 1, 1, -1, 1, -1, -1, 1}},
-        {{{5, 6, 11, 6, 5, 6, 11, 6}, 9, 36}, {1, -1, -1, -1, -1, 1, 1, 1}},
-        {{{6, 7, 14, 7, 6, 7, 14, 7}, 9, 36}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{7, 7, 7, 7, 7, 7, 7, 7}, 36, 36}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{4, 11, 0, 1, 4, 11, 0, 1}, 36, 38}, {1, 1, -1, -1, -1, -1, 1, 1}},
-        {{{0, 1, 10, 4, 0, 1, 10, 4}, 9, 36}, {-1, -1, 1, 1, 1, 1, -1, -1}},
-        {{{2, 3, 11, 11, 2, 3, 11, 11}, 9, 36}, {1, -1, -1, -1, -1, 1, 1, 1}},
-        {{{3, 13, 12, 13, 3, 13, 12, 13}, 9, 36}, {-1, 1, 1, 1, 1, -1, -1, -1}},
-        {{{6, 15, 6, 15, 6, 15, 6, 15}, 36, 9}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{7, 7, 7, 7, 7, 7, 7, 7}, 36, 36}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{0, 0, 2, 2, 0, 0, 2, 2}, 25, 25}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{1, 1, 3, 3, 1, 1, 3, 3}, 25, 25}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{4, 4, 4, 4, 4, 4, 4, 4}, 25, 25}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{5, 5, 5, 5, 5, 5, 5, 5}, 25, 25}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{0, 0, 14, 2, 0, 0, 0, 0}, 12, 15}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 4, 0, 8, 0}, 19, 21}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 8}, 30, 25}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 1, 15, 3, 0, 0, 0, 0}, 12, 15}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 5, 0, 9, 0}, 19, 21}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1, 0, 9}, 30, 25}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 6, 0, 10, 0}, 19, 21}, {0, 0, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 2, 0, 10, 0, 0}, 27, 30}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 1, 0, 7, 0, 11, 0}, 19, 21}, {0, 0, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 3, 0, 11, 0, 0}, 27, 30}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 8, 4, 0, 0, 0, 0}, 38, 36}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 4, 8, 0, 0}, 5, 4}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 10}, 21, 25}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 4, 0, 10, 13, 0, 0, 0}, 15, 5}, {0, 1, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 2, 0, 0, 9, 0, 0}, 19, 4}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 11}, 21, 25}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 5, 11, 0, 0, 0, 0, 0}, 15, 19}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 2, 14, 0}, 4, 21}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 9, 5, 0, 0, 0, 0}, 38, 36}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 2, 0, 12, 0, 0, 0, 0}, 11, 2}, {0, 1, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 11, 0, 0}, 22, 4}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 11}, 21, 14}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 4, 0, 6, 8, 12, 0, 0}, 12, 29}, {0, 1, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 2, 0, 0, 0, 8, 0}, 13, 20}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 5, 0, 7, 9, 13, 0, 0}, 12, 29}, {0, 1, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 3, 0, 0, 0, 9, 0}, 13, 20}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 0, 10, 14, 0, 0}, 13, 29}, {0, 0, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 6, 0, 0, 10, 0}, 27, 20}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 5, 0, 11, 15, 0, 0}, 13, 29}, {0, 0, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 7, 0, 0, 11, 0}, 27, 20}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 6, 10, 12, 0, 0, 0}, 13, 17}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 4, 12, 0}, 30, 20}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 7, 11, 13, 0, 0, 0}, 13, 17}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 5, 13, 0}, 30, 20}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 8, 4, 0, 0, 0, 0}, 38, 36}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 5, 11, 0, 0, 0, 0}, 22, 24}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 7, 0, 0, 0, 0, 14, 0}, 28, 20}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 14}, 30, 14}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 1, 9, 5, 0, 0, 0, 0}, 38, 36}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 1, 9, 3, 0, 0, 0, 0}, 8, 26}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 15, 0}, 30, 20}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{1, 9, 12}, 6, 3}, {-2, -2, -3}},
+        {{{0, 0, 3}, 4, 4}, {0, 0, -3}},
+        {{{0, 0, 0, 6, 15}, 3, 2}, {0, 0, 1, 1, 1}},
+        {{{0}, 28, 28}, {1}},
+        {{{1}, 28, 28}, {1}},
+        {{{2, 8}, 28, 6}, {1, 1}},
+        {{{3, 2}, 28, 28}, {1, 1}},
+        {{{4, 3}, 28, 28}, {1, 1}},
+        {{{0, 4}, 28, 28}, {0, 1}},
+        {{{0, 0, 0, 0, 4, 10, 4, 10}, 4, 6}, {0, 0, 0, 0, 1, 1, 1, 2}},
+        {{{0, 1, 1, 10, 0, 0, 8, 9}, 7, 3}, {-1, -1, 2, 1, 0, 0, 1, 2}},
+        {{{0, 0, 0, 0, 5, 11, 5, 11}, 4, 6}, {0, 0, 0, 0, 1, 1, 1, 2}},
+        {{{0, 0, 0, 0, 6, 12, 6, 12}, 4, 6}, {0, 0, 0, 0, 1, 1, 1, 2}},
+        {{{0, 0, 0, 7, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 1, 1}, 3, 3}, {-1, -1, 1}},
+        {{{4, 10, 10}, 4, 6}, {-1, -1, 1}},
+        {{{5, 11, 11}, 4, 6}, {-1, -1, 1}},
+        {{{6, 12, 12}, 4, 6}, {-1, -1, 1}},
+        {{{0, 3, 1, 0, 4, 7, 2, 11}, 2, 7}, {-1, -1, 1, 0, 1, 1, -1, 1}},
+        {{{0, 0, 0, 10, 1, 2, 0, 4}, 7, 12}, {0, 0, 1, -2, 1, 1, 0, 1}},
+        {{{1, 4, 1, 4, 7, 5, 6, 7}, 2, 2}, {-1, 3, -2, -2, 2, -1, -1, -1}},
+        {{{0, 1, 0, 1, 2, 0, 0, 2}, 7, 7}, {-1, 3, -2, -2, 2, 0, 0, -1}},
+        {{{4, 8, 9, 10, 12, 13, 14, 15}, 2, 12}, {-1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{0, 5, 7, 6, 8, 9, 10, 0}, 14, 16}, {0, 1, 1, 1, -1, -1, -1, 0}},
+        {{{1, 0, 0, 0, 0, 0, 0, 9}, 7, 13}, {-1, 0, 0, 0, 0, 0, 0, -1}},
+        {{{3, 10, 0, 0, 8, 9, 10, 2}, 16, 12}, {1, 2, 0, 0, -1, -1, -2, 1}},
+        {{{0, 0, 3, 3, 13, 15, 14, 0}, 2, 14}, {0, 0, -3, 2, -1, -1, -2, 0}},
+        {{{7, 0, 0, 0, 0, 0, 0, 14}, 16, 12}, {1, 0, 0, 0, 0, 0, 0, 1}},
+        {{{7, 2, 7, 1, 9, 11, 13, 12}, 12, 2}, {2, -1, 1, 2, 2, -2, 2, 2}},
+        {{{1, 14, 1, 15, 0, 0, 0, 0}, 13, 14}, {2, -1, 1, 2, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 7, 7}, {0, 0, 0, 0, 2, 0, 0, 2}},
+        {{{0, 1, 2, 5, 4, 1, 5, 13}, 12, 6}, {0, -2, 2, 2, 1, -3, 1, 1}},
+        {{{0, 7, 6, 9, 8, 7, 9, 0}, 14, 16}, {0, -2, 2, 2, 1, -3, 1, 0}},
+        {{{4, 0, 0, 0, 0, 0, 0, 14}, 2, 6}, {-4, 0, 0, 0, 0, 0, 0, 1}},
+        {{{1, 0, 0, 0, 0, 0, 0, 15}, 7, 6}, {-4, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0}, 14, 14}, {1, -2, -1, 3, 2, -4}},
+        {{{5, 5, 5, 5, 5, 5}, 6, 6}, {1, -2, -1, 3, 2, -4}},
+        {{{6, 6, 6, 6, 6, 6}, 6, 6}, {1, -2, -1, 3, 2, -4}},
+        {{{7, 7, 7, 7, 7, 7}, 6, 6}, {1, -2, -1, 3, 2, -4}},
+        {{{0, 0, 0, 0, 0, 0, 15, 0}, 2, 12}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 3, 3}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 5, 0, 0, 8, 12}, 20, 3}, {0, 0, 0, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 3, 0, 0, 0}, 28, 28}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 7, 0, 8}, 28, 22}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 5, 0, 0, 9, 11}, 15, 26}, {0, 0, 0, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 1, 0, 9, 10, 11}, 13, 6}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 5, 12, 13}, 22, 3}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 0, 13, 14}, 28, 3}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 22, 22}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 4, 5, 7, 14, 0, 0, 0}, 4, 12}, {0, 1, 1, 1, 1, 0, 0, 0}},
+        {{{0, 0, 4, 0, 11, 10, 13, 11}, 28, 2}, {0, 1, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 3, 12, 15, 8}, 7, 22}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 2, 6, 15, 5, 0, 6, 15}, 2, 4}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 0, 4, 12, 5, 8, 0}, 29, 31}, {-2, -2, 0, -1, 2, -2, -1, -1}},
+        {{{0, 0, 0, 2, 1, 12, 10, 10}, 15, 31}, {0, 0, -1, 1, -2, 2, 1, 1}},
+        {{{2, 2, 10, 0, 0, 0, 0, 0}, 29, 15}, {2, 2, 1, 0, 0, 0, 0, 0}},
+        {{{3, 1, 4, 5, 12, 8, 13, 9}, 29, 15}, {2, -2, -2, -2, 1, -1, 2, -2}},
+        {{{1, 11, 14, 14, 0, 0, 1, 0}, 31, 29}, {-2, 2, 2, 2, -1, 0, -2, 0}},
+        {{{0, 0, 0, 0, 0, 4, 0, 5}, 15, 15}, {0, 0, 0, 0, 0, 1, 0, 2}},
+        {{{0, 4, 1, 5, 0, 1, 8, 4}, 29, 15}, {-1, -1, -2, -2, 2, 2, 1, 1}},
+        {{{5, 5, 15, 15, 10, 10, 0, 0}, 31, 29}, {1, 1, 2, 2, -2, -2, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 2}, 15, 15}, {0, 0, 0, 0, 0, 0, -1, -1}},
+        {{{4, 13, 0, 8, 1, 9, 12, 13}, 31, 29}, {-2, 2, 1, 1, 2, 2, 2, 2}},
+        {{{0, 4, 2, 2, 11, 11, 14, 14}, 31, 29}, {0, -2, -1, -1, -2, -2, -2, -2}},
+        {{{1, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{4, 0, 5, 1, 8, 12, 9, 13}, 15, 29}, {-1, 1, -2, 2, 1, 1, 2, 2}},
+        {{{0, 0, 1, 0, 5, 5, 15, 15}, 31, 29}, {1, 0, 2, 0, -1, -1, -2, -2}},
+        {{{0, 4, 0, 5, 0, 0, 0, 0}, 15, 15}, {0, -1, 0, -2, 0, 0, 0, 0}},
+        {{{0, 1, 8, 9, 0, 1, 8, 9}, 31, 15}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 2, 0, 0, 2, 2}, 7, 7}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{1, 1, 3, 3, 1, 1, 3, 3}, 7, 7}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{4, 5, 0, 1, 0, 1, 4, 5}, 29, 29}, {2, 2, 1, 1, 2, 2, 2, 2}},
+        {{{6, 6, 2, 2, 2, 2, 6, 6}, 29, 29}, {-2, -2, -1, -1, -2, -2, -2, -2}},
+        {{{2, 12, 10, 11, 13, 14, 13, 14}, 15, 31}, {-2, -2, -1, 1, -2, 2, -2, 2}},
+        {{{0, 0, 3, 11, 6, 15, 6, 15}, 31, 29}, {0, 0, 1, -1, 2, -2, 2, -2}},
+        {{{3, 3, 0, 0, 0, 0, 0, 0}, 15, 15}, {2, 2, 0, 0, 0, 0, 0, 0}},
+        {{{4, 8, 0, 12, 11, 9, 1, 13}, 15, 29}, {-1, 1, 1, 1, -2, 2, 2, 2}},
+        {{{6, 6, 2, 2, 5, 11, 5, 15}, 15, 29}, {1, 1, -1, -1, -2, -2, -2, -2}},
+        {{{0, 2, 12, 5, 1, 7, 4, 4}, 31, 15}, {1, -1, -1, -1, 2, 2, -2, -2}},
+        {{{2, 5, 14, 14, 7, 0, 7, 7}, 31, 15}, {-1, -1, 1, 1, 2, 0, 2, 2}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 29, 29}, {0, 0, 0, 0, 0, -2, 0, 0}},
+        {{{4, 5, 0, 1, 0, 1, 4, 5}, 29, 29}, {-2, -2, -1, -1, -2, -2, -2, -2}},
+        {{{6, 6, 2, 2, 2, 2, 6, 6}, 29, 29}, {2, 2, 1, 1, 2, 2, 2, 2}},
+        {{{2, 12, 10, 11, 13, 14, 13, 14}, 15, 31}, {2, 2, 1, -1, 2, -2, 2, -2}},
+        {{{0, 0, 3, 11, 6, 15, 6, 15}, 31, 29}, {0, 0, -1, 1, -2, 2, -2, 2}},
+        {{{3, 3, 0, 0, 0, 0, 0, 0}, 15, 15}, {-2, -2, 0, 0, 0, 0, 0, 0}},
+        {{{4, 8, 0, 12, 11, 9, 1, 13}, 15, 29}, {1, -1, -1, -1, 2, -2, -2, -2}},
+        {{{6, 6, 2, 2, 5, 11, 5, 15}, 15, 29}, {-1, -1, 1, 1, 2, 2, 2, 2}},
+        {{{0, 2, 12, 5, 1, 7, 4, 4}, 31, 15}, {-1, 1, 1, 1, -2, -2, 2, 2}},
+        {{{2, 5, 14, 14, 7, 0, 7, 7}, 31, 15}, {1, 1, -1, -1, -2, 0, -2, -2}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 29, 29}, {0, 0, 0, 0, 0, 2, 0, 0}},
+        {{{2, 2, 0, 0, 2, 2, 0, 0}, 7, 7}, {-2, -2, -1, -1, 2, 2, 1, 1}},
+        {{{3, 3, 1, 1, 3, 3, 1, 1}, 7, 7}, {-2, -2, -1, -1, 2, 2, 1, 1}},
+        {{{0, 1, 8, 9, 0, 1, 8, 9}, 15, 31}, {2, 2, 1, 1, -2, -2, -1, -1}},
+        {{{2, 12, 10, 11, 2, 12, 10, 11}, 15, 31}, {-2, -2, -1, 1, 2, 2, 1, -1}},
+        {{{3, 3, 0, 11, 3, 3, 0, 11}, 15, 29}, {2, 2, 0, -1, -2, -2, 0, 1}},
+        {{{0, 0, 3, 0, 0, 0, 3, 0}, 31, 31}, {0, 0, 1, 0, 0, 0, -1, 0}},
+        {{{0, 1, 8, 9, 0, 1, 8, 9}, 31, 15}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{4, 5, 4, 5, 4, 5, 4, 5}, 15, 15}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 2, 0, 0, 2, 2}, 7, 7}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{1, 1, 3, 3, 1, 1, 3, 3}, 7, 7}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 7, 7}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{5, 5, 5, 5, 5, 5, 5, 5}, 7, 7}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{0, 1, 4, 5, 0, 1, 4, 5}, 29, 29}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{2, 2, 6, 6, 2, 2, 6, 6}, 29, 29}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{2, 11, 5, 4, 2, 11, 5, 4}, 31, 29}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{3, 3, 6, 15, 3, 3, 6, 15}, 31, 29}, {-1, -1, -1, 1, 1, 1, 1, -1}},
+        {{{6, 15, 2, 3, 6, 15, 2, 3}, 15, 29}, {-1, 1, 1, -1, 1, -1, -1, 1}},
+        {{{5, 6, 11, 6, 5, 6, 11, 6}, 31, 15}, {1, -1, -1, -1, -1, 1, 1, 1}},
+        {{{6, 7, 14, 7, 6, 7, 14, 7}, 31, 15}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{7, 7, 7, 7, 7, 7, 7, 7}, 15, 15}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{4, 11, 0, 1, 4, 11, 0, 1}, 15, 29}, {1, 1, -1, -1, -1, -1, 1, 1}},
+        {{{0, 1, 10, 4, 0, 1, 10, 4}, 31, 15}, {-1, -1, 1, 1, 1, 1, -1, -1}},
+        {{{2, 3, 11, 11, 2, 3, 11, 11}, 31, 15}, {1, -1, -1, -1, -1, 1, 1, 1}},
+        {{{3, 13, 12, 13, 3, 13, 12, 13}, 31, 15}, {-1, 1, 1, 1, 1, -1, -1, -1}},
+        {{{6, 15, 6, 15, 6, 15, 6, 15}, 15, 31}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{7, 7, 7, 7, 7, 7, 7, 7}, 15, 15}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{0, 0, 2, 2, 0, 0, 2, 2}, 7, 7}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{1, 1, 3, 3, 1, 1, 3, 3}, 7, 7}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 7, 7}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{5, 5, 5, 5, 5, 5, 5, 5}, 7, 7}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 4, 0, 8, 0}, 24, 14}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 8}, 6, 7}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 5, 0, 9, 0}, 24, 14}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 1, 0, 9}, 6, 7}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 2, 10, 0}, 6, 14}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 3, 11, 0}, 6, 14}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 4, 8, 0, 0}, 4, 16}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 4, 10}, 14, 7}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 2, 5, 9, 0, 0}, 4, 16}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 5, 11}, 14, 7}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 14, 0}, 16, 14}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 4, 0, 11, 0, 0}, 9, 16}, {0, 0, 0, 1, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 7, 11}, 14, 28}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 1, 9, 5, 0, 0, 0, 0}, 29, 15}, {0, 1, 1, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 4, 8, 0}, 3, 27}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 1, 5, 9, 0}, 3, 27}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 2, 6, 10, 0}, 3, 27}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 3, 7, 11, 0}, 3, 27}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 7, 0, 0, 12, 0}, 30, 27}, {0, 0, 0, 1, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 4, 0, 14}, 6, 7}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 5, 13, 0}, 6, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 6, 14, 0}, 6, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 5, 8, 3, 6, 4, 5, 6}, 1, 15}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 3, 15, 0, 0, 0}, 19, 12}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 7, 15, 0}, 6, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 7, 0, 12, 7, 5, 7, 7}, 1, 29}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 0, 0, 0, 0, 0}, 15, 15}, {0, 0, 1, 0, 0, 0, 0, 0}},
     };
-    lanes t[37];
+    static const product product_table[] = {
+        {{{0, 0, 14, 1, 1, 0, 0, 0}, 8, 9}, {{1, 2, 3, 2, 2, 0, 0, 0}, 0, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 4, 11}, 2, 3}},
+        {{{0, 4, 4, 9, 15, 1, 1, 0}, 0, 4}, {{0, 4, 4, 0, 0, 11, 13, 1}, 0, 2}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 4}, 3, 3}},
+        {{{3, 11, 8, 14, 9, 1, 1, 1}, 1, 0}, {{0, 1, 7, 3, 11, 12, 14, 15}, 9, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 7, 8, 2, 2, 0, 0, 0}, 8, 10}, {{2, 9, 1, 3, 3, 2, 2, 2}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 3, 13}, 2, 3}},
+        {{{2, 5, 9, 0, 0, 0, 0, 0}, 8, 10}, {{3, 10, 7, 1, 5, 13, 13, 3}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 1, 2, 5, 5, 14}, 6, 3}},
+        {{{3, 6, 10, 0, 3, 0, 5, 0}, 8, 10}, {{4, 11, 5, 4, 6, 3, 14, 13}, 0, 1}, 0x57, 0xa8, {{0, 0, 0, 2, 0, 13, 0, 0}, 4, 2}},
+        {{{4, 10, 0, 12, 0, 0, 0, 0}, 8, 9}, {{5, 5, 8, 7, 7, 8, 3, 8}, 0, 1}, 0x0b, 0xf4, {{0, 0, 3, 0, 7, 13, 14, 15}, 10, 11}},
+        {{{5, 13, 0, 0, 0, 0, 0, 0}, 8, 9}, {{0, 0, 1, 0, 0, 2, 2, 2}, 1, 1}, 0x03, 0xfc, {{0, 0, 4, 11, 12, 13, 14, 15}, 10, 12}},
+        {{{6, 11, 0, 0, 0, 0, 0, 0}, 8, 9}, {{1, 14, 2, 13, 12, 4, 0, 3}, 1, 0}, 0x03, 0xfc, {{0, 0, 5, 11, 12, 13, 14, 15}, 10, 13}},
+        {{{7, 12, 0, 0, 0, 0, 0, 0}, 8, 9}, {{2, 15, 3, 1, 1, 3, 3, 6}, 1, 0}, 0x03, 0xfc, {{0, 0, 6, 11, 12, 13, 14, 15}, 10, 14}},
+        {{{0, 0, 0, 5, 4, 10, 12, 0}, 4, 5}, {{0, 0, 0, 2, 2, 6, 7, 4}, 1, 1}, 0x78, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}},
+        {{{0, 0, 0, 6, 9, 0, 0, 0}, 4, 2}, {{0, 0, 0, 3, 3, 7, 4, 7}, 1, 1}, 0x18, 0xe0, {{0, 0, 0, 0, 0, 3, 14, 15}, 5, 16}},
+        {{{3, 0, 5, 9, 3, 0, 0, 1}, 0, 1}, {{1, 6, 8, 9, 11, 14, 15, 14}, 7, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 12, 0, 0, 3, 14, 8}, 7, 20}, {{1, 2, 0, 5, 7, 1, 1, 2}, 0, 0}, 0xe7, 0x18, {{0, 0, 0, 1, 1, 0, 0, 0}, 9, 9}},
+        {{{0, 6, 2, 8, 11, 2, 8, 3}, 0, 1}, {{0, 6, 2, 10, 12, 15, 10, 15}, 0, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 0, 8, 8, 0, 3, 0}, 7, 8}, {{4, 3, 3, 4, 6, 3, 2, 12}, 0, 1}, 0x5b, 0xa4, {{0, 0, 5, 0, 0, 6, 0, 2}, 20, 20}},
+        {{{7, 3, 5, 11, 0, 0, 1, 0}, 10, 8}, {{7, 9, 9, 2, 2, 11, 3, 0}, 0, 1}, 0x4f, 0xb0, {{0, 0, 0, 0, 2, 8, 0, 15}, 9, 18}},
+        {{{5, 5, 3, 8, 10, 0, 0, 0}, 10, 5}, {{0, 3, 2, 2, 6, 0, 3, 0}, 1, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 4, 8}, 18, 19}},
+        {{{6, 10, 11, 0, 0, 6, 5, 0}, 10, 20}, {{1, 0, 0, 3, 7, 7, 4, 2}, 1, 1}, 0x67, 0x98, {{0, 0, 0, 1, 3, 0, 0, 9}, 5, 19}},
+        {{{4, 8, 14, 0, 0, 0, 0, 0}, 7, 20}, {{6, 4, 7, 3, 10, 12, 9, 11}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 8, 15}},
+        {{{4, 11, 4, 0, 0, 0, 0, 0}, 10, 20}, {{2, 2, 3, 4, 5, 1, 6, 7}, 1, 1}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 14, 15}, 8, 14}},
+        {{{5, 9, 15, 0, 0, 0, 0, 0}, 7, 20}, {{3, 15, 12, 5, 4, 5, 7, 6}, 1, 0}, 0x07, 0xf8, {{0, 0, 0, 6, 12, 13, 14, 15}, 8, 13}},
+        {{{0, 4, 2, 8, 0, 1, 0, 0}, 0, 20}, {{0, 4, 2, 0, 10, 12, 0, 1}, 0, 23}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 24, 24}},
+        {{{1, 6, 0, 15, 13, 0, 1, 3}, 0, 1}, {{0, 7, 0, 4, 8, 9, 13, 14}, 10, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 3, 5, 11, 10, 0, 0}, 25, 23}, {{4, 10, 14, 0, 9, 10, 10, 8}, 1, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 14}, 24, 21}},
+        {{{4, 4, 7, 8, 12, 11, 0, 0}, 19, 23}, {{2, 1, 11, 12, 2, 3, 3, 2}, 0, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 15}, 24, 21}},
+        {{{4, 4, 4, 14, 5, 7, 0, 0}, 5, 25}, {{0, 2, 1, 3, 2, 6, 0, 0}, 1, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 8}, 21, 22}},
+        {{{7, 8, 7, 15, 0, 0, 0, 0}, 10, 17}, {{4, 5, 5, 1, 3, 10, 9, 10}, 0, 1}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 6, 14, 15}, 23, 14}},
+        {{{5, 7, 10, 0, 0, 0, 0, 0}, 19, 8}, {{6, 9, 3, 2, 9, 11, 10, 11}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 6, 12, 13, 14, 15}, 17, 15}},
+        {{{6, 6, 10, 15, 0, 0, 0, 0}, 19, 25}, {{1, 3, 6, 2, 0, 4, 11, 6}, 1, 21}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 4, 4, 6}, 1, 1}},
+        {{{7, 10, 12, 0, 0, 0, 0, 0}, 19, 25}, {{2, 4, 2, 5, 4, 5, 5, 4}, 1, 1}, 0x07, 0xf8, {{0, 0, 0, 1, 7, 13, 14, 15}, 23, 12}},
+        {{{0, 0, 0, 3, 14, 0, 0, 0}, 7, 5}, {{0, 0, 0, 3, 11, 15, 14, 15}, 0, 1}, 0x38, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 11}, 21, 22}},
+        {{{5, 8, 14, 9, 11, 8, 9, 10}, 1, 0}, {{2, 3, 1, 3, 3, 14, 14, 14}, 25, 22}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 13, 13, 0, 0, 0, 0, 0}, 17, 19}, {{4, 1, 3, 0, 2, 1, 0, 0}, 0, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 12, 13}, 22, 26}},
+        {{{0, 7, 7, 7, 0, 8, 13, 8}, 10, 26}, {{2, 2, 1, 3, 6, 2, 2, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 12, 0, 0, 11, 0, 0, 0}, 8, 19}, {{0, 6, 2, 10, 14, 6, 3, 10}, 0, 1}, 0x13, 0xec, {{0, 0, 3, 7, 0, 9, 8, 15}, 25, 26}},
+        {{{4, 0, 0, 4, 8, 8, 10, 12}, 25, 1}, {{1, 2, 1, 6, 9, 0, 2, 4}, 1, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 13, 0, 4, 0, 0, 7}, 22, 17}, {{6, 0, 4, 0, 1, 1, 0, 11}, 1, 0}, 0x97, 0x68, {{0, 0, 0, 2, 0, 10, 10, 0}, 18, 26}},
+        {{{4, 4, 4, 1, 3, 10, 13, 10}, 5, 21}, {{3, 4, 6, 3, 7, 2, 5, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 10, 0, 0, 0, 0, 0, 0}, 0, 18}, {{6, 9, 8, 6, 0, 12, 11, 14}, 0, 1}, 0x03, 0xfc, {{0, 0, 4, 5, 12, 13, 14, 15}, 22, 15}},
+        {{{4, 14, 0, 0, 0, 0, 0, 0}, 9, 19}, {{7, 13, 13, 13, 12, 13, 14, 13}, 0, 1}, 0x03, 0xfc, {{0, 0, 1, 11, 1, 13, 14, 15}, 23, 14}},
+        {{{0, 13, 0, 0, 0, 2, 0, 0}, 12, 15}, {{1, 2, 1, 1, 8, 11, 8, 2}, 12, 24}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 21, 21}},
+        {{{0, 6, 5, 13, 13, 0, 0, 0}, 15, 21}, {{0, 0, 10, 10, 10, 0, 0, 0}, 16, 12}, 0x9f, 0x60, {{0, 0, 0, 0, 0, 1, 7, 0}, 24, 24}},
+        {{{2, 15, 12, 15, 0, 5, 0, 0}, 16, 15}, {{0, 0, 3, 0, 9, 10, 12, 3}, 13, 24}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 12}, 14, 20}},
+        {{{2, 9, 11, 14, 0, 0, 0, 0}, 15, 21}, {{1, 1, 8, 8, 13, 1, 3, 3}, 14, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 4, 8, 11}, 24, 20}},
+        {{{1, 8, 12, 10, 0, 0, 0, 0}, 15, 21}, {{2, 2, 9, 11, 11, 11, 3, 9}, 13, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 4, 9, 2}, 14, 20}},
+        {{{3, 10, 0, 4, 0, 0, 0, 0}, 15, 21}, {{3, 3, 9, 11, 11, 11, 13, 15}, 14, 13}, 0x0b, 0xf4, {{0, 0, 2, 0, 4, 13, 6, 15}, 13, 4}},
+        {{{3, 11, 11, 0, 5, 0, 13, 13}, 13, 16}, {{4, 9, 10, 11, 12, 13, 14, 15}, 15, 3}, 0xd7, 0x28, {{0, 0, 0, 7, 0, 14, 0, 0}, 21, 24}},
+        {{{3, 8, 10, 11, 0, 0, 5}, 13, 12}, {{7, 5, 6, 15, 11, 15, 14}, 20, 13}, 0x4f, 0x30, {{0, 0, 0, 0, 3, 4, 0}, 11, 11}},
+        {{{1, 13, 15, 0, 0, 0, 1}, 14, 13}, {{4, 9, 10, 0, 0, 13, 14}, 24, 4}, 0x47, 0x30, {{0, 0, 0, 0, 0, 2, 0}, 12, 12}},
+        {{{0, 2, 5, 8, 0, 6, 0, 0}, 2, 11}, {{0, 0, 10, 11, 12, 13, 14, 15}, 3, 27}, 0x2f, 0xd0, {{0, 0, 0, 0, 6, 0, 13, 12}, 24, 26}},
+        {{{2, 12, 0, 0, 0, 0, 0, 0}, 3, 2}, {{3, 5, 10, 11, 12, 13, 14, 15}, 3, 22}, 0x03, 0xfc, {{0, 0, 0, 11, 2, 13, 14, 15}, 12, 28}},
+        {{{1, 3, 8, 0, 0, 0, 0, 0}, 2, 15}, {{7, 7, 10, 11, 0, 13, 14, 15}, 2, 7}, 0x07, 0xe8, {{0, 0, 0, 6, 0, 13, 14, 15}, 16, 6}},
+        {{{0, 8, 9, 0, 10}, 6, 7}, {{0, 1, 10, 11, 12}, 6, 28}, 0x17, 0x08, {{0, 0, 0, 5, 0}, 3, 3}},
+        {{{0, 8, 9}, 6, 28}, {{0, 0, 0}, 7, 7}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 2, 1, 12, 7, 13, 14, 11}, 3, 28}, {{0, 2, 1, 0, 2, 1, 0, 2}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 8, 10, 0, 0, 15, 0, 0}, 2, 3}, {{1, 8, 2, 10, 8, 2, 1, 0}, 7, 28}, 0x27, 0xd8, {{0, 0, 0, 5, 4, 0, 7, 8}, 28, 4}},
+        {{{1, 13, 0, 0, 0}, 3, 28}, {{1, 1, 9, 10, 3}, 28, 4}, 0x03, 0x1c, {{0, 0, 1, 1, 2}, 7, 7}},
+        {{{0, 2, 13, 14, 6, 4, 4, 0}, 12, 15}, {{0, 2, 4, 13, 14, 6, 6, 8}, 4, 2}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 3, 3}},
+        {{{1, 8, 2, 8, 13, 14, 14, 0}, 12, 14}, {{1, 4, 8, 9, 0, 2, 8, 2}, 4, 28}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 3}, 3, 3}},
+        {{{2, 8, 8, 11, 1, 15, 15, 0}, 4, 16}, {{3, 6, 6, 7, 15, 7, 7, 4}, 4, 14}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}},
+        {{{2, 8, 0, 0, 15, 13, 13, 0}, 16, 12}, {{6, 0, 5, 6, 12, 13, 13, 3}, 2, 28}, 0x73, 0x8c, {{0, 0, 6, 7, 0, 0, 0, 10}, 15, 3}},
+        {{{5, 0, 9, 0, 0, 0, 0, 0}, 21, 13}, {{4, 5, 5, 5, 14, 13, 5, 5}, 4, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 13, 14, 15}, 28, 27}},
+        {{{1, 11, 11, 0, 0, 0, 0, 0}, 15, 16}, {{5, 7, 7, 11, 12, 4, 14, 15}, 4, 20}, 0x07, 0xf8, {{0, 0, 0, 3, 15, 15, 15, 2}, 2, 7}},
+        {{{0, 3, 0, 0, 0, 14, 0, 5}, 2, 28}, {{0, 1, 0, 0, 0, 6, 0, 13}, 12, 3}, 0xa2, 0, {{0}, 0, 0}},
+        {{{0, 6, 0, 0, 0, 15, 0, 0}, 15, 14}, {{0, 5, 0, 0, 0, 3, 0, 6}, 2, 2}, 0x22, 0x80, {{0, 0, 0, 0, 0, 0, 0, 6}, 3, 3}},
+        {{{0, 6, 0, 0, 0, 15, 0, 0}, 2, 12}, {{0, 7, 0, 0, 0, 13, 0, 15}, 15, 29}, 0x22, 0x80, {{0, 0, 0, 0, 0, 0, 0, 7}, 4, 4}},
+        {{{0, 1, 9, 1, 0, 0, 0, 0}, 12, 24}, {{0, 3, 5, 9, 15, 0, 15, 15}, 2, 4}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 12, 8, 8}, 16, 22}},
+        {{{2, 8, 9, 4, 0, 2, 2, 0}, 4, 12}, {{1, 9, 2, 11, 3, 6, 14, 15}, 22, 20}, 0x6f, 0x90, {{0, 0, 0, 0, 7, 0, 0, 11}, 14, 2}},
+        {{{5, 8, 0, 0, 13, 0, 0, 0}, 21, 28}, {{4, 10, 4, 5, 13, 4, 4, 4}, 4, 12}, 0x13, 0xec, {{0, 0, 2, 11, 0, 13, 14, 15}, 11, 13}},
+        {{{0, 8, 10, 9, 0, 0, 0, 0}, 24, 16}, {{3, 2, 6, 5, 9, 3, 2, 5}, 2, 28}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 13, 14, 15}, 7, 27}},
+        {{{1, 3, 9, 0, 0, 0, 0, 0}, 24, 15}, {{5, 9, 10, 11, 12, 6, 5, 6}, 2, 30}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 16, 31}},
+        {{{0, 0, 0, 0, 7, 8, 10, 0}, 28, 26}, {{0, 0, 0, 0, 7, 13, 13, 13}, 12, 4}, 0x70, 0x80, {{0, 0, 0, 0, 0, 0, 0, 7}, 3, 3}},
+        {{{5, 7, 7, 13, 0, 0, 0, 0}, 14, 12}, {{0, 3, 10, 5, 0, 3, 3, 5}, 2, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 2, 13, 14}, 3, 7}},
+        {{{3, 13, 0, 15, 0, 0, 0, 0}, 28, 14}, {{7, 8, 0, 9, 10, 10, 13, 13}, 7, 4}, 0x0b, 0xf4, {{0, 0, 7, 0, 2, 9, 8, 10}, 7, 26}},
+        {{{5, 15, 5, 7, 0, 0, 0, 0}, 12, 7}, {{6, 7, 6, 13, 12, 12, 12, 12}, 26, 4}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 4, 5, 2}, 6, 6}},
+        {{{6, 6, 15, 0, 0, 0, 0, 0}, 14, 12}, {{4, 9, 10, 11, 12, 13, 14, 15}, 26, 30}, 0x07, 0xf8, {{0, 0, 0, 7, 1, 4, 3, 13}, 7, 22}},
+        {{{5, 12, 14, 0, 0, 0, 0, 0}, 26, 12}, {{7, 9, 10, 11, 12, 13, 14, 15}, 14, 27}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 16, 15}},
+        {{{1, 2, 14, 15, 0, 0}, 12, 14}, {{1, 2, 2, 1, 2, 13}, 4, 22}, 0x0f, 0x30, {{0, 0, 0, 0, 3, 11}, 3, 2}},
+        {{{0, 9, 0, 0, 0, 0}, 16, 24}, {{2, 5, 2, 14, 2, 5}, 2, 26}, 0x03, 0x3c, {{0, 0, 4, 5, 12, 11}, 12, 7}},
+        {{{0, 8, 0, 10, 0, 0, 0, 0}, 31, 22}, {{0, 0, 0, 4, 0, 0, 0, 0}, 0, 0}, 0x0b, 0xf4, {{0, 0, 6, 0, 12, 13, 14, 15}, 26, 13}},
+        {{{0, 9, 0, 11, 0, 0, 0, 0}, 10, 22}, {{1, 9, 10, 13, 12, 9, 10, 9}, 31, 0}, 0x0b, 0xf4, {{0, 0, 7, 0, 12, 13, 14, 15}, 26, 11}},
+        {{{0, 2, 8, 0, 14, 0, 0, 0}, 26, 24}, {{2, 4, 1, 0, 1, 4, 4, 2}, 0, 0}, 0x17, 0xe8, {{0, 0, 0, 2, 0, 13, 14, 15}, 30, 21}},
+        {{{1, 3, 9, 0, 15, 0, 0, 0}, 26, 24}, {{3, 6, 3, 1, 5, 5, 6, 3}, 0, 0}, 0x17, 0xe8, {{0, 0, 0, 3, 0, 13, 14, 15}, 30, 20}},
+        {{{0, 8, 0, 12, 0, 0, 0, 0}, 30, 29}, {{4, 2, 4, 6, 2, 2, 1, 4}, 0, 0}, 0x0b, 0xf4, {{0, 0, 0, 0, 12, 13, 14, 15}, 15, 32}},
+        {{{1, 12, 0, 0, 0, 0, 0, 0}, 30, 26}, {{5, 5, 6, 2, 3, 6, 3, 5}, 0, 0}, 0x03, 0xfc, {{0, 0, 2, 11, 12, 13, 14, 15}, 24, 33}},
+        {{{0, 13, 0, 3, 6, 0, 0, 0}, 4, 26}, {{6, 7, 7, 3, 6, 3, 5, 6}, 0, 0}, 0x1b, 0xe4, {{0, 0, 3, 0, 0, 13, 14, 15}, 24, 34}},
+        {{{1, 10, 0, 0, 7, 0, 0, 0}, 4, 8}, {{7, 9, 10, 11, 7, 7, 7, 7}, 0, 9}, 0x13, 0xec, {{0, 0, 0, 11, 0, 13, 14, 15}, 17, 14}},
+        {{{4, 12, 0, 14, 0, 0, 0, 0}, 16, 22}, {{2, 0, 0, 4, 0, 2, 0, 0}, 1, 1}, 0x0b, 0xf4, {{0, 0, 2, 0, 12, 13, 14, 15}, 2, 14}},
+        {{{5, 13, 0, 15, 0, 0, 0, 0}, 16, 22}, {{3, 1, 2, 5, 4, 6, 2, 1}, 1, 1}, 0x0b, 0xf4, {{0, 0, 3, 0, 12, 13, 14, 15}, 2, 9}},
+        {{{4, 15, 0, 6, 0, 0, 0, 0}, 30, 25}, {{4, 8, 1, 0, 1, 3, 4, 2}, 1, 29}, 0x0b, 0xf4, {{0, 0, 4, 0, 12, 13, 14, 15}, 2, 8}},
+        {{{5, 9, 0, 11, 0, 0, 0, 0}, 30, 5}, {{5, 9, 3, 13, 5, 7, 6, 3}, 1, 29}, 0x0b, 0xf4, {{0, 0, 5, 0, 12, 13, 14, 15}, 2, 3}},
+        {{{0, 14, 0, 0, 4, 0, 0, 0}, 12, 16}, {{6, 4, 6, 1, 2, 0, 1, 4}, 1, 1}, 0x13, 0xec, {{0, 0, 6, 11, 0, 13, 14, 15}, 2, 34}},
+        {{{1, 15, 0, 2, 5, 0, 0, 0}, 12, 16}, {{7, 6, 7, 2, 3, 1, 3, 5}, 1, 1}, 0x1b, 0xe4, {{0, 0, 7, 0, 0, 13, 14, 15}, 2, 7}},
+        {{{2, 8, 5, 0, 0, 0, 0, 0}, 17, 2}, {{0, 9, 10, 11, 12, 13, 14, 15}, 31, 33}, 0x07, 0xf8, {{0, 0, 0, 3, 6, 13, 14, 15}, 12, 4}},
+        {{{2, 9, 0, 0, 0, 0, 0, 0}, 18, 2}, {{1, 9, 10, 11, 12, 13, 14, 15}, 31, 15}, 0x03, 0xfc, {{0, 0, 1, 11, 12, 13, 14, 15}, 23, 28}},
+    };
+    lanes t[33];
     const lanes *const v[] = {
-        x+0, x+1, t+1, t+17, t+18, t+16, t+2, t+15, t+3, t+19, t+4, t+0, t+20, t+21, t+22, t+23, t+24, t+25, t+26, t+27,
-        t+28, t+5, t+6, t+7, t+8, t+11, t+10, t+12, t+9, t+13, t+14, t+29, t+30, t+31, t+32, t+33, t+34, t+35, t+36
+        x+0, x+1, t+17, t+18, t+16, t+3, t+15, t+4, t+0, t+1, t+2, t+20, t+21, t+22, t+23, t+19, t+24, t+6, t+7, t+8,
+        t+5, t+12, t+13, t+10, t+11, t+9, t+14, t+25, t+26, t+27, t+29, t+28, t+30, t+31, t+32
     };
-    combine(t + 0, v, summand_table + 0, 2, p_times_128, 0xe0);
-    combine(t + 1, v, summand_table + 2, 2, p_times_128, 0x21);
-    combine(t + 2, v, summand_table + 4, 2, p_times_128, 0x78);
-    combine(t + 3, v, summand_table + 6, 2, p_times_128, 0x1f);
-    combine(t + 4, v, summand_table + 8, 2, p_times_256, 0x20);
-    combine(t + 5, v, summand_table + 10, 2, p_times_64, 0x0c);
-    combine(t + 6, v, summand_table + 12, 2, p_times_128, 0x36);
-    combine(t + 7, v, summand_table + 14, 2, p_times_128, 0x7f);
-    combine(t + 8, v, summand_table + 16, 2, p_times_128, 0xcf);
-    combine(t + 9, v, summand_table + 18, 2, p_times_128, 0xf5);
-    combine(t + 10, v, summand_table + 20, 2, p_times_128, 0x3f);
-    combine(t + 11, v, summand_table + 22, 2, p_times_128, 0xf2);
-    combine(t + 12, v, summand_table + 24, 2, p_times_64, 0xc0);
-    combine(t + 13, v, summand_table + 26, 2, p_times_64, 0xd0);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_128, 0xe0, p_times_128, 0x21);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_128, 0x78, p_times_128, 0x1f);
+    combine_twice(t + 4, t + 5, v, summand_table + 8, 2, p_times_256, 0x20, p_times_64, 0x0c);
+    combine_twice(t + 6, t + 7, v, summand_table + 12, 2, p_times_128, 0x36, p_times_128, 0x7f);
+    combine_twice(t + 8, t + 9, v, summand_table + 16, 2, p_times_128, 0xcf, p_times_128, 0xf5);
+    combine_twice(t + 10, t + 11, v, summand_table + 20, 2, p_times_128, 0x3f, p_times_128, 0xf2);
+    combine_twice(t + 12, t + 13, v, summand_table + 24, 2, p_times_64, 0xc0, p_times_64, 0xd0);
     combine(t + 14, v, summand_table + 28, 1, p_times_64, 0x33);
     combine(t + 15, v, summand_table + 29, 3, p_times_256, 0x70);
-    combine(t + 16, v, summand_table + 32, 4, p_times_256, 0x78);
-    combine(t + 17, v, summand_table + 36, 4, p_times_512, 0xc2);
-    combine(t + 18, v, summand_table + 40, 4, p_times_256, 0x7e);
-    combine(t + 19, v, summand_table + 44, 4, p_times_0, 0x00);
-    gather(t + 20, v, summand_table + 48, 2);
-    gather(t + 21, v, summand_table + 50, 1);
-    gather(t + 22, v, summand_table + 51, 2);
-    gather(t + 23, v, summand_table + 53, 2);
-    gather(t + 24, v, summand_table + 55, 2);
-    gather(t + 25, v, summand_table + 57, 2);
-    gather(t + 26, v, summand_table + 59, 2);
-    gather(t + 27, v, summand_table + 61, 2);
-    gather(t + 19, v, summand_table + 63, 3);
-    gather(t + 28, v, summand_table + 66, 1);
-    gather(t + 18, v, summand_table + 67, 2);
-    products(t + 18, v, product_table + 0, 12, 1);
-    gather(t + 16, v, summand_table + 69, 1);
-    gather(t + 28, v, summand_table + 70, 1);
-    gather(t + 19, v, summand_table + 71, 2);
-    gather(t + 27, v, summand_table + 73, 2);
-    gather(t + 26, v, summand_table + 75, 2);
-    gather(t + 25, v, summand_table + 77, 1);
-    gather(t + 24, v, summand_table + 78, 2);
-    gather(t + 23, v, summand_table + 80, 3);
-    gather(t + 22, v, summand_table + 83, 4);
+    combine_twice(t + 16, t + 17, v, summand_table + 32, 4, p_times_256, 0x78, p_times_512, 0xc2);
+    combine_twice(t + 18, t + 19, v, summand_table + 40, 4, p_times_256, 0x7e, p_times_0, 0x00);
+    gather(t + 20, v, summand_table + 48, 1);
+    gather(t + 21, v, summand_table + 49, 1);
+    gather(t + 22, v, summand_table + 50, 2);
+    gather(t + 23, v, summand_table + 52, 1);
+    gather(t + 24, v, summand_table + 53, 1);
+    products(t + 24, v, product_table + 0, 12, 1);
+    gather(t + 19, v, summand_table + 54, 2);
+    gather(t + 23, v, summand_table + 56, 2);
+    gather(t + 22, v, summand_table + 58, 2);
     products(t + 22, v, product_table + 12, 10, 1);
-    gather(t + 5, v, summand_table + 87, 1);
-    gather(t + 23, v, summand_table + 88, 3);
-    gather(t + 24, v, summand_table + 91, 2);
-    gather(t + 25, v, summand_table + 93, 2);
-    gather(t + 26, v, summand_table + 95, 1);
-    gather(t + 27, v, summand_table + 96, 3);
-    gather(t + 19, v, summand_table + 99, 3);
-    gather(t + 28, v, summand_table + 102, 2);
-    gather(t + 16, v, summand_table + 104, 2);
-    products(t + 16, v, product_table + 22, 10, 1);
-    gather(t + 28, v, summand_table + 106, 2);
-    gather(t + 19, v, summand_table + 108, 2);
-    gather(t + 27, v, summand_table + 110, 2);
-    gather(t + 26, v, summand_table + 112, 2);
-    gather(t + 25, v, summand_table + 114, 3);
-    products(t + 25, v, product_table + 32, 9, 1);
-    combine(t + 26, v, summand_table + 117, 2, p_times_16, 0xf1);
-    combine(t + 12, v, summand_table + 119, 2, p_times_16, 0x6f);
-    combine(t + 27, v, summand_table + 121, 2, p_times_8, 0x55);
-    combine(t + 19, v, summand_table + 123, 2, p_times_8, 0x1c);
-    combine(t + 28, v, summand_table + 125, 2, p_times_16, 0x0f);
-    gather(t + 24, v, summand_table + 127, 1);
-    gather(t + 23, v, summand_table + 128, 1);
-    gather(t + 11, v, summand_table + 129, 1);
-    gather(t + 5, v, summand_table + 130, 2);
-    gather(t + 21, v, summand_table + 132, 1);
-    gather(t + 17, v, summand_table + 133, 3);
-    gather(t + 20, v, summand_table + 136, 3);
-    products(t + 20, v, product_table + 41, 7, 1);
-    gather(t + 17, v, summand_table + 139, 1);
-    gather(t + 21, v, summand_table + 140, 1);
-    gather(t + 5, v, summand_table + 141, 2);
-    products(t + 5, v, product_table + 48, 2, 0);
-    combine(t + 21, v, summand_table + 143, 3, p_times_32, 0x73);
-    gather(t + 17, v, summand_table + 146, 1);
-    gather(t + 11, v, summand_table + 147, 2);
-    gather(t + 23, v, summand_table + 149, 2);
-    gather(t + 14, v, summand_table + 151, 3);
-    gather(t + 13, v, summand_table + 154, 1);
-    gather(t + 15, v, summand_table + 155, 3);
+    gather(t + 23, v, summand_table + 60, 1);
+    gather(t + 19, v, summand_table + 61, 2);
+    gather(t + 21, v, summand_table + 63, 2);
+    products(t + 21, v, product_table + 22, 10, 1);
+    gather(t + 19, v, summand_table + 65, 2);
+    gather(t + 23, v, summand_table + 67, 2);
+    products(t + 23, v, product_table + 32, 9, 1);
+    combine_twice(t + 19, t + 12, v, summand_table + 69, 2, p_times_16, 0xf1, p_times_16, 0x6f);
+    combine_twice(t + 11, t + 5, v, summand_table + 73, 2, p_times_8, 0x55, p_times_8, 0x1c);
+    combine(t + 20, v, summand_table + 77, 2, p_times_16, 0x0f);
+    gather(t + 16, v, summand_table + 79, 1);
+    gather(t + 18, v, summand_table + 80, 2);
+    products(t + 18, v, product_table + 41, 7, 1);
+    gather(t + 16, v, summand_table + 82, 1);
+    products(t + 16, v, product_table + 48, 2, 0);
+    combine(t + 17, v, summand_table + 83, 3, p_times_32, 0x73);
+    gather(t + 25, v, summand_table + 86, 1);
+    gather(t + 26, v, summand_table + 87, 2);
+    gather(t + 13, v, summand_table + 89, 3);
+    gather(t + 15, v, summand_table + 92, 1);
+    gather(t + 4, v, summand_table + 93, 2);
     products(t + 15, v, product_table + 50, 3, 1);
-    combine(t + 13, v, summand_table + 158, 2, p_times_16, 0x07);
-    gather(t + 14, v, summand_table + 160, 1);
-    gather(t + 13, v, summand_table + 161, 1);
-    products(t + 13, v, product_table + 53, 1, 0);
-    combine_reduced(t + 14, v, summand_table + 162, 2, p_times_0, 0x00);
-    invert(t + 14, t + 14);
-    combine(t + 13, v, summand_table + 164, 4, p_times_0, 0x00);
-    products(t + 14, v, product_table + 54, 1, 1);
-    combine(t + 13, v, summand_table + 168, 5, p_times_4, 0x03);
-    combine(t + 5, v, summand_table + 173, 4, p_times_16, 0x03);
-    gather(t + 23, v, summand_table + 177, 2);
-    products(t + 23, v, product_table + 55, 2, 1);
-    gather(t + 14, v, summand_table + 179, 1);
-    products(t + 5, v, product_table + 57, 1, 0);
-    combine(t + 13, v, summand_table + 180, 2, p_times_8, 0x4b);
-    combine(t + 14, v, summand_table + 182, 2, p_times_16, 0xed);
-    combine(t + 20, v, summand_table + 184, 3, p_times_8, 0xf1);
-    combine(t + 21, v, summand_table + 187, 3, p_times_16, 0x74);
-    combine(t + 11, v, summand_table + 190, 3, p_times_8, 0x22);
-    combine(t + 5, v, summand_table + 193, 4, p_times_32, 0x23);
-    combine(t + 15, v, summand_table + 197, 4, p_times_64, 0x26);
-    gather(t + 17, v, summand_table + 201, 1);
-    gather(t + 4, v, summand_table + 202, 1);
-    gather(t + 24, v, summand_table + 203, 1);
-    gather(t + 29, v, summand_table + 204, 2);
-    gather(t + 30, v, summand_table + 206, 1);
-    gather(t + 31, v, summand_table + 207, 2);
-    gather(t + 32, v, summand_table + 209, 1);
-    gather(t + 19, v, summand_table + 210, 3);
-    gather(t + 33, v, summand_table + 213, 1);
-    gather(t + 34, v, summand_table + 214, 1);
-    gather(t + 35, v, summand_table + 215, 1);
-    gather(t + 36, v, summand_table + 216, 1);
-    products(t + 36, v, product_table + 58, 9, 1);
-    gather(t + 35, v, summand_table + 217, 1);
-    gather(t + 34, v, summand_table + 218, 2);
-    gather(t + 28, v, summand_table + 220, 3);
-    gather(t + 22, v, summand_table + 223, 2);
-    gather(t + 26, v, summand_table + 225, 1);
-    gather(t + 33, v, summand_table + 226, 2);
-    gather(t + 19, v, summand_table + 228, 1);
-    products(t + 19, v, product_table + 67, 6, 1);
-    gather(t + 33, v, summand_table + 229, 2);
-    gather(t + 26, v, summand_table + 231, 2);
-    gather(t + 15, v, summand_table + 233, 1);
-    gather(t + 22, v, summand_table + 234, 1);
-    gather(t + 12, v, summand_table + 235, 2);
-    gather(t + 28, v, summand_table + 237, 2);
-    gather(t + 34, v, summand_table + 239, 2);
-    products(t + 34, v, product_table + 73, 5, 1);
-    gather(t + 20, v, summand_table + 241, 2);
-    gather(t + 27, v, summand_table + 243, 2);
-    products(t + 11, v, product_table + 78, 2, 0);
-    combine(t + 23, v, summand_table + 245, 3, p_times_8, 0xff);
-    combine(t + 27, v, summand_table + 248, 3, p_times_8, 0xff);
-    combine(t + 18, v, summand_table + 251, 3, p_times_8, 0xff);
-    combine(t + 21, v, summand_table + 254, 3, p_times_8, 0xff);
-    combine(t + 13, v, summand_table + 257, 3, p_times_8, 0xff);
-    combine(t + 20, v, summand_table + 260, 3, p_times_8, 0xff);
-    combine(t + 16, v, summand_table + 263, 5, p_times_16, 0xff);
-    combine(t + 5, v, summand_table + 268, 5, p_times_16, 0xff);
-    combine(t + 25, v, summand_table + 273, 5, p_times_16, 0xff);
-    combine(t + 28, v, summand_table + 278, 5, p_times_16, 0xff);
-    combine(t + 12, v, summand_table + 283, 6, p_times_16, 0xff);
-    combine(t + 14, v, summand_table + 289, 6, p_times_8, 0xff);
-    combine(t + 22, v, summand_table + 295, 8, p_times_16, 0xff);
-    combine(t + 11, v, summand_table + 303, 10, p_times_16, 0xff);
-    gather(t + 15, v, summand_table + 313, 3);
-    gather(t + 26, v, summand_table + 316, 3);
-    gather(t + 33, v, summand_table + 319, 3);
-    gather(t + 35, v, summand_table + 322, 3);
-    gather(t + 32, v, summand_table + 325, 3);
-    gather(t + 31, v, summand_table + 328, 3);
-    gather(t + 27, v, summand_table + 331, 3);
-    gather(t + 30, v, summand_table + 334, 1);
-    gather(t + 5, v, summand_table + 335, 3);
+    combine(t + 4, v, summand_table + 95, 2, p_times_16, 0x07);
+    gather(t + 26, v, summand_table + 97, 1);
+    products(t + 26, v, product_table + 53, 1, 0);
+    combine_reduced(t + 4, v, summand_table + 98, 2, p_times_0, 0x00);
+    invert(t + 4, t + 4);
+    combine(t + 26, v, summand_table + 100, 4, p_times_0, 0x00);
+    products(t + 4, v, product_table + 54, 1, 1);
+    combine(t + 26, v, summand_table + 104, 5, p_times_4, 0x03);
+    combine(t + 16, v, summand_table + 109, 4, p_times_16, 0x03);
+    products(t + 17, v, product_table + 55, 2, 1);
+    products(t + 4, v, product_table + 57, 1, 0);
+    combine_twice(t + 16, t + 26, v, summand_table + 113, 2, p_times_8, 0x4b, p_times_16, 0xed);
+    combine_twice(t + 18, t + 13, v, summand_table + 117, 3, p_times_8, 0xf1, p_times_16, 0x74);
+    combine(t + 14, v, summand_table + 123, 3, p_times_8, 0x22);
+    combine_twice(t + 4, t + 15, v, summand_table + 126, 4, p_times_32, 0x23, p_times_64, 0x26);
+    gather(t + 25, v, summand_table + 134, 2);
+    gather(t + 5, v, summand_table + 136, 2);
+    gather(t + 27, v, summand_table + 138, 1);
+    products(t + 27, v, product_table + 58, 9, 1);
+    gather(t + 5, v, summand_table + 139, 2);
+    gather(t + 22, v, summand_table + 141, 1);
+    gather(t + 25, v, summand_table + 142, 1);
+    gather(t + 28, v, summand_table + 143, 2);
+    gather(t + 29, v, summand_table + 145, 1);
+    products(t + 28, v, product_table + 67, 6, 1);
+    gather(t + 29, v, summand_table + 146, 2);
+    gather(t + 19, v, summand_table + 148, 1);
+    gather(t + 25, v, summand_table + 149, 1);
+    products(t + 19, v, product_table + 73, 5, 1);
+    products(t + 4, v, product_table + 78, 2, 0);
+    combine_twice(t + 14, t + 11, v, summand_table + 150, 3, p_times_8, 0xff, p_times_8, 0xff);
+    combine_twice(t + 24, t + 17, v, summand_table + 156, 3, p_times_8, 0xff, p_times_8, 0xff);
+    combine_twice(t + 18, t + 13, v, summand_table + 162, 3, p_times_8, 0xff, p_times_8, 0xff);
+    combine_twice(t + 16, t + 23, v, summand_table + 168, 5, p_times_16, 0xff, p_times_16, 0xff);
+    combine_twice(t + 21, t + 25, v, summand_table + 178, 5, p_times_16, 0xff, p_times_16, 0xff);
+    combine_twice(t + 29, t + 15, v, summand_table + 188, 6, p_times_16, 0xff, p_times_8, 0xff);
+    combine(t + 26, v, summand_table + 200, 8, p_times_16, 0xff);
+    combine(t + 4, v, summand_table + 208, 10, p_times_16, 0xff);
+    gather(t + 22, v, summand_table + 218, 2);
+    gather(t + 20, v, summand_table + 220, 2);
+    gather(t + 12, v, summand_table + 222, 2);
+    gather(t + 5, v, summand_table + 224, 2);
+    gather(t + 30, v, summand_table + 226, 2);
+    gather(t + 31, v, summand_table + 228, 2);
+    gather(t + 32, v, summand_table + 230, 2);
+    gather(t + 23, v, summand_table + 232, 2);
+    gather(t + 1, v, summand_table + 234, 1);
     products(out + 0, v, product_table + 80, 8, 1);
-    gather(t + 5, v, summand_table + 338, 3);
-    gather(t + 20, v, summand_table + 341, 3);
-    gather(t + 30, v, summand_table + 344, 3);
-    gather(t + 13, v, summand_table + 347, 3);
-    gather(t + 27, v, summand_table + 350, 3);
-    gather(t + 11, v, summand_table + 353, 3);
-    gather(t + 21, v, summand_table + 356, 1);
-    gather(t + 9, v, summand_table + 357, 3);
-    gather(t + 34, v, summand_table + 360, 1);
-    gather(t + 22, v, summand_table + 361, 3);
+    gather(t + 23, v, summand_table + 235, 2);
+    gather(t + 1, v, summand_table + 237, 2);
+    gather(t + 0, v, summand_table + 239, 2);
+    gather(t + 18, v, summand_table + 241, 2);
+    gather(t + 32, v, summand_table + 243, 2);
+    gather(t + 4, v, summand_table + 245, 2);
+    gather(t + 16, v, summand_table + 247, 2);
+    gather(t + 31, v, summand_table + 249, 1);
+    gather(t + 26, v, summand_table + 250, 3);
+    gather(t + 19, v, summand_table + 253, 2);
     products(out + 1, v, product_table + 88, 8, 1);
-}
-
-/* Cost in vectors: products 2, reductions 2, combinations 1, moves 1. */
-static NOINLINE void fp16_frobenius1(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{2, 3, 5, 4, 7, 6, 10, 11}, 0, 1}, {{0, 1, 3, 2, 5, 4, 8, 9}, 2, 3}, 0xff},
-        {{{1, 0, 7, 6, 4, 5}, 1, 1}, {{7, 6, 13, 12, 10, 11}, 2, 3}, 0x3f},
-    };
-    static const summand summand_table[] = {
-        {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 4}, {1, -1, 1, 1, 1, 1, 1, 1}},
-        {{{6, 7, 8, 9, 10, 11, 12, 13}, 4, 5}, {1, 1, 1, 1, 1, 1, 1, 1}},
-    };
-    lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_5, &constants_6, t+0, t+1};
-    products(t + 0, v, product_table + 0, 1, 1);
-    products(t + 1, v, product_table + 1, 1, 1);
-    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x02);
-    gather(out + 1, v, summand_table + 1, 1);
 }
 
 /* Cost in vectors: products 2, reductions 2, combinations 1, moves 1. */
 static NOINLINE void fp16_frobenius5(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{2, 3, 5, 4, 7, 6, 10, 11}, 0, 1}, {{0, 1, 3, 2, 5, 4, 8, 9}, 2, 3}, 0xff},
-        {{{1, 0, 7, 6, 4, 5}, 1, 1}, {{7, 6, 13, 12, 10, 11}, 2, 3}, 0x3f},
+        {{{2, 3, 5, 4, 7, 6, 10, 11}, 0, 1}, {{0, 1, 3, 2, 5, 4, 8, 9}, 2, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 13, 12, 10, 11}, 2, 3}, {{1, 0, 7, 6, 4, 5}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 8, 9, 10, 11, 12, 13}, 0, 4}, {1, -1, 1, 1, 1, 1, 1, 1}},
         {{{6, 7, 8, 9, 10, 11, 12, 13}, 4, 5}, {1, 1, 1, 1, 1, 1, 1, 1}},
     };
     lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_7, &constants_8, t+0, t+1};
+    const lanes *const v[] = {x+0, x+1, &constants_15, &constants_16, t+0, t+1};
     products(t + 0, v, product_table + 0, 1, 1);
     products(t + 1, v, product_table + 1, 1, 1);
     combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x02);
@@ -3020,1135 +3423,1729 @@ static void entry_pairing(word *out, const word *P, const word *Q) {
     load(Q_blocks, Q, 8);
     times_constant_v5(Q_blocks, Q_blocks);
     pairing_0(out_blocks, P_blocks, Q_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 16);
 }
 
-/* The constants of the net, and its block centred at 1.
- * Cost in vectors: products 25, reductions 9, combinations 20, moves 24. */
-static NOINLINE void net_start(lanes *out0, lanes *out1, lanes *out2, lanes *out3, lanes *out4, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 2, 0, 0, 4, 6, 4, 0}, 0, 0}, {{0, 2, 2, 3, 4, 6, 6, 9}, 0, 2}, 0xff},
-        {{{1, 0, 1, 1, 5, 4, 5, 1}, 0, 0}, {{0, 0, 2, 10, 3, 3, 5, 6}, 2, 0}, 0xff},
-        {{{2, 3, 0, 0, 6, 7, 0, 8}, 0, 1}, {{1, 2, 0, 0, 4, 5, 0, 8}, 2, 1}, 0xb3},
-        {{{4, 5, 8, 0, 1, 2, 3, 9}, 0, 1}, {{7, 6, 10, 11, 12, 13, 14, 15}, 0, 4}, 0xff},
-        {{{2, 3, 0, 0, 0, 0, 12, 5}, 5, 0}, {{0, 0, 10, 11, 12, 13, 14, 15}, 3, 6}, 0xff},
-        {{{0, 0, 1, 2, 3, 1, 14, 6}, 5, 0}, {{0, 0, 0, 2, 0, 13, 4, 15}, 7, 8}, 0xfc},
-        {{{1, 0, 2, 3, 12, 13, 14, 15}, 5, 0}, {{0, 0, 10, 11, 12, 13, 14, 15}, 3, 6}, 0xff},
-        {{{3, 2, 0, 1, 4, 0, 0, 3}, 0, 0}, {{3, 8, 11, 8, 9, 13, 14, 14}, 10, 9}, 0xff},
-        {{{0, 0, 9, 0, 8, 11, 9, 8}, 5, 0}, {{0, 9, 7, 11, 12, 7, 14, 15}, 10, 11}, 0xff},
-        {{{1, 7, 12, 7, 7, 12, 13, 14}, 5, 4}, {{1, 9, 10, 11, 12, 1, 2, 15}, 10, 12}, 0xff},
-        {{{7, 12, 7, 14, 10, 0, 1, 10}, 5, 0}, {{2, 5, 10, 5, 12, 13, 14, 15}, 10, 13}, 0xff},
-        {{{4, 0, 11, 2, 3, 2, 3, 10}, 0, 4}, {{4, 9, 10, 11, 12, 13, 14, 15}, 10, 14}, 0xff},
-        {{{5, 8, 9, 10, 8, 6, 4, 5}, 0, 5}, {{5, 9, 10, 11, 12, 13, 14, 15}, 10, 13}, 0xff},
-        {{{6, 9, 9, 10, 10, 4, 5, 6}, 0, 17}, {{6, 9, 10, 11, 12, 13, 14, 15}, 10, 12}, 0xff},
-        {{{2, 9, 10, 11, 12, 13, 14, 15}, 4, 11}, {{7, 9, 10, 11, 12, 13, 14, 15}, 10, 18}, 0xff},
-        {{{0, 3, 10, 1, 12, 13, 5, 15}, 5, 19}, {{0, 0, 1, 2, 3, 13, 14, 6}, 16, 7}, 0xfe},
-        {{{2, 7, 14, 10, 10, 10, 2, 2}, 4, 15}, {{3, 4, 10, 11, 12, 13, 5, 6}, 9, 19}, 0xff},
-        {{{6, 0, 10, 11, 12, 13, 4, 5}, 0, 18}, {{1, 0, 12, 13, 8, 11, 2, 2}, 9, 17}, 0xfd},
-        {{{7, 0, 15, 15, 0, 0, 0, 0}, 0, 16}, {{2, 0, 8, 9, 0, 0, 0, 0}, 9, 15}, 0x0d},
-        {{{4, 11, 4, 5, 6, 13, 4, 6}, 0, 2}, {{1, 2, 2, 1, 1, 2, 4, 2}, 7, 7}, 0xff},
-        {{{6, 10, 6, 7, 4, 5, 5, 7}, 0, 9}, {{0, 1, 2, 0, 2, 0, 2, 9}, 19, 7}, 0xff},
-        {{{0, 2, 2, 4, 0, 2, 0, 9}, 9, 4}, {{1, 3, 1, 11, 14, 15, 15, 4}, 9, 2}, 0xff},
-        {{{4, 9, 10, 5, 4, 13, 14, 15}, 9, 12}, {{5, 6, 10, 11, 12, 13, 14, 15}, 9, 13}, 0xff},
-        {{{6, 2, 2, 15, 15, 2, 15, 2}, 15, 16}, {{7, 9, 10, 11, 7, 13, 14, 7}, 9, 10}, 0xff},
-        {{{3, 5, 3, 2, 4, 10, 5, 4}, 18, 4}, {{1, 9, 0, 11, 0, 13, 0, 1}, 11, 17}, 0xff},
-    };
+/* Cost in vectors: combinations 1. */
+static NOINLINE void fp4_mul(lanes *out, const lanes *x) {
     static const summand summand_table[] = {
-        {{{1, 3, 3, 5, 7, 7, 2, 8}, 0, 1}, {2, 4, 2, 2, 4, 2, 4, -1}},
-        {{{0, 0, 0, 15, 15, 15, 15, 0}, 3, 2}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{1, 3, 2, 3, 8}, 5, 4}, {2, 16, 2, 4, 4}},
-        {{{0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 0, 4}},
-        {{{0, 0, 0, 1, 2, 3, 4, 11}, 5, 2}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 2, 0, 12}, 5, 2}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 1, 3, 15, 15, 15, 15}, 7, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 10, 4, 5, 7, 0}, 0, 5}, {2, 4, 2, 8, -1, -2, -4, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 4}},
-        {{{0, 6, 7, 14, 15, 11, 12, 0}, 0, 4}, {0, -1, -2, 4, -2, 2, 2, 0}},
-        {{{2, 0, 0, 0, 0, 0, 0, 13}, 5, 8}, {4, 0, 0, 0, 0, 0, 0, 16}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 20}},
-        {{{4, 4, 5, 11, 14, 0, 0, 4}, 8, 5}, {16, 2, 4, 2, 2, 0, 0, 1}},
-        {{{0, 0, 1, 0, 0, 8, 0, 0}, 6, 4}, {40, 5, 5, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 1, 12, 0}, 4, 0}, {0, 0, 0, 0, 0, 1, 2, 0}},
-        {{{5, 4, 5, 5, 4, 0, 0, 0}, 8, 8}, {576, 24, 2, 24, -2, 20, 8, 72}},
-        {{{1, 0, 1, 1, 0, 10, 10, 10}, 6, 8}, {288, 24, 1, 12, -2, 1, 1, 9}},
-        {{{0, 0, 0, 0, 0, 2, 2, 2}, 6, 6}, {0, 0, 0, 0, 0, 1, 1, 9}},
-        {{{0, 1, 1, 8, 8, 8}, 8, 3}, {24, 20, 40, 1, 2, -1}},
-        {{{2, 3, 3, 1, 1, 1}, 8, 8}, {3, 2, 4, -24, -48, 24}},
-        {{{2, 3, 3, 3, 3, 3}, 6, 6}, {3, 2, 4, -6, -12, 6}},
-        {{{0, 1, 1, 11, 11, 11}, 3, 8}, {0, -1, -2, -6, -12, 6}},
-        {{{0, 0, 0, 2, 0, 0, 0, 13}, 2, 4}, {0, 1, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 2, 0, 13, 0}, 7, 9}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 2, 6, 8, 9, 0, 0, 0}, 2, 0}, {0, 1, 1, 1, 1, 0, 0, 1}},
-        {{{0, 0, 2, 0, 8, 2, 2, 3}, 4, 5}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 11, 11, 0}, 7, 9}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 1, 0, 0, 0, 0, 10}, 2, 5}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 5, 5, 5, 10, 12, 12, 12}, 15, 16}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 8, 11, 10, 13, 4, 13}, 7, 5}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 3, 0, 8, 4, 4, 4}, 5, 7}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 7, 7, 0, 0, 13, 14, 15}, 9, 0}, {0, 1, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 1, 1, 0, 0, 0}, 16, 16}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 15, 0, 0}, 9, 0}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 5, 0, 0, 13}, 15, 16}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 4, 13, 0}, 7, 2}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 7, 3, 13, 8, 0, 0}, 15, 17}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 6, 15, 4, 0, 0}, 15, 16}, {0, 0, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 3, 0, 0, 0, 0, 0}, 17, 17}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{4, 8, 8}, 7, 3}, {2, 1, -1}},
-        {{{0, 3, 3}, 7, 7}, {0, -2, 2}},
-        {{{0, 14, 2, 0, 4, 0, 6, 0}, 19, 8}, {1, 32, 1, 0, 1, 0, 64, 0}},
-        {{{1, 0, 3, 13, 5, 15, 7, 0}, 19, 7}, {1, 0, 1, 64, 1, 64, 64, 0}},
-        {{{0, 7, 0, 0, 0, 0, 0, 10}, 8, 18}, {0, 32, 0, 0, 0, 0, 0, -3}},
-        {{{0, 0, 0, 14, 6, 0, 14, 15}, 19, 7}, {0, 0, 32, 32, 1, 0, 8, 16}},
-        {{{4, 12, 0, 0, 0, 13, 0, 0}, 8, 18}, {-288, -288, 0, 0, 0, -144, 0, 0}},
-        {{{0, 0, 9, 0, 15, 0, 0, 0}, 6, 19}, {-288, 0, 32, 0, 1, 0, 0, 0}},
-        {{{6, 0, 0, 0, 10, 6, 14, 0}, 8, 19}, {8, 0, 0, 0, 16, 1, 16, 0}},
-        {{{7, 0, 13, 11, 0, 7, 0, 11}, 8, 18}, {8, 0, 6, -18, 0, 1, 0, -36}},
-        {{{0, 5, 0, 0, 11, 0, 15, 0}, 7, 19}, {0, 16, 0, 0, 16, 0, 16, 0}},
-        {{{0, 8}, 8, 3}, {-144, 12}},
-        {{{2, 1}, 8, 8}, {-18, -288}},
-        {{{2, 11}, 6, 8}, {-18, -72}},
-        {{{0, 3}, 6, 6}, {0, -72}},
-        {{{0, 6, 5, 0, 0, 12, 6, 0}, 7, 2}, {0, 1, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 2, 4, 8, 9, 12, 14}, 2, 4}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 5, 1, 0, 11, 15, 0}, 2, 4}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 11, 0, 11, 0, 0}, 2, 17}, {0, 1, 0, 1, 0, 1, 0, 0}},
-        {{{4, 5, 6, 7, 0, 1, 2, 3}, 0, 0}, {2, 2, 2, 2, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 10, 0, 0, 0}, 0, 3}, {-2, -2, -2, -2, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 0, 0}, 3, 3}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{4, 5, 6, 7, 8, 9, 12, 13}, 0, 8}, {2, 2, 2, 2, 24, 24, 12, 12}},
-        {{{0, 0, 0, 0, 2, 8, 0, 1}, 6, 3}, {0, 0, 0, 0, 3, -1, 12, 6}},
-        {{{0, 0, 0, 0, 2, 3, 0, 0}, 8, 8}, {0, 0, 0, 0, 3, 6, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 6, 0, 0}},
-        {{{0, 2, 4, 6, 8, 10, 12, 14}, 19, 17}, {4, 4, 4, 4, 1, 1, 4, 2}},
-        {{{1, 3, 5, 7, 9, 11, 13, 15}, 19, 17}, {4, 4, 4, 4, 1, 1, 4, 2}},
-        {{{0, 0, 0, 0, 8, 9, 10, 11}, 1, 0}, {-1, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 8, 9, 10, 11}, 1, 0}, {-1, 0, 0, 0, 1, 1, 1, 1}},
-        {{{3, 4, 0, 1, 5, 6, 7, 2}, 14, 14}, {2, 2, 1, 1, 2, 2, 4, 1}},
-        {{{6, 7, 8, 0, 0, 0, 0, 1}, 18, 7}, {2, 2, 1, 1, 0, 0, 0, 1}},
-        {{{4, 5, 6, 7, 0, 0, 0, 0}, 6, 6}, {4, 4, 4, 4, 0, 0, 0, 0}},
+        {{{0, 1, 2, 3}, 0, 0}, {2, 2, 2, 2}},
     };
-    lanes t[17];
+    const lanes *const v[] = {x+0};
+    combine_reduced(out + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+}
+
+/* One field of a bundle.
+ * Cost in vectors: moves 1. */
+static NOINLINE void field_0(lanes *out, const lanes *value) {
+    copy(out + 0, value + 0);
+}
+
+/* Cost in vectors: products 2, reductions 1, combinations 2. */
+static NOINLINE void fp4_mul_v2(lanes *out, const lanes *x0, const lanes *x1) {
+    static const summand summand_table[] = {
+        {{{1, 3, 11}, 0, 1}, {2, 2, 2}},
+        {{{0, 2, 4, 6}, 2, 2}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 2, 2}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 10, 0, 1, 0, 2, 0, 1}, 1, 2}, {{0, 2, 1, 0, 2, 0, 3, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 1, 0, 9, 8}, 2, 0}, {{1, 2, 3, 2, 1, 3, 2, 3}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x1+0, x0+0, t+0};
+    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+    products(t + 0, v, product_table + 0, 2, 0);
+    combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
+}
+
+/* Cost in vectors: products 4, reductions 4, combinations 6, inversions 1. */
+static NOINLINE void fp4_inverse(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{1, 3, 2, 3}, 0, 0}, {2, -4, -1, -2}},
+        {{{1, 3, 8, 11, 11}, 0, 2}, {-2, 2, 1, 1, -2}},
+        {{{0, 0, 1, 4, 4}, 2, 2}, {0, 0, 1, 1, -2}},
+        {{{0, 0, 2, 5, 5}, 2, 2}, {0, 0, 1, 1, -2}},
+        {{{0}, 4, 4}, {1}},
+        {{{1}, 4, 4}, {1}},
+        {{{2, 8}, 4, 2}, {1, 1}},
+        {{{3, 9}, 4, 2}, {1, 1}},
+        {{{4, 10}, 4, 2}, {1, 1}},
+        {{{0, 2}, 4, 4}, {0, 1}},
+        {{{0, 3}, 4, 4}, {0, 1}},
+        {{{0, 4}, 4, 4}, {0, 1}},
+        {{{0, 1, 0, 1}, 5, 5}, {-1, -1, 1, 1}},
+        {{{2, 2, 2, 2}, 5, 5}, {1, 1, -1, -1}},
+        {{{0, 2, 4, 6}, 2, 2}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 2, 2}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 9, 8, 10, 11}, 0, 1}, {{0, 1, 2, 0, 2, 3}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 3, 8, 11, 10}, 3, 0}, {{2, 4, 0, 1, 10}, 3, 0}, 0x1f, 0, {{0}, 0, 0}},
+        {{{2, 8, 9}, 3, 2}, {{0, 0, 0}, 5, 5}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 8, 0, 1, 10, 11, 2, 3}, 0, 1}, {{0, 1, 8, 9, 0, 1, 10, 11}, 5, 2}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[5];
+    const lanes *const v[] = {x+0, t+0, t+1, t+2, t+3, t+4};
+    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x0e);
+    products(t + 1, v, product_table + 0, 1, 0);
+    combine(t + 2, v, summand_table + 1, 3, p_times_32, 0x11);
+    products(t + 3, v, product_table + 1, 1, 0);
+    combine_reduced(t + 4, v, summand_table + 4, 2, p_times_0, 0x00);
+    invert(t + 4, t + 4);
+    combine(t + 1, v, summand_table + 6, 6, p_times_0, 0x00);
+    products(t + 4, v, product_table + 2, 1, 1);
+    combine(t + 1, v, summand_table + 12, 2, p_times_4, 0x0f);
+    products(t + 1, v, product_table + 3, 1, 0);
+    combine(out + 0, v, summand_table + 14, 2, p_times_0, 0x00);
+}
+
+/* The constants of the net, from the inverse of W(2) times the unit.
+ * Cost in vectors: products 31, reductions 10, combinations 13, moves 2. */
+static NOINLINE void weighted_constants(lanes *out, const lanes *inverse, const lanes *Q, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{1, 3, 11, 5, 7}, 0, 1}, {2, 2, 2, 2, 2}},
+        {{{7, 1, 3, 3, 15, 11}, 3, 0}, {2, 2, 4, 2, 4, 4}},
+        {{{3, 2, 8, 0}, 5, 0}, {4, 2, 2, 0}},
+        {{{0, 0, 0, 0}, 3, 3}, {0, 0, 0, 2}},
+        {{{6, 10, 8, 8, 10, 4}, 0, 7}, {2, 4, 1, 2, 1, 2}},
+        {{{0, 3, 1, 1, 3, 0}, 7, 7}, {0, 4, 1, 2, 1, 0}},
+        {{{1, 3, 3}, 4, 4}, {2, 4, 2}},
+        {{{0, 2, 5, 4, 8, 15}, 10, 4}, {1, 1, 4, 2, 2, 2}},
+        {{{1, 3, 0, 0, 0, 0}, 10, 10}, {1, 1, 0, 0, 0, 0}},
+        {{{0, 2, 0, 4, 0, 14, 0, 12}, 11, 4}, {0, 1, 0, 1, 0, 1, 0, 1}},
+        {{{5, 7, 11}, 6, 10}, {2, 2, 2}},
+        {{{0, 0, 3, 0, 10, 10, 9, 8}, 10, 12}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 10, 3}, {2, 2, 2, 2, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 11, 4}, {2, 2, 2, 2, 8, 8, 8, 8}},
+        {{{4, 5, 6, 7, 12, 13, 14, 15}, 0, 12}, {2, 2, 2, 2, 64, 64, 64, 64}},
+        {{{4, 5, 6, 7, 0, 0, 12, 14}, 11, 7}, {1024, 1024, 1024, 1024, 0, 0, 12, 12}},
+        {{{0, 0, 0, 0, 6, 7, 13, 15}, 5, 7}, {0, 0, 0, 0, 6, 6, 12, 12}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 15, 15}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{4, 5, 6, 7, 12, 13, 14, 15}, 13, 10}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{0, 1, 2, 3}, 6, 6}, {4, 4, 4, 4}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 3, 12, 4, 14}, 2, 0}, {{1, 3, 1, 1, 1, 1, 1, 1}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 4, 14, 12, 13}, 2, 0}, {{2, 1, 2, 2, 2, 2, 2, 2}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 11, 0, 6, 11, 11, 4}, 0, 1}, {{2, 10, 0, 11, 2, 4, 3, 11}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 0, 0, 0, 0}, 0, 0}, {{4, 5, 6, 7, 4, 5, 6, 7}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 14, 13, 0, 9, 10, 9}, 2, 0}, {{5, 4, 4, 6, 5, 4, 4, 6}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 13, 0, 14, 0, 13}, 4, 3}, {{6, 7, 5, 6, 2, 2, 1, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 5, 4, 6, 8, 5, 4}, 3, 4}, {{4, 14, 4, 15, 1, 11, 1, 11}, 2, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 0, 12, 14, 8, 10}, 3, 0}, {{0, 2, 2, 3, 12, 14, 8, 10}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 10, 4, 0, 0, 0}, 4, 3}, {{1, 0, 1, 1, 14, 12, 9, 8}, 3, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 0, 0}, 2, 2}},
+        {{{2, 3, 0, 0, 13, 15, 10, 11}, 3, 0}, {{2, 3, 0, 0, 11, 12, 5, 9}, 4, 2}, 0xf3, 0, {{0}, 0, 0}},
+        {{{4, 12, 4, 5, 0, 9, 0, 1}, 0, 2}, {{6, 5, 7, 6, 2, 1, 3, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 8, 8, 10, 10}, 0, 3}, {{0, 1, 0, 1, 0, 1, 0, 1}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 1, 10, 10, 8, 9}, 0, 3}, {{0, 1, 1, 1, 0, 1, 1, 1}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 1, 11, 0, 0, 0, 0}, 2, 0}, {{1, 0, 1, 0, 1, 0, 1, 0}, 5, 5}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 9, 3, 11}, 4, 3}},
+        {{{2, 11, 9, 3, 2, 0, 0, 3}, 5, 0}, {{5, 8, 8, 10, 2, 8, 8, 11}, 4, 6}, 0x9f, 0x60, {{0, 0, 0, 0, 0, 3, 1, 0}, 3, 3}},
+        {{{0, 1, 2, 3, 12, 13, 12, 13}, 6, 5}, {{4, 4, 4, 4, 4, 4, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 2, 13, 12, 13, 12}, 6, 5}, {{3, 4, 3, 13, 3, 13, 4, 15}, 2, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 0, 0, 1, 14, 15, 12, 13}, 6, 0}, {{0, 13, 14, 14, 1, 1, 3, 3}, 8, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 14, 4, 15, 0, 0, 13, 0}, 2, 0}, {{2, 2, 1, 0, 10, 10, 9, 12}, 6, 8}, 0x4f, 0xb0, {{0, 0, 0, 0, 4, 8, 0, 13}, 4, 8}},
+        {{{0, 8, 8, 2, 0, 0}, 4, 9}, {{0, 1, 0, 2, 2, 3}, 4, 4}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 0, 2, 0, 2, 10}, 9, 4}, {{2, 0, 3, 0, 1, 1}, 4, 4}, 0x35, 0, {{0}, 0, 0}},
+        {{{0, 1, 3, 3, 5, 5, 5, 15}, 11, 4}, {{0, 0, 0, 1, 2, 3, 1, 0}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 2, 1, 8, 8, 8, 9}, 11, 4}, {{0, 9, 9, 10, 12, 13, 14, 14}, 9, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 0, 0, 13, 9, 10, 10}, 11, 4}, {{2, 2, 2, 3, 8, 4, 4, 5}, 4, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 11, 0, 5, 14, 10, 13, 11}, 10, 4}, {{1, 9, 2, 11, 2, 13, 2, 15}, 9, 12}, 0xfb, 0x04, {{0, 0, 1, 0, 0, 0, 0, 0}, 11, 11}},
+        {{{0, 1, 2, 3, 8, 8, 8, 8}, 13, 14}, {{0, 0, 0, 0, 12, 13, 14, 15}, 15, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 12, 12, 12, 12}, 10, 0}, {{4, 5, 6, 7, 8, 9, 10, 11}, 6, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 14, 0, 0, 0, 0}, 9, 6}, {{1, 3, 1, 1, 9, 11, 11, 10}, 10, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 4, 3, 13}, 2, 0}},
+        {{{1, 12, 12, 13, 0, 0, 0, 0}, 9, 6}, {{2, 1, 2, 2, 11, 8, 8, 9}, 10, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 13, 14, 14}, 8, 0}},
+        {{{2, 10, 0, 11, 0, 0, 0, 0}, 9, 10}, {{6, 6, 10, 4, 12, 13, 14, 15}, 6, 11}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 14, 4, 15}, 2, 0}},
+    };
+    lanes t[12];
     const lanes *const v[] = {
-        Q+0, P+0, t+0, &constants_9, t+2, t+1, t+4, t+3, t+5, t+7, t+6, t+11, t+12, t+13, t+14, t+9, t+8, t+10, t+15,
-        t+16
+        Q+0, inverse+0, t+0, t+1, t+2, t+4, t+6, t+5, t+7, t+8, t+9, t+10, t+11, t+3, P+0, &constants_7
     };
-    combine(t + 0, v, summand_table + 0, 1, p_times_16, 0x80);
+    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+    products(t + 1, v, product_table + 0, 4, 1);
+    combine(t + 2, v, summand_table + 1, 1, p_times_0, 0x00);
+    products(t + 3, v, product_table + 4, 4, 1);
+    products(t + 4, v, product_table + 8, 3, 1);
+    products(t + 5, v, product_table + 11, 1, 0);
+    combine(t + 6, v, summand_table + 2, 2, p_times_0, 0x00);
+    products(t + 6, v, product_table + 12, 4, 1);
+    combine(t + 7, v, summand_table + 4, 2, p_times_0, 0x00);
+    products(t + 2, v, product_table + 16, 4, 1);
+    combine(t + 8, v, summand_table + 6, 1, p_times_0, 0x00);
+    products(t + 9, v, product_table + 20, 2, 1);
+    combine(t + 10, v, summand_table + 7, 2, p_times_0, 0x00);
+    gather(t + 11, v, summand_table + 9, 1);
+    products(t + 11, v, product_table + 22, 4, 1);
+    products(t + 9, v, product_table + 26, 1, 1);
+    combine(t + 8, v, summand_table + 10, 1, p_times_0, 0x00);
+    gather(t + 10, v, summand_table + 11, 1);
+    products(t + 10, v, product_table + 27, 4, 1);
+    combine(out + 0, v, summand_table + 12, 1, p_times_0, 0x00);
+    combine_reduced_twice(out + 1, out + 2, v, summand_table + 13, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_reduced(out + 3, v, summand_table + 15, 3, p_times_0, 0x00);
+    combine_twice(out + 4, out + 5, v, summand_table + 18, 1, p_times_0, 0x00, p_times_0, 0x00);
+}
+
+/* The block centred at 2 + digit. That at 1 has the weight W(0), which is 0.
+ * Cost in vectors: products 38, reductions 10, combinations 18, moves 7. */
+static NOINLINE void weighted_start_0(lanes *out0, lanes *out1, lanes *out2, const lanes *Q, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{1, 3, 3, 5, 7, 7, 2}, 0, 0}, {2, 4, 2, 2, 4, 2, 4}},
+        {{{1, 3, 2, 3, 8}, 3, 2}, {2, 16, 2, 4, -1}},
+        {{{0, 7, 5, 9, 6, 10, 0, 1}, 0, 6}, {0, -2, -2, 2, -1, 2, 2, 4}},
+        {{{2, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {4, 0, 0, 0, 0, 0, 0, 0}},
+        {{{2, 0, 4, 7, 11, 12, 14, 8}, 0, 6}, {2, 0, -1, -4, 4, 4, -2, 12}},
+        {{{0, 2, 0, 0, 0, 0, 0, 14}, 3, 7}, {0, 8, 0, 0, 0, 0, 0, 24}},
+        {{{2, 0, 2, 0, 6, 10, 6, 0}, 7, 3}, {24, 24, 12, 48, 2, 24, 12, 20}},
+        {{{5, 3, 5, 3, 8, 0, 8, 3}, 7, 6}, {24, 3, 12, 6, 1, 0, 6, 1}},
+        {{{6, 2, 2, 6, 11, 7, 14, 7}, 7, 3}, {16, 40, 5, 4, 2, 4, 2, 2}},
+        {{{0, 13, 13, 0, 0, 0, 0, 0}, 6, 7}, {20, 16, 2, 5, 0, 0, 0, 0}},
+        {{{0, 0, 2, 6, 2, 8, 8, 8}, 7, 4}, {8, 72, 16, 36, 1, -4, -1, -2}},
+        {{{3, 3, 5, 8, 5, 1, 1, 1}, 7, 6}, {1, 9, 16, 18, 1, 96, 24, 48}},
+        {{{0, 0, 0, 0, 0, 4, 4, 4}, 7, 7}, {0, 0, 0, 0, 0, 24, 6, 12}},
+        {{{1, 1, 0, 0}, 4, 4}, {-1, -2, 1, 2}},
+        {{{1, 1, 1, 1}, 7, 7}, {20, 40, -24, -48}},
+        {{{4, 4, 4, 4}, 7, 7}, {2, 4, -6, -12}},
+        {{{0, 7, 5, 5, 11, 12, 10, 9}, 0, 6}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{7, 6, 6, 13, 14, 0, 0, 0}, 5, 3}, {2, -2, 2, 2, 4, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 14, 14}, 4, 15}, {0, 1, -1, 0, 0, 0, 2, 4}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 7, 7}, {0, 0, 0, 0, 0, 8, 0, 0}},
+        {{{0, 7, 5, 7, 10, 10, 9, 8}, 0, 15}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 3, 0, 8, 11, 0, 10}, 14, 18}, {32, 64, 64, 0, -3, -18, 0, -18}},
+        {{{0, 0, 0, 3, 0, 0, 14, 0}, 17, 7}, {0, 0, 0, 64, 0, 0, 32, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 16, 0}},
+        {{{0, 2, 8, 0, 2, 3, 0, 1}, 14, 7}, {0, 32, -144, 0, 8, 16, 8, 16}},
+        {{{0, 0, 3, 11, 0, 0, 0, 0}, 7, 18}, {0, 0, -18, -12, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 17, 17}, {32, 0, 0, 0, 0, 0, 0, 0}},
+        {{{3, 1, 0, 0, 1, 8}, 18, 4}, {6, -18, 0, 0, -36, 12}},
+        {{{0, 0, 1, 3, 0, 9}, 17, 7}, {0, 0, 16, 16, 0, -288}},
+        {{{0, 0, 0, 0, 0, 4}, 7, 7}, {0, 0, 0, 0, 0, -72}},
+        {{{0, 0, 0, 2, 6, 7, 13, 12}, 3, 15}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 4, 10, 8}, 11, 14}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 2, 0, 0, 0}, 13, 13}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 7, 10, 0, 0, 0, 0, 0}, 10, 13}, {0, 1, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 3, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{2, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{3, 0, 0, 0, 12, 13, 14, 15}, 4, 0}, {1, 0, 0, 0, 2, 2, 2, 2}},
+        {{{0, 1, 2, 6, 8, 9, 10, 11}, 7, 17}, {24, 24, 12, 12, 4, 4, 4, 4}},
+        {{{3, 4, 5, 8, 0, 0, 0, 0}, 7, 6}, {3, 6, 12, 6, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, -1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 2, 4, 6}, 1, 1}, {1, 1, 4, 2}},
+        {{{1, 3, 5, 7}, 1, 1}, {1, 1, 4, 2}},
+        {{{0, 1, 2, 3, 12, 13, 14, 15}, 5, 14}, {1, 1, 1, 1, 2, 2, 2, 2}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 17, 16}, {8, 8, 4, 4, 8, 8, 8, 4}},
+        {{{4, 5, 6, 7, 0, 0, 0, 0}, 16, 16}, {16, 16, 16, 16, 0, 0, 0, 0}},
+    };
+    static const product product_table[] = {
+        {{{0, 2, 0, 0, 4, 6, 4, 9}, 0, 1}, {{0, 2, 2, 3, 4, 6, 6, 0}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 10, 3, 3, 5, 6}, 1, 0}, {{1, 0, 1, 1, 5, 4, 5, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 0, 0, 6, 7, 0, 8}, 0, 2}, {{1, 2, 0, 0, 4, 5, 0, 8}, 1, 2}, 0xb3, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 8, 9, 10, 11, 0}, 4, 3}, {{2, 3, 1, 0, 0, 0, 0, 12}, 3, 0}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 7}, 0, 0}},
+        {{{0, 0, 0, 0, 2, 0, 10, 0}, 5, 3}, {{0, 0, 0, 1, 2, 3, 1, 13}, 3, 0}, 0x78, 0x80, {{0, 0, 0, 0, 0, 0, 0, 6}, 0, 0}},
+        {{{0, 0, 0, 2, 3, 0, 0, 0}, 3, 3}, {{0, 0, 0, 1, 3, 0, 0, 0}, 5, 5}, 0x18, 0, {{0}, 0, 0}},
+        {{{0, 8, 9, 10, 11, 0, 0}, 3, 0}, {{0, 12, 12, 12, 12, 0, 0}, 4, 5}, 0x1f, 0x60, {{0, 0, 0, 0, 0, 0, 1}, 2, 2}},
+        {{{1, 4, 8, 2, 0, 0, 3, 0}, 0, 3}, {{0, 4, 6, 0, 3, 5, 5, 13}, 8, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 15, 0, 0, 0, 0, 0}, 0, 8}, {{7, 7, 1, 8, 0, 1, 2, 7}, 3, 5}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 5, 5, 5}, 6, 6}},
+        {{{0, 2, 9, 13, 13, 8, 0, 12}, 5, 9}, {{2, 0, 3, 13, 2, 11, 0, 1}, 0, 6}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 3, 0}, 6, 6}},
+        {{{4, 5, 5, 4, 10, 1, 12, 10}, 0, 6}, {{1, 1, 2, 2, 7, 3, 8, 14}, 8, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 10, 0, 12, 13, 0, 0}, 3, 9}, {{2, 10, 12, 0, 11, 11, 10, 1}, 1, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 1}, 6, 6}},
+        {{{6, 13, 6, 6, 0, 0, 0, 14}, 0, 6}, {{2, 5, 11, 4, 0, 0, 0, 14}, 8, 9}, 0x8f, 0, {{0}, 0, 0}},
+        {{{3, 8, 0, 1, 0, 0, 0, 0}, 8, 5}, {{5, 11, 5, 15, 0, 0, 0, 0}, 6, 0}, 0x0b, 0x04, {{0, 0, 4, 0, 0, 0, 0, 0}, 9, 9}},
+        {{{0, 0, 0, 10, 0, 0, 0, 0}, 9, 1}, {{0, 0, 7, 7, 0, 0, 0, 0}, 3, 3}, 0x0c, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 0, 1, 2, 12}, 3, 10}, {{7, 7, 9, 9, 15, 15, 15, 15}, 9, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 2, 0, 8, 8, 10, 11}, 11, 10}, {{1, 0, 7, 2, 2, 3, 0, 0}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 7, 6, 8, 8, 9, 9}, 12, 13}, {{2, 7, 1, 0, 8, 0, 3, 2}, 3, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 2, 12, 7, 3, 0, 1, 0}, 3, 11}, {{1, 3, 5, 6, 9, 10, 11, 10}, 11, 10}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 0, 0, 8}, 8, 5}},
+        {{{4, 4, 6, 6, 9, 10, 11, 12}, 0, 6}, {{4, 5, 4, 5, 9, 9, 9, 9}, 3, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 4, 4, 10, 9, 12, 11}, 0, 6}, {{5, 6, 6, 7, 15, 14, 15, 14}, 10, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 5, 15, 0, 0, 0, 0}, 1, 0}, {{5, 4, 5, 4, 12, 11, 9, 10}, 3, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 2, 2, 2}, 11, 11}},
+        {{{4, 13, 13, 14, 0, 0, 0, 0}, 1, 10}, {{6, 9, 10, 11, 12, 13, 14, 15}, 3, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 7, 7, 14}, 9, 11}},
+        {{{0, 0, 9, 4, 0, 0, 0, 0}, 12, 11}, {{1, 6, 4, 7, 14, 14, 14, 14}, 12, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 5, 6, 7}, 0, 0}},
+        {{{2, 4, 6, 12, 0, 0, 0, 0}, 12, 11}, {{3, 8, 12, 9, 0, 0, 0, 0}, 12, 11}, 0x0f, 0, {{0}, 0, 0}},
+        {{{2, 12, 0, 0, 0, 0, 0, 0}, 13, 11}, {{3, 15, 0, 0, 0, 0, 0, 0}, 13, 9}, 0x03, 0, {{0}, 0, 0}},
+        {{{4, 4, 6, 4, 12, 12, 12, 12}, 0, 3}, {{4, 5, 4, 7, 8, 9, 10, 11}, 5, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 4, 5, 9, 8, 11, 10}, 0, 15}, {{0, 2, 2, 2, 3, 13, 3, 13}, 16, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 5, 14, 0, 0, 0, 0}, 1, 0}, {{5, 4, 5, 5, 11, 11, 8, 9}, 5, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 7, 12, 12}, 10, 16}},
+        {{{1, 0, 0, 12, 0, 0, 5, 0}, 16, 5}, {{1, 9, 10, 11, 12, 13, 14, 15}, 8, 17}, 0x4f, 0xb0, {{0, 0, 0, 0, 7, 14, 0, 5}, 10, 3}},
+        {{{4, 5, 7, 7, 12, 13, 14, 15}, 15, 18}, {{4, 4, 5, 4, 4, 4, 4, 4}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 13, 6, 5, 5, 13, 6, 13}, 10, 3}, {{7, 4, 4, 4, 14, 12, 12, 14}, 15, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 5, 5, 13, 14, 15, 13}, 15, 18}, {{3, 4, 13, 4, 3, 14, 3, 14}, 16, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 12, 13, 0, 0, 0, 0}, 15, 3}, {{5, 15, 6, 7, 4, 13, 13, 15}, 16, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 7, 5, 4}, 18, 18}},
+        {{{0, 1, 1, 3, 8, 12, 8, 0}, 17, 12}, {{0, 1, 0, 2, 7, 4, 5, 13}, 10, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 10, 9, 2, 0, 1, 2, 0}, 17, 14}, {{2, 3, 8, 9, 12, 13, 15, 4}, 10, 3}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 4}, 11, 11}},
+        {{{0, 2, 2, 9, 0, 0, 10, 4}, 12, 18}, {{4, 5, 7, 11, 12, 13, 14, 15}, 10, 8}, 0xcf, 0x30, {{0, 0, 0, 0, 2, 3, 0, 0}, 17, 17}},
+        {{{1, 14, 0, 0, 0, 0, 0, 0}, 18, 10}, {{5, 9, 10, 11, 0, 1, 2, 3}, 15, 13}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 9, 1}},
+    };
+    lanes t[16];
+    const lanes *const v[] = {
+        Q+0, t+0, P+0, t+1, &constants_17, t+2, t+4, t+3, t+5, t+6, t+8, t+7, t+9, t+10, t+12, t+11, t+14, t+15, t+13
+    };
+    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
     products(t + 1, v, product_table + 0, 3, 1);
-    gather(t + 2, v, summand_table + 1, 1);
-    products(t + 2, v, product_table + 3, 1, 1);
-    combine(t + 3, v, summand_table + 2, 2, p_times_0, 0x00);
-    gather(t + 4, v, summand_table + 4, 1);
-    gather(t + 5, v, summand_table + 5, 1);
-    products(t + 5, v, product_table + 4, 2, 1);
-    gather(t + 4, v, summand_table + 6, 1);
+    combine(t + 2, v, summand_table + 1, 1, p_times_16, 0x10);
+    products(t + 3, v, product_table + 3, 3, 1);
     products(t + 4, v, product_table + 6, 1, 1);
-    combine(t + 6, v, summand_table + 7, 2, p_times_64, 0x70);
-    combine(t + 7, v, summand_table + 9, 3, p_times_32, 0x16);
-    combine(t + 8, v, summand_table + 12, 3, p_times_0, 0x00);
-    combine(t + 9, v, summand_table + 15, 3, p_times_16, 0x10);
-    combine(t + 10, v, summand_table + 18, 4, p_times_256, 0x3e);
-    gather(t + 11, v, summand_table + 22, 2);
-    gather(t + 12, v, summand_table + 24, 1);
-    gather(t + 13, v, summand_table + 25, 1);
-    gather(t + 14, v, summand_table + 26, 2);
-    products(t + 14, v, product_table + 7, 5, 0);
-    gather(t + 13, v, summand_table + 28, 1);
-    gather(t + 12, v, summand_table + 29, 1);
-    gather(t + 11, v, summand_table + 30, 1);
-    gather(t + 15, v, summand_table + 31, 2);
-    gather(t + 16, v, summand_table + 33, 2);
-    gather(t + 3, v, summand_table + 35, 1);
-    products(t + 3, v, product_table + 12, 4, 1);
-    gather(t + 16, v, summand_table + 36, 1);
-    gather(t + 15, v, summand_table + 37, 2);
-    products(t + 15, v, product_table + 16, 3, 1);
-    combine(t + 16, v, summand_table + 39, 2, p_times_8, 0x06);
-    products(t + 16, v, product_table + 19, 2, 1);
-    combine(t + 7, v, summand_table + 41, 3, p_times_8, 0x80);
-    combine(t + 0, v, summand_table + 44, 3, p_times_2048, 0x23);
-    combine(t + 2, v, summand_table + 47, 3, p_times_128, 0x88);
-    combine(t + 11, v, summand_table + 50, 4, p_times_1024, 0x03);
-    gather(t + 12, v, summand_table + 54, 2);
-    gather(t + 13, v, summand_table + 56, 1);
-    gather(t + 6, v, summand_table + 57, 1);
-    gather(t + 10, v, summand_table + 58, 1);
-    products(t + 10, v, product_table + 21, 4, 0);
-    combine_reduced(out0 + 0, v, summand_table + 59, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 60, 1, p_times_32, 0x0f);
-    gather(out1 + 1, v, summand_table + 61, 1);
-    combine_reduced(out1 + 2, v, summand_table + 62, 4, p_times_1, 0x20);
-    combine_reduced(out1 + 3, v, summand_table + 66, 2, p_times_0, 0x00);
-    combine(out2 + 0, v, summand_table + 68, 1, p_times_16, 0x01);
-    gather(out2 + 1, v, NULL, 0);
-    combine(out3 + 0, v, summand_table + 69, 1, p_times_16, 0x01);
-    gather(out3 + 1, v, NULL, 0);
-    combine(out4 + 0, v, summand_table + 70, 2, p_times_0, 0x00);
-    combine(out4 + 1, v, summand_table + 72, 1, p_times_0, 0x00);
-    copy(out0 + 1, P + 0);
+    combine_twice(t + 5, t + 6, v, summand_table + 2, 2, p_times_32, 0x16, p_times_64, 0x4c);
+    combine_twice(t + 7, t + 8, v, summand_table + 6, 2, p_times_0, 0x00, p_times_0, 0x00);
+    combine_twice(t + 9, t + 10, v, summand_table + 10, 3, p_times_4, 0xe0, p_times_128, 0x0f);
+    products(t + 11, v, product_table + 7, 8, 1);
+    products(t + 2, v, product_table + 15, 4, 1);
+    gather(t + 12, v, summand_table + 16, 1);
+    products(t + 12, v, product_table + 19, 4, 1);
+    products(t + 13, v, product_table + 23, 3, 1);
+    combine(t + 14, v, summand_table + 17, 3, p_times_8, 0x06);
+    gather(t + 15, v, summand_table + 20, 1);
+    products(t + 15, v, product_table + 26, 4, 1);
+    products(t + 14, v, product_table + 30, 4, 1);
+    combine_twice(t + 8, t + 1, v, summand_table + 21, 3, p_times_64, 0xb0, p_times_512, 0x0c);
+    combine(t + 11, v, summand_table + 27, 3, p_times_1024, 0x32);
+    gather(t + 5, v, summand_table + 30, 1);
+    gather(t + 0, v, summand_table + 31, 2);
+    gather(t + 10, v, summand_table + 33, 2);
+    products(t + 0, v, product_table + 34, 4, 0);
+    gather(out0 + 0, v, summand_table + 35, 1);
+    combine_reduced(out0 + 1, v, summand_table + 36, 1, p_times_0, 0x00);
+    combine_reduced(out0 + 2, v, summand_table + 37, 3, p_times_1, 0x02);
+    combine_reduced(out0 + 3, v, summand_table + 40, 2, p_times_0, 0x00);
+    combine(out1 + 0, v, summand_table + 42, 1, p_times_0, 0x00);
+    gather(out1 + 1, v, NULL, 0);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 43, 1, p_times_0, 0x00, p_times_0, 0x00);
+}
+
+/* The first vector stretched, or with its stretch undone.
+ * Cost in vectors: products 10, reductions 3, combinations 3, moves 2. */
+static NOINLINE void weighted_stretch(lanes *out, const lanes *first, const lanes *constants) {
+    static const summand summand_table[] = {
+        {{{0, 0, 3, 13, 15, 7, 9, 11}, 0, 1}, {0, 0, 2, 2, 2, 2, 2, 2}},
+        {{{1, 3, 0, 0, 0, 0, 0, 0}, 2, 2}, {2, 2, 0, 0, 0, 0, 0, 0}},
+        {{{7, 15, 0}, 3, 4}, {2, 2, 0}},
+        {{{0, 0, 3}, 5, 5}, {0, 0, 2}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 3, 8}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 12, 13, 14, 15}, 4, 8}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 2, 4, 6}, 6, 6}, {1, 1, 1, 1}},
+        {{{1, 3, 5, 7}, 6, 6}, {1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1, 2, 3, 12, 13, 14, 15}, 2, 1}, {{0, 0, 0, 0, 4, 4, 4, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 3, 4, 4, 0}, 6, 2}, {{1, 3, 1, 1, 5, 7, 5, 5}, 0, 0}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 6}, 1, 1}},
+        {{{1, 8, 8, 9, 4, 0, 0, 0}, 6, 2}, {{2, 1, 2, 2, 6, 5, 6, 6}, 0, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 4, 5}, 1, 1}},
+        {{{2, 2, 11, 0, 0, 0, 15, 0}, 2, 0}, {{2, 10, 0, 11, 5, 14, 3, 15}, 6, 0}, 0x4f, 0xb0, {{0, 0, 0, 0, 6, 6, 0, 4}, 1, 1}},
+        {{{4, 4, 4, 4, 12, 12, 12, 12}, 3, 4}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 5, 5, 13, 13, 13, 13}, 3, 4}, {{6, 7, 7, 10, 3, 12, 4, 14}, 6, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 5, 6, 6, 14, 14, 14, 14}, 3, 4}, {{7, 8, 8, 9, 4, 14, 12, 13}, 6, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 14, 15, 15, 1, 0, 0, 0}, 7, 3}, {{2, 2, 14, 0, 6, 12, 11, 4}, 1, 6}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 7, 7}, 4, 4}},
+        {{{0, 10, 0, 1, 0, 2, 0, 1}, 5, 7}, {{0, 2, 1, 0, 2, 0, 3, 2}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 1, 0, 9, 8}, 6, 2}, {{1, 2, 3, 2, 1, 3, 2, 3}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[3];
+    const lanes *const v[] = {
+        first+0, constants+0, constants+1, first+1, first+2, first+3, t+0, t+1, t+2
+    };
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_0, 0x00, p_times_0, 0x00);
+    products(out + 0, v, product_table + 0, 4, 1);
+    products(t + 2, v, product_table + 4, 4, 1);
+    products(t + 0, v, product_table + 8, 2, 0);
+    gather(out + 1, v, summand_table + 4, 1);
+    gather(out + 2, v, summand_table + 5, 1);
+    combine(out + 3, v, summand_table + 6, 2, p_times_0, 0x00);
 }
 
 /* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 186, reductions 32, combinations 34, moves 71. */
-static NOINLINE void net_step_1(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 1, 7, 1, 3, 1, 1}, 1, 1}, {{0, 1, 1, 3, 5, 3, 3, 14}, 10, 0}, 0xff},
-        {{{2, 5, 3, 1, 2, 1, 2, 2}, 1, 1}, {{1, 3, 0, 10, 3, 12, 12, 13}, 10, 0}, 0xff},
-        {{{2, 0, 0, 1, 6, 6, 2, 4}, 0, 0}, {{2, 9, 10, 10, 2, 10, 12, 11}, 10, 1}, 0xff},
-        {{{4, 7, 5, 3, 4, 4, 3, 4}, 1, 1}, {{3, 5, 5, 8, 8, 9, 5, 11}, 10, 0}, 0xff},
-        {{{6, 2, 4, 5, 2, 0, 0, 2}, 0, 0}, {{4, 10, 12, 12, 6, 13, 14, 13}, 10, 1}, 0xff},
-        {{{6, 4, 6, 5, 5, 6, 5, 6}, 1, 1}, {{5, 14, 3, 12, 0, 10, 1, 9}, 10, 0}, 0xff},
-        {{{4, 4, 6, 6, 14, 15, 15, 0}, 0, 1}, {{6, 14, 6, 14, 1, 1, 0, 15}, 10, 1}, 0xff},
-        {{{7, 7, 7, 9, 7, 9, 7, 9}, 10, 11}, {{0, 15, 5, 5, 13, 13, 9, 9}, 11, 12}, 0xff},
-        {{{1, 1, 1, 3, 1, 3, 1, 12}, 11, 13}, {{2, 0, 4, 15, 12, 9, 8, 3}, 11, 12}, 0xff},
-        {{{3, 3, 3, 8, 7, 9, 7, 11}, 11, 13}, {{4, 5, 0, 0, 0, 0, 5, 7}, 11, 11}, 0xff},
-        {{{5, 8, 8, 12, 9, 10, 9, 9}, 11, 13}, {{6, 4, 2, 7, 2, 4, 4, 5}, 11, 11}, 0xff},
-        {{{7, 7, 7, 9, 3, 8, 3, 8}, 11, 13}, {{0, 1, 5, 5, 0, 0, 5, 5}, 12, 12}, 0xff},
-        {{{1, 3, 3, 3, 1, 7, 3, 3}, 12, 12}, {{2, 5, 0, 1, 14, 15, 8, 7}, 12, 11}, 0xff},
-        {{{3, 9, 9, 10, 3, 3, 8, 10}, 12, 13}, {{4, 0, 4, 0, 12, 13, 4, 8}, 12, 11}, 0xff},
-        {{{5, 4, 1, 11, 12, 13, 14, 15}, 12, 14}, {{6, 10, 6, 11, 6, 12, 10, 13}, 12, 13}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, 0xff},
-        {{{1, 3, 1, 1, 4, 1, 2, 1}, 3, 3}, {{6, 7, 7, 10, 8, 12, 12, 14}, 13, 2}, 0xff},
-        {{{2, 1, 2, 2, 5, 2, 4, 2}, 3, 3}, {{7, 8, 8, 9, 6, 14, 10, 13}, 13, 2}, 0xff},
-        {{{2, 2, 4, 0, 6, 1, 0, 4}, 2, 2}, {{0, 10, 12, 11, 0, 12, 14, 11}, 15, 3}, 0xff},
-        {{{4, 5, 5, 7, 1, 3, 1, 4}, 3, 3}, {{1, 1, 3, 1, 3, 1, 1, 11}, 15, 2}, 0xff},
-        {{{6, 6, 6, 5, 2, 0, 11, 2}, 2, 3}, {{2, 12, 4, 12, 4, 13, 3, 13}, 15, 3}, 0xff},
-        {{{4, 14, 11, 13, 14, 14, 13, 14}, 15, 3}, {{4, 4, 14, 4, 15, 2, 15, 1}, 2, 13}, 0xff},
-        {{{6, 7, 6, 6, 2, 7, 7, 7}, 3, 3}, {{3, 3, 1, 11, 1, 13, 14, 15}, 15, 12}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}, {{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, 0xff},
-        {{{1, 3, 1, 1, 4, 1, 2, 1}, 5, 5}, {{5, 6, 6, 10, 8, 12, 12, 14}, 15, 4}, 0xff},
-        {{{2, 1, 2, 2, 5, 2, 4, 2}, 5, 5}, {{6, 8, 8, 9, 5, 14, 10, 13}, 15, 4}, 0xff},
-        {{{2, 2, 4, 0, 6, 1, 0, 4}, 4, 4}, {{7, 10, 12, 11, 7, 12, 14, 11}, 15, 5}, 0xff},
-        {{{4, 5, 5, 7, 1, 3, 1, 4}, 5, 5}, {{0, 0, 2, 0, 2, 0, 0, 11}, 16, 4}, 0xff},
-        {{{6, 6, 6, 5, 2, 0, 11, 2}, 4, 5}, {{1, 12, 3, 12, 3, 13, 2, 13}, 16, 5}, 0xff},
-        {{{3, 14, 11, 13, 14, 14, 13, 14}, 16, 5}, {{4, 4, 13, 4, 14, 2, 14, 1}, 4, 15}, 0xff},
-        {{{6, 7, 6, 6, 2, 7, 7, 7}, 5, 5}, {{2, 2, 0, 11, 0, 13, 14, 15}, 16, 13}, 0xff},
-        {{{4, 6, 4, 6, 5, 9, 4, 10}, 16, 17}, {{5, 5, 10, 10, 12, 4, 14, 4}, 16, 18}, 0xff},
-        {{{6, 4, 7, 5, 4, 6, 5, 5}, 16, 16}, {{7, 12, 13, 13, 10, 10, 8, 15}, 16, 19}, 0xff},
-        {{{0, 0, 14, 12, 0, 0, 14, 14}, 18, 16}, {{1, 2, 1, 8, 5, 6, 5, 6}, 18, 17}, 0xff},
-        {{{2, 4, 0, 12, 9, 13, 10, 14}, 18, 19}, {{3, 6, 13, 0, 14, 5, 0, 2}, 18, 16}, 0xff},
-        {{{4, 13, 10, 8, 6, 12, 4, 0}, 18, 19}, {{5, 1, 4, 6, 3, 4, 2, 9}, 18, 17}, 0xff},
-        {{{6, 14, 8, 15, 8, 8, 14, 13}, 18, 19}, {{7, 5, 5, 5, 1, 2, 1, 10}, 18, 19}, 0xff},
-        {{{0, 0, 6, 6, 6, 6, 5, 0}, 19, 19}, {{1, 2, 1, 2, 15, 13, 1, 4}, 19, 16}, 0xff},
-        {{{2, 7, 14, 12, 10, 9, 7, 12}, 19, 18}, {{3, 1, 3, 11, 3, 7, 14, 15}, 19, 15}, 0xff},
-        {{{4, 4, 4, 4, 8, 9, 10, 11}, 8, 7}, {{4, 5, 6, 7, 0, 0, 0, 0}, 6, 6}, 0xff},
-        {{{5, 7, 5, 5, 9, 11, 9, 9}, 8, 6}, {{3, 4, 4, 11, 6, 7, 7, 15}, 17, 19}, 0xff},
-        {{{6, 5, 6, 6, 10, 9, 10, 10}, 8, 6}, {{4, 9, 10, 11, 7, 13, 14, 15}, 17, 18}, 0xff},
-        {{{6, 6, 10, 4, 12, 2, 3, 3}, 6, 16}, {{5, 9, 3, 11, 12, 13, 6, 15}, 17, 11}, 0xff},
-        {{{4, 4, 4, 4, 8, 9, 10, 11}, 6, 9}, {{4, 5, 6, 7, 0, 0, 0, 0}, 7, 7}, 0xff},
-        {{{5, 7, 5, 5, 9, 11, 9, 9}, 6, 7}, {{1, 2, 2, 11, 3, 4, 4, 15}, 20, 16}, 0xff},
-        {{{6, 5, 6, 6, 10, 9, 10, 10}, 6, 7}, {{2, 9, 10, 11, 4, 13, 14, 15}, 20, 18}, 0xff},
-        {{{6, 6, 10, 4, 12, 2, 3, 3}, 7, 19}, {{4, 9, 10, 11, 7, 13, 14, 15}, 17, 10}, 0xff},
-        {{{4, 4, 4, 4, 8, 8, 8, 8}, 7, 8}, {{4, 5, 6, 7, 8, 9, 10, 11}, 9, 6}, 0xff},
-        {{{5, 4, 4, 6, 9, 11, 9, 9}, 9, 8}, {{1, 9, 10, 11, 6, 0, 0, 15}, 20, 19}, 0xff},
-        {{{6, 7, 5, 6, 10, 9, 10, 10}, 7, 8}, {{5, 5, 5, 11, 0, 13, 14, 15}, 20, 18}, 0xff},
-        {{{6, 6, 5, 4, 12, 13, 14, 15}, 9, 16}, {{2, 9, 2, 11, 7, 13, 6, 15}, 20, 21}, 0xff},
-        {{{0, 2, 4, 6, 8, 10, 12, 14}, 6, 7}, {{0, 2, 4, 6, 8, 10, 12, 14}, 6, 7}, 0xff},
-        {{{1, 0, 5, 4, 9, 8, 13, 12}, 6, 7}, {{6, 6, 11, 11, 14, 14, 1, 1}, 20, 17}, 0xff},
-        {{{2, 3, 6, 7, 10, 11, 14, 15}, 6, 7}, {{0, 9, 1, 11, 2, 13, 3, 15}, 22, 16}, 0xff},
-        {{{0, 0, 4, 4, 12, 13, 14, 15}, 6, 18}, {{2, 3, 6, 7, 12, 13, 14, 15}, 6, 19}, 0xff},
-        {{{1, 1, 10, 5, 12, 13, 14, 15}, 6, 23}, {{0, 9, 10, 11, 3, 3, 14, 15}, 20, 24}, 0xff},
-        {{{0, 0, 0, 0, 2, 3, 14, 15}, 9, 8}, {{0, 0, 0, 0, 4, 13, 6, 15}, 22, 25}, 0xf0},
-        {{{0, 0, 4, 4, 12, 13, 14, 15}, 7, 22}, {{2, 3, 6, 7, 12, 13, 14, 15}, 7, 24}, 0xff},
-        {{{1, 1, 10, 5, 12, 13, 14, 15}, 7, 20}, {{7, 9, 10, 11, 12, 13, 5, 15}, 17, 23}, 0xff},
-        {{{4, 5, 6, 7, 8, 8, 8, 8}, 21, 16}, {{0, 0, 0, 0, 8, 9, 10, 11}, 17, 10}, 0xff},
-        {{{5, 4, 7, 6, 12, 13, 14, 15}, 21, 29}, {{1, 7, 1, 7, 12, 13, 14, 15}, 17, 30}, 0xff},
-        {{{6, 7, 6, 7, 0, 1, 9, 0}, 25, 10}, {{4, 4, 6, 6, 14, 14, 15, 13}, 11, 20}, 0xff},
-        {{{6, 6, 4, 5, 10, 10, 8, 3}, 11, 10}, {{5, 9, 10, 11, 12, 13, 14, 15}, 17, 31}, 0xff},
-        {{{7, 7, 5, 5, 8, 9, 10, 10}, 21, 11}, {{2, 3, 3, 11, 12, 13, 14, 15}, 17, 32}, 0xff},
-        {{{6, 6, 4, 4, 9, 8, 11, 9}, 21, 11}, {{3, 9, 10, 11, 12, 13, 14, 15}, 17, 33}, 0xff},
-        {{{7, 6, 13, 6, 10, 10, 8, 1}, 25, 11}, {{4, 9, 5, 11, 12, 13, 14, 15}, 17, 34}, 0xff},
-        {{{6, 15, 15, 7, 0, 1, 9, 1}, 23, 11}, {{6, 5, 10, 11, 12, 13, 14, 15}, 17, 35}, 0xff},
-        {{{2, 2, 2, 2, 4, 4, 4, 4}, 16, 16}, {{4, 5, 6, 7, 8, 9, 10, 11}, 10, 21}, 0xff},
-        {{{5, 4, 7, 6, 12, 13, 14, 15}, 10, 34}, {{2, 11, 2, 11, 13, 13, 13, 13}, 22, 16}, 0xff},
-        {{{2, 3, 13, 2, 0, 1, 0, 0}, 23, 10}, {{7, 7, 4, 6, 12, 13, 14, 15}, 22, 33}, 0xff},
-        {{{6, 6, 4, 5, 2, 10, 9, 3}, 10, 21}, {{4, 9, 10, 11, 12, 13, 14, 15}, 22, 32}, 0xff},
-        {{{2, 3, 14, 3, 4, 5, 4, 5}, 25, 11}, {{3, 3, 10, 11, 12, 13, 14, 15}, 22, 31}, 0xff},
-        {{{6, 7, 7, 7, 12, 12, 12, 9}, 16, 23}, {{5, 5, 10, 11, 12, 13, 14, 15}, 22, 30}, 0xff},
-        {{{7, 9, 10, 11, 12, 13, 14, 15}, 16, 29}, {{6, 9, 10, 11, 12, 13, 14, 15}, 22, 38}, 0xff},
-        {{{6, 9, 10, 11, 12, 13, 14, 15}, 11, 39}, {{0, 3, 5, 5, 12, 13, 14, 15}, 19, 40}, 0xff},
-        {{{0, 0, 0, 0, 2, 2, 2, 2}, 16, 16}, {{4, 5, 6, 7, 8, 9, 10, 11}, 11, 10}, 0xff},
-        {{{5, 6, 7, 5, 6, 5, 5, 7}, 11, 11}, {{7, 4, 7, 4, 3, 0, 3, 0}, 24, 24}, 0xff},
-        {{{0, 1, 10, 11, 2, 3, 2, 2}, 25, 11}, {{6, 6, 0, 0, 12, 13, 14, 15}, 17, 39}, 0xff},
-        {{{6, 2, 5, 1, 12, 13, 14, 15}, 11, 38}, {{7, 0, 7, 0, 5, 8, 11, 10}, 20, 10}, 0xff},
-        {{{0, 9, 10, 11, 12, 13, 14, 15}, 17, 29}, {{0, 4, 4, 6, 13, 13, 12, 8}, 11, 22}, 0xff},
-        {{{1, 1, 3, 2, 12, 13, 14, 15}, 11, 30}, {{1, 0, 1, 7, 12, 13, 14, 15}, 17, 31}, 0xff},
-        {{{2, 3, 2, 3, 8, 8, 8, 9}, 25, 23}, {{2, 2, 10, 11, 12, 13, 14, 15}, 24, 32}, 0xff},
-        {{{2, 0, 1, 11, 12, 13, 14, 15}, 11, 33}, {{3, 7, 3, 11, 12, 13, 14, 15}, 17, 34}, 0xff},
-        {{{4, 4, 4, 4, 6, 6, 6, 6}, 16, 16}, {{4, 5, 6, 7, 8, 9, 10, 11}, 10, 21}, 0xff},
-        {{{5, 4, 7, 6, 4, 5, 6, 7}, 10, 10}, {{1, 13, 1, 13, 0, 0, 0, 0}, 37, 16}, 0xff},
-        {{{6, 6, 5, 5, 6, 11, 5, 10}, 10, 23}, {{2, 7, 2, 7, 6, 1, 6, 0}, 18, 18}, 0xff},
-        {{{0, 1, 0, 1, 2, 5, 8, 10}, 23, 21}, {{3, 3, 10, 11, 12, 13, 14, 15}, 22, 33}, 0xff},
-        {{{0, 1, 2, 3, 5, 4, 7, 6}, 10, 10}, {{2, 2, 2, 2, 11, 14, 11, 14}, 19, 37}, 0xff},
-        {{{7, 7, 7, 7, 7, 7, 7, 11}, 16, 23}, {{4, 3, 10, 11, 0, 13, 14, 15}, 18, 32}, 0xff},
-        {{{2, 10, 10, 11, 12, 6, 4, 5}, 10, 23}, {{0, 9, 10, 11, 12, 13, 14, 15}, 19, 31}, 0xff},
-        {{{2, 3, 10, 2, 12, 13, 14, 5}, 23, 30}, {{5, 5, 10, 4, 12, 13, 14, 15}, 18, 29}, 0xff},
-        {{{4, 5, 5, 7, 11, 11, 10, 12}, 26, 41}, {{2, 2, 4, 2, 6, 7, 7, 7}, 42, 42}, 0xff},
-        {{{3, 3, 5, 3, 7, 8, 8, 11}, 42, 14}, {{1, 3, 3, 4, 1, 4, 3, 3}, 41, 41}, 0xff},
-        {{{6, 7, 6, 5, 6, 5, 5, 5}, 26, 26}, {{4, 4, 2, 10, 12, 13, 12, 14}, 42, 14}, 0xff},
-        {{{5, 5, 3, 9, 8, 12, 13, 13}, 42, 14}, {{2, 4, 2, 3, 2, 15, 14, 15}, 41, 26}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 28, 28}, {{6, 7, 8, 11, 5, 9, 3, 15}, 42, 14}, 0xff},
-        {{{4, 5, 6, 7, 4, 4, 4, 4}, 26, 26}, {{5, 5, 5, 5, 8, 9, 10, 11}, 41, 27}, 0xff},
-        {{{6, 6, 4, 5, 1, 0, 3, 2}, 27, 27}, {{6, 12, 12, 12, 6, 13, 6, 13}, 41, 26}, 0xff},
-        {{{5, 4, 5, 4, 3, 2, 0, 1}, 27, 27}, {{7, 14, 6, 13, 7, 14, 14, 14}, 41, 26}, 0xff},
-        {{{4, 5, 6, 3, 2, 3, 1, 7}, 27, 27}, {{0, 0, 0, 1, 0, 0, 0, 1}, 42, 42}, 0xff},
-        {{{0, 1, 2, 6, 4, 5, 6, 0}, 27, 27}, {{1, 1, 1, 14, 1, 1, 1, 15}, 42, 26}, 0xff},
-        {{{3, 12, 12, 12, 12, 13, 12, 3}, 10, 16}, {{0, 2, 5, 3, 7, 7, 10, 12}, 30, 31}, 0xff},
-        {{{5, 4, 6, 4, 2, 0, 0, 1}, 14, 14}, {{4, 4, 5, 0, 5, 0, 4, 4}, 36, 36}, 0xff},
-        {{{6, 5, 7, 6, 3, 2, 1, 2}, 14, 14}, {{0, 5, 1, 4, 1, 4, 5, 0}, 36, 36}, 0xff},
-        {{{7, 6, 4, 5, 0, 1, 2, 3}, 14, 14}, {{3, 3, 3, 3, 3, 3, 3, 3}, 18, 18}, 0xff},
-        {{{4, 9, 9, 5, 9, 4, 9, 4}, 16, 37}, {{1, 1, 3, 5, 8, 8, 11, 11}, 30, 31}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 5}, 16, 13}, {{2, 4, 6, 6, 9, 9, 7, 10}, 30, 31}, 0xff},
-        {{{3, 3, 2, 2, 10, 10, 8, 8}, 30, 31}, {{7, 2, 2, 7, 2, 7, 2, 7}, 18, 18}, 0xff},
-        {{{1, 15, 13, 15, 9, 11, 11, 1}, 23, 14}, {{4, 9, 10, 11, 12, 13, 14, 15}, 30, 12}, 0xff},
-        {{{4, 4, 4, 5, 0, 1, 0, 0}, 27, 27}, {{5, 1, 6, 6, 6, 6, 1, 5}, 36, 36}, 0xff},
-        {{{5, 6, 5, 6, 1, 2, 2, 1}, 27, 27}, {{1, 6, 7, 1, 7, 1, 6, 1}, 36, 36}, 0xff},
-        {{{6, 5, 6, 4, 2, 0, 1, 2}, 27, 27}, {{4, 5, 5, 4, 5, 4, 5, 4}, 18, 18}, 0xff},
-        {{{7, 7, 10, 7, 10, 3, 3, 3}, 27, 10}, {{6, 7, 10, 11, 12, 13, 7, 6}, 36, 13}, 0xff},
-        {{{5, 6, 7, 7, 11, 12, 14, 15}, 32, 33}, {{0, 0, 1, 0, 0, 0, 0, 0}, 24, 24}, 0xff},
-        {{{6, 5, 6, 6, 12, 11, 15, 14}, 32, 33}, {{5, 1, 3, 6, 1, 5, 1, 5}, 24, 24}, 0xff},
-        {{{7, 7, 9, 9, 14, 14, 11, 12}, 32, 33}, {{6, 3, 0, 5, 3, 6, 6, 6}, 24, 24}, 0xff},
-        {{{1, 0, 0, 1, 0, 1, 11, 1}, 23, 24}, {{0, 0, 2, 2, 5, 5, 4, 8}, 33, 15}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 14, 14}, {{5, 5, 5, 5, 5, 5, 5, 5}, 22, 22}, 0xff},
-        {{{1, 2, 0, 1, 5, 6, 4, 5}, 14, 14}, {{6, 15, 15, 15, 6, 15, 15, 15}, 22, 19}, 0xff},
-        {{{2, 3, 1, 2, 6, 4, 5, 6}, 14, 14}, {{4, 4, 4, 8, 4, 8, 4, 8}, 19, 32}, 0xff},
-        {{{2, 13, 2, 15, 2, 2, 2, 15}, 16, 11}, {{7, 12, 10, 12, 5, 3, 2, 0}, 30, 31}, 0xff},
-        {{{2, 10, 2, 10, 2, 11, 2, 10}, 22, 16}, {{0, 0, 3, 3, 11, 13, 9, 9}, 31, 30}, 0xff},
-        {{{3, 9, 3, 11, 7, 7, 7, 15}, 14, 24}, {{3, 1, 14, 1, 3, 4, 14, 1}, 19, 22}, 0xff},
-        {{{2, 3, 2, 3, 2, 3, 2, 3}, 25, 25}, {{1, 1, 5, 5, 14, 14, 12, 12}, 31, 30}, 0xff},
-        {{{2, 15, 0, 2, 10, 10, 11, 10}, 31, 30}, {{4, 9, 4, 11, 4, 13, 4, 15}, 22, 13}, 0xff},
-        {{{0, 1, 0, 0, 4, 5, 4, 4}, 27, 27}, {{5, 5, 3, 4, 5, 5, 3, 4}, 19, 19}, 0xff},
-        {{{1, 0, 1, 2, 5, 4, 5, 6}, 27, 27}, {{1, 14, 15, 14, 1, 14, 15, 14}, 32, 22}, 0xff},
-        {{{2, 3, 2, 1, 6, 6, 6, 5}, 27, 27}, {{7, 7, 13, 11, 7, 11, 13, 11}, 22, 19}, 0xff},
-        {{{6, 10, 11, 11, 6, 15, 15, 15}, 11, 27}, {{7, 9, 10, 11, 6, 13, 14, 15}, 31, 24}, 0xff},
-        {{{3, 4, 6, 7, 1, 1, 14, 13}, 33, 32}, {{0, 0, 0, 0, 0, 7, 0, 0}, 17, 17}, 0xff},
-        {{{4, 3, 7, 6, 15, 15, 13, 14}, 33, 32}, {{1, 7, 1, 7, 1, 0, 1, 7}, 17, 17}, 0xff},
-        {{{2, 3, 2, 3, 2, 3, 2, 3}, 25, 25}, {{5, 5, 8, 8, 2, 2, 0, 0}, 33, 15}, 0xff},
-        {{{6, 6, 4, 4, 14, 14, 15, 15}, 33, 32}, {{3, 8, 3, 8, 3, 8, 3, 8}, 17, 20}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 26, 26}, {{0, 1, 2, 3, 4, 5, 6, 7}, 34, 34}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 7, 6}, 34, 34}, {{2, 4, 2, 9, 2, 9, 2, 9}, 32, 26}, 0xff},
-        {{{3, 0, 0, 1, 7, 6, 4, 5}, 34, 34}, {{3, 9, 10, 10, 3, 10, 10, 10}, 32, 26}, 0xff},
-        {{{2, 2, 1, 0, 6, 7, 5, 4}, 34, 34}, {{4, 10, 4, 11, 4, 4, 4, 11}, 32, 26}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 26, 26}, {{0, 1, 2, 3, 4, 5, 6, 7}, 29, 29}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 7, 6}, 29, 29}, {{2, 4, 2, 9, 2, 9, 2, 9}, 32, 26}, 0xff},
-        {{{3, 0, 0, 1, 7, 6, 4, 5}, 29, 29}, {{3, 9, 10, 10, 3, 10, 10, 10}, 32, 26}, 0xff},
-        {{{2, 2, 1, 0, 6, 7, 5, 4}, 29, 29}, {{4, 10, 4, 11, 4, 4, 4, 11}, 32, 26}, 0xff},
-        {{{4, 5, 6, 7, 4, 4, 4, 4}, 26, 26}, {{0, 0, 0, 0, 8, 9, 10, 11}, 15, 13}, 0xff},
-        {{{6, 6, 4, 5, 1, 0, 3, 2}, 13, 13}, {{6, 12, 12, 12, 6, 13, 6, 13}, 41, 26}, 0xff},
-        {{{5, 4, 5, 4, 3, 2, 0, 1}, 13, 13}, {{7, 14, 6, 13, 7, 14, 14, 14}, 41, 26}, 0xff},
-        {{{4, 5, 6, 3, 2, 3, 1, 7}, 13, 13}, {{0, 0, 0, 1, 0, 0, 0, 1}, 42, 42}, 0xff},
-        {{{0, 1, 2, 6, 4, 5, 6, 0}, 13, 13}, {{1, 1, 1, 14, 1, 1, 1, 15}, 42, 26}, 0xff},
-        {{{4, 5, 6, 7, 4, 4, 4, 4}, 26, 26}, {{1, 1, 1, 1, 8, 9, 10, 11}, 15, 20}, 0xff},
-        {{{6, 6, 4, 5, 1, 0, 3, 2}, 20, 20}, {{6, 12, 12, 12, 6, 13, 6, 13}, 41, 26}, 0xff},
-        {{{5, 4, 5, 4, 3, 2, 0, 1}, 20, 20}, {{7, 14, 6, 13, 7, 14, 14, 14}, 41, 26}, 0xff},
-        {{{4, 5, 6, 3, 2, 3, 1, 7}, 20, 20}, {{0, 0, 0, 1, 0, 0, 0, 1}, 42, 42}, 0xff},
-        {{{0, 1, 2, 6, 4, 5, 6, 0}, 20, 20}, {{1, 1, 1, 14, 1, 1, 1, 15}, 42, 26}, 0xff},
-        {{{4, 4, 4, 8, 8, 8, 8, 4}, 35, 26}, {{1, 2, 3, 12, 13, 14, 15, 0}, 12, 34}, 0xff},
-        {{{0, 3, 0, 13, 15, 15, 14, 1}, 12, 34}, {{2, 2, 3, 11, 12, 13, 14, 15}, 15, 41}, 0xff},
-        {{{2, 0, 2, 15, 12, 12, 13, 3}, 12, 34}, {{6, 9, 5, 11, 12, 13, 14, 6}, 35, 20}, 0xff},
-        {{{3, 1, 1, 14, 14, 13, 12, 2}, 12, 34}, {{3, 3, 10, 11, 12, 13, 14, 15}, 15, 32}, 0xff},
-        {{{6, 5, 5, 0, 1, 2, 3, 14}, 13, 42}, {{0, 1, 0, 0, 0, 0, 0, 0}, 20, 20}, 0xff},
-        {{{7, 7, 7, 1, 3, 3, 2, 15}, 13, 42}, {{1, 6, 3, 1, 3, 1, 10, 1}, 20, 41}, 0xff},
-        {{{2, 0, 1, 11, 8, 8, 9, 2}, 40, 13}, {{2, 2, 2, 6, 10, 8, 8, 12}, 20, 41}, 0xff},
-        {{{5, 6, 6, 2, 2, 1, 14, 15}, 13, 25}, {{3, 3, 8, 3, 8, 3, 11, 3}, 20, 41}, 0xff},
-        {{{5, 5, 7, 1, 0, 0, 0, 13}, 12, 23}, {{4, 5, 4, 5, 5, 7, 4, 4}, 20, 20}, 0xff},
-        {{{4, 4, 4, 2, 1, 2, 1, 12}, 12, 23}, {{5, 3, 4, 12, 3, 3, 5, 5}, 32, 20}, 0xff},
-        {{{6, 6, 5, 3, 2, 1, 2, 14}, 12, 23}, {{3, 12, 3, 15, 5, 12, 4, 3}, 32, 20}, 0xff},
-        {{{7, 7, 6, 11, 3, 3, 3, 15}, 12, 17}, {{5, 7, 13, 11, 4, 5, 11, 5}, 20, 32}, 0xff},
-        {{{5, 5, 0, 1, 2, 3, 15, 7}, 42, 13}, {{1, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, 0xff},
-        {{{7, 6, 1, 3, 3, 2, 14, 6}, 42, 13}, {{6, 8, 1, 3, 1, 10, 10, 10}, 20, 41}, 0xff},
-        {{{6, 7, 3, 0, 0, 1, 13, 5}, 42, 13}, {{3, 3, 6, 10, 8, 8, 8, 8}, 20, 41}, 0xff},
-        {{{0, 1, 10, 10, 9, 3, 3, 3}, 40, 42}, {{4, 4, 11, 0, 11, 6, 10, 4}, 41, 20}, 0xff},
-        {{{4, 4, 1, 0, 0, 0, 12, 4}, 23, 12}, {{3, 4, 13, 13, 15, 12, 6, 6}, 32, 20}, 0xff},
-        {{{5, 7, 2, 3, 1, 1, 13, 5}, 23, 12}, {{5, 4, 4, 4, 4, 13, 13, 13}, 20, 32}, 0xff},
-        {{{6, 5, 3, 1, 2, 2, 14, 6}, 23, 12}, {{4, 11, 7, 11, 11, 12, 12, 12}, 20, 32}, 0xff},
-        {{{7, 6, 10, 2, 3, 3, 14, 7}, 23, 25}, {{7, 13, 11, 13, 5, 11, 11, 11}, 20, 32}, 0xff},
-        {{{4, 4, 4, 4, 4, 4, 4, 4}, 35, 35}, {{0, 1, 2, 3, 4, 5, 6, 7}, 13, 13}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 7, 6}, 13, 13}, {{2, 3, 2, 13, 2, 13, 2, 13}, 15, 35}, 0xff},
-        {{{3, 0, 0, 1, 7, 6, 4, 5}, 13, 13}, {{4, 13, 14, 14, 4, 14, 14, 14}, 15, 35}, 0xff},
-        {{{2, 2, 1, 0, 6, 7, 5, 4}, 13, 13}, {{3, 14, 3, 15, 3, 3, 3, 15}, 15, 35}, 0xff},
-        {{{4, 4, 4, 4, 4, 4, 4, 4}, 35, 35}, {{0, 1, 2, 3, 4, 5, 6, 7}, 42, 42}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 7, 6}, 42, 42}, {{2, 3, 2, 13, 2, 13, 2, 13}, 15, 35}, 0xff},
-        {{{3, 0, 0, 1, 7, 6, 4, 5}, 42, 42}, {{4, 13, 14, 14, 4, 14, 14, 14}, 15, 35}, 0xff},
-        {{{2, 2, 1, 0, 6, 7, 5, 4}, 42, 42}, {{3, 14, 3, 15, 3, 3, 3, 15}, 15, 35}, 0xff},
-        {{{4, 4, 4, 4, 4, 4, 4, 4}, 35, 35}, {{4, 5, 6, 7, 9, 10, 11, 12}, 12, 23}, 0xff},
-        {{{5, 7, 7, 6, 8, 11, 10, 13}, 12, 23}, {{2, 3, 2, 13, 2, 2, 13, 2}, 15, 35}, 0xff},
-        {{{7, 4, 4, 5, 10, 8, 9, 15}, 12, 23}, {{4, 13, 14, 14, 14, 4, 14, 4}, 15, 35}, 0xff},
-        {{{6, 6, 5, 4, 11, 9, 8, 14}, 12, 23}, {{3, 14, 3, 15, 3, 3, 3, 3}, 15, 35}, 0xff},
-        {{{4, 5, 4, 6, 4, 5, 4, 5}, 35, 35}, {{5, 4, 6, 4, 7, 6, 0, 1}, 23, 23}, 0xff},
-        {{{6, 11, 10, 11, 6, 7, 6, 7}, 35, 15}, {{6, 7, 7, 5, 5, 4, 3, 2}, 23, 23}, 0xff},
-    };
+ * Cost in vectors: products 133, reductions 26, combinations 45, moves 19. */
+static NOINLINE void weighted_step_0(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
     static const summand summand_table[] = {
-        {{{1, 3, 11, 7, 13, 5, 15, 8}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 1, 2, 3, 2, 3, 4}, 1, 1}, {1, 1, 2, 1, 2, 1, 2, 1}},
-        {{{7, 1, 6, 2, 5, 4, 3, 4}, 0, 0}, {2, 1, 2, 1, 2, 1, 2, 1}},
-        {{{7, 6, 5, 6, 5, 4, 7, 1}, 1, 1}, {2, 1, 2, 1, 2, 1, 2, 1}},
-        {{{3, 2, 5, 6, 1, 0, 7, 6}, 0, 0}, {2, 1, 2, 1, 2, 1, 2, 1}},
-        {{{3, 5, 7, 3, 5, 7, 9, 11}, 1, 2}, {1, 1, 1, 1, 1, 1, 2, 2}},
-        {{{3, 5, 7, 5, 1, 3, 0, 0}, 0, 0}, {1, 1, 1, 1, 1, 1, 0, 0}},
-        {{{3, 15, 5, 13, 7, 0, 0, 0}, 3, 2}, {2, 2, 2, 2, 2, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 1, 3, 11}, 4, 5}, {0, 0, 0, 0, 0, 2, 2, 2}},
-        {{{7, 13, 5, 15, 8, 0, 9, 1}, 4, 5}, {2, 2, 2, 2, 1, 1, 1, 2}},
-        {{{0, 0, 0, 0, 0, 8, 1, 9}, 3, 2}, {0, 0, 0, 0, 1, 1, 1, 2}},
-        {{{2, 11, 10, 3, 4, 15, 14, 5}, 3, 2}, {1, 2, 1, 2, 1, 2, 1, 2}},
-        {{{2, 11, 10, 3, 4, 15, 14, 5}, 5, 4}, {1, 2, 1, 2, 1, 2, 1, 2}},
-        {{{6, 13, 12, 7, 9, 3, 5, 7}, 3, 2}, {1, 2, 1, 2, 1, 1, 1, 1}},
-        {{{6, 13, 12, 7, 9, 3, 5, 7}, 5, 4}, {1, 2, 1, 2, 1, 1, 1, 1}},
-        {{{3, 5, 7, 13, 15, 0, 0, 0}, 2, 6}, {1, 1, 1, 2, 2, 0, 0, 0}},
-        {{{3, 5, 7, 0, 0, 0, 9, 11}, 4, 7}, {1, 1, 1, 0, 0, 0, 2, 2}},
-        {{{0, 0, 0, 0, 0, 7, 0, 0}, 8, 8}, {0, 0, 0, 0, 0, 2, 0, 0}},
-        {{{3, 0, 0, 9, 11, 15, 1, 0}, 6, 9}, {2, 0, 0, 2, 2, 2, 2, 0}},
-        {{{0, 5, 7, 0, 0, 0, 0, 11}, 7, 8}, {0, 2, 2, 0, 0, 0, 0, 2}},
-        {{{3, 7, 0, 0, 0, 13, 15}, 6, 8}, {4, 4, 0, 0, 0, 2, 4}},
-        {{{0, 0, 3, 7, 11, 0, 0}, 7, 9}, {0, 0, 4, 4, 4, 0, 0}},
-        {{{0, 0, 0, 7, 13, 7, 10, 7}, 10, 11}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 0, 15, 14, 0}, 2, 13}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 6, 0, 14, 13, 0}, 4, 15}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 0, 15, 0}, 17, 16}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 6, 0, 0, 0, 10}, 6, 7}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 4, 4, 5, 0, 8, 8, 9}, 6, 7}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 7, 0, 10, 0, 0, 0}, 8, 7}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 6, 0, 7, 0, 10, 0, 8}, 8, 7}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 6, 0, 0, 0, 10}, 7, 9}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 4, 4, 5, 0, 8, 8, 9}, 7, 9}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 1, 0, 10, 0, 0, 0}, 20, 9}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 6, 7, 7, 0, 10, 0, 8}, 6, 9}, {0, 1, 1, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 3, 0}, 20, 20}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 5, 6, 5, 0, 0, 0, 10}, 7, 6}, {0, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 5, 0, 8, 8, 9}, 9, 6}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 2, 11, 0}, 6, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 6, 0, 7, 0, 10, 0, 11}, 7, 8}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 12, 0, 15, 0, 2}, 20, 17}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 2, 12, 14}, 9, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 2, 12, 14}, 9, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 13, 12}, 9, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 17, 17}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 2, 5, 6, 0, 0, 13, 13}, 6, 22}, {0, 1, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 4, 0, 13}, 20, 17}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 12, 12}, 9, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 3, 14, 15}, 9, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 4, 0, 13, 13}, 20, 8}, {0, 0, 1, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 9, 9}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 2, 5, 6, 9, 10, 0, 0}, 7, 9}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 8, 8}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{2, 3, 0, 0, 13, 0, 15, 3}, 16, 11}, {-1, -2, 0, 0, 2, 0, 4, -1}},
-        {{{0, 0, 2, 3, 0, 15, 0, 0}, 25, 23}, {0, 0, -4, -4, 0, 4, 0, 0}},
-        {{{2, 0, 7, 3, 0, 9, 11, 1}, 25, 10}, {-2, 0, 2, -2, 0, 2, 4, 4}},
-        {{{0, 6, 0, 0, 12, 0, 0, 0}, 23, 11}, {0, 2, 0, 0, 2, 0, 0, 0}},
-        {{{4, 5, 0, 9, 0, 5, 8, 1}, 16, 23}, {-1, -2, 0, -4, 0, -1, -2, 2}},
-        {{{0, 0, 3, 0, 8, 0, 0, 0}, 11, 25}, {0, 0, -4, 0, 2, 0, 0, 0}},
-        {{{0, 8, 0, 7, 0, 12, 13, 15}, 10, 11}, {2, -2, 0, 4, 0, -1, -2, -4}},
-        {{{0, 0, 3, 0, 11, 0, 0, 0}, 16, 25}, {0, 0, 2, 0, 4, 0, 0, 0}},
-        {{{0, 0, 0, 6, 7, 4, 12, 6}, 11, 10}, {0, 0, 0, -2, -2, -2, 2, -1}},
-        {{{0, 2, 14, 0, 0, 0, 0, 0}, 25, 16}, {0, 2, -1, 0, 0, 0, 0, 0}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 23, 23}, {-4, 0, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 1, 8, 9, 11, 5, 0}, 23, 10}, {0, 0, 4, -1, -2, -4, -4, 2}},
-        {{{1, 3, 0, 0, 0, 0, 0, 0}, 21, 21}, {2, 4, 0, 0, 0, 0, 0, 0}},
-        {{{1, 2, 11, 8, 2, 3, 0, 1}, 10, 21}, {-1, -2, 2, 2, -1, -2, -2, -4}},
-        {{{4, 0, 11, 5, 0, 10, 5, 12}, 25, 23}, {-1, 0, 4, -2, 0, 2, -1, -2}},
-        {{{0, 5, 0, 0, 15, 0, 0, 0}, 16, 10}, {0, 2, 0, 0, -4, 0, 0, 0}},
-        {{{0, 5, 7, 4, 6, 15, 5, 6}, 26, 27}, {0, -2, -2, -1, -1, 2, 2, 2}},
-        {{{4, 0, 0, 0, 0, 0, 0, 0}, 10, 10}, {-2, 0, 0, 0, 0, 0, 0, 0}},
-        {{{7, 0, 11, 10, 9, 8, 8, 9}, 26, 27}, {2, 0, -2, 1, -2, 1, 1, 1}},
-        {{{0, 0, 15, 14, 13, 12, 15, 14}, 28, 27}, {0, -1, -2, 1, -2, 1, 2, 1}},
-        {{{0, 0, 7, 6, 5, 4, 0, 1}, 14, 14}, {0, 0, 2, -1, 2, -1, -1, -1}},
-        {{{2, 1, 0, 3, 3, 0, 2, 3}, 27, 27}, {1, 1, -1, 1, -2, -1, -1, 1}},
-        {{{4, 5, 4, 5, 5, 7, 4, 7}, 27, 27}, {1, 1, -1, 1, -2, -2, -1, 1}},
-        {{{2, 5, 4, 3, 3, 0, 2, 7}, 14, 14}, {-1, -1, 1, -1, 2, 1, 1, -1}},
-        {{{0, 0, 0, 0, 1, 1, 15, 1}, 16, 24}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 8, 11, 10}, 20, 10}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 1, 1, 7, 12, 12, 8}, 20, 24}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 8, 8, 8, 13}, 20, 24}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 9, 13, 9, 14}, 20, 24}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 7, 11, 14, 14, 0}, 11, 24}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 22, 22}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 2, 4, 10, 10, 11, 0}, 20, 24}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 22, 22}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 8, 0, 10}, 18, 21}, {0, 0, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 36, 36}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 1, 1, 11, 0}, 18, 36}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 1, 1, 14, 15, 10, 0}, 19, 18}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 37, 37}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 2, 6, 11, 11, 0, 0}, 19, 18}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 4}, 36, 36}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 4, 7, 0, 9, 14, 11}, 19, 36}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 0, 0, 0}, 18, 18}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 5, 5, 7, 0, 13, 13, 12}, 11, 23}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 2, 0, 2, 10, 13, 0, 12}, 19, 18}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 7, 0}, 36, 36}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 2, 2, 3, 13, 12, 13, 5}, 23, 25}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 4, 8, 13, 14}, 18, 36}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 6, 8, 5}, 20, 22}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 3, 3, 10, 3}, 16, 22}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 1, 0, 1, 4, 5, 9, 0}, 16, 10}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 4, 0, 0, 0, 0, 11}, 24, 25}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 2, 2, 12, 13}, 10, 16}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 4, 9, 15, 15}, 22, 19}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 1, 7, 11, 13, 13}, 22, 19}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 9, 5, 8}, 16, 23}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 0, 0, 0}, 25, 25}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 4, 14, 15, 0, 14}, 20, 22}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 6, 6, 0, 12, 13, 0}, 19, 37}, {0, 0, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 15}, 18, 16}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 5, 4, 0, 8, 2, 3}, 36, 21}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 1, 6, 6, 12, 15, 15, 15}, 36, 37}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 0, 10, 10, 9, 0}, 10, 21}, {0, 0, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 10, 13, 10, 0}, 19, 37}, {0, 0, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 41, 41}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{4, 15, 14, 13, 12, 12, 15, 8}, 14, 12}, {-1, 1, 1, 1, 2, 1, 4, 1}},
-        {{{0, 3, 2, 1, 0, 0, 3, 7}, 13, 13}, {0, 1, 1, 1, 2, 1, 4, 2}},
-        {{{1, 3, 2, 3, 0, 0, 15, 11}, 12, 27}, {1, 4, 1, 1, 0, 2, -4, -4}},
-        {{{6, 5, 4, 5, 8, 7, 0, 0}, 13, 14}, {1, 4, 1, 1, -1, 4, 0, 0}},
-        {{{0, 0, 1, 2, 3, 15, 14, 13}, 26, 12}, {0, 0, 2, 2, 2, 1, 1, 1}},
-        {{{5, 5, 0, 0, 0, 15, 14, 13}, 11, 13}, {-1, -4, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 7, 6, 5}, 15, 15}, {0, 0, 0, 0, 0, -1, -1, -1}},
-        {{{4, 4, 7, 0, 1, 3, 2, 3}, 12, 12}, {-2, 1, -4, 1, 1, -4, 1, 1}},
-        {{{4, 4, 7, 0, 1, 3, 2, 3}, 13, 13}, {-2, 1, -4, 1, 1, -4, 1, 1}},
-        {{{4, 4, 7, 0, 1, 3, 2, 3}, 15, 15}, {2, -1, 4, -1, -1, 4, -1, -1}},
-        {{{0}, 12, 12}, {-2}},
-        {{{0}, 13, 13}, {-2}},
-        {{{0}, 15, 15}, {2}},
-        {{{0, 0, 0, 1, 0, 1, 15, 0}, 23, 18}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 4, 4, 13, 4, 13, 4, 0}, 18, 36}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 31, 31}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 6, 13, 7, 13, 0, 0}, 31, 18}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 2, 0, 0, 0, 0, 0, 11}, 31, 30}, {0, 1, 0, 1, 0, 0, 0, 1}},
-        {{{0, 3, 0, 3, 0, 9, 0, 3}, 16, 19}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 3, 9, 5, 0, 0, 9, 5}, 19, 32}, {0, 1, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 7, 0, 0}, 22, 22}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{7, 0, 13, 15, 14}, 13, 35}, {2, 0, 2, 2, 2}},
-        {{{0, 7, 0, 0, 0}, 20, 20}, {0, 2, 0, 0, 0}},
-        {{{0, 0, 0, 2, 4, 2, 9, 0}, 32, 26}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 35, 35}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 3, 9, 10, 10, 0}, 32, 26}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 4, 0, 0, 0, 0, 0, 0}, 15, 15}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 6, 0, 10, 0, 11, 7}, 35, 26}, {0, 0, 1, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 4, 0, 4, 0, 0}, 32, 32}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 1, 0, 3, 14, 12, 2, 13}, 40, 32}, {-1, -2, 0, -2, 2, 2, -2, 2}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, -1, 0, 0, 0, 0, 0}},
-        {{{2, 0, 1, 0, 12, 0, 8}, 40, 42}, {-1, 0, -1, 0, -1, 0, -1}},
-        {{{0, 0, 0, 0, 0, 8, 0}, 12, 23}, {0, 2, 0, 0, 0, 2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, -1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 13}, 40, 42}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 1, 0, 0, 0, 15}, 41, 23}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 5, 0, 0, 0, 15, 0}, 41, 12}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 1, 2, 3, 8, 9, 10, 11}, 35, 34}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 12, 13, 14, 15}, 35, 34}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 8, 9, 10, 11}, 40, 29}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 12, 13, 14, 15}, 40, 29}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{7, 0, 1, 2, 8, 9, 10, 11}, 32, 12}, {2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{6, 12, 13, 14, 15, 0, 2, 4}, 15, 12}, {2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{7, 0, 0, 0, 0, 1, 3, 5}, 15, 15}, {2, 0, 0, 0, 0, 1, 1, 1}},
-        {{{6, 8, 9, 10, 11, 12, 13, 14}, 25, 17}, {2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{7, 15, 0, 1, 2, 3, 4, 5}, 25, 17}, {2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{1, 3, 7, 5, 15, 14, 13, 11}, 0, 1}, {2, 4, 4, 4, 4, 4, 4, 4}},
+        {{{3, 6, 14, 12, 2, 5, 7, 13}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{4, 9, 11, 10, 15, 0, 7, 6}, 0, 1}, {2, 2, 2, 2, 2, -1, -2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 6}, 2, 2}, {0, 0, 0, 0, 0, 2, 4, 2}},
+        {{{1, 2, 5, 4, 3, 8, 11, 10}, 2, 3}, {4, 2, 4, 2, 4, 2, 4, 2}},
+        {{{1, 2, 5, 4, 3, 8, 11, 10}, 0, 1}, {-2, -1, -2, -1, -2, -1, -2, -1}},
+        {{{1, 4, 5, 6, 7, 7, 14, 9}, 3, 2}, {4, 2, 4, 2, 2, 4, 4, 2}},
+        {{{1, 4, 5, 6, 7, 7, 14, 9}, 1, 0}, {-2, -1, -2, -1, -1, -2, -2, -1}},
+        {{{7, 4, 5, 3, 10, 9, 11, 13}, 2, 3}, {8, 4, 2, 8, 4, 2, 8, 2}},
+        {{{7, 4, 5, 3, 10, 9, 11, 13}, 0, 1}, {-4, -2, -1, -4, -2, -1, -4, -1}},
+        {{{7, 13, 5, 11, 3, 6, 6, 10}, 3, 2}, {8, 8, 8, 2, 2, 4, 8, 4}},
+        {{{7, 13, 5, 11, 3, 6, 6, 10}, 1, 0}, {-4, -4, -4, -1, -1, -2, -4, -2}},
+        {{{0, 0, 1, 3, 11, 5, 7, 15}, 4, 5}, {0, 0, 2, 2, 2, 2, 2, 2}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 3, 2}, {4, 2, 0, 0, 0, 0, 0, 0}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 1, 0}, {-2, -1, 0, 0, 0, 0, 0, 0}},
+        {{{1, 3, 5, 7, 13, 15, 0, 0}, 6, 5}, {2, 2, 2, 2, 2, 4, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 11}, 4, 7}, {0, 0, 0, 0, 0, 0, 4, 2}},
+        {{{7, 11, 15}, 4, 6}, {4, 4, 4}},
+        {{{0, 3, 6, 0, 6, 0, 0, 9}, 11, 12}, {0, 1, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 2, 4, 8, 8}, 13, 12}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 6, 3, 7, 15, 0, 13, 5}, 11, 14}, {0, 1, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 2, 8, 9, 10, 11}, 4, 7}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 2, 0, 0, 0, 10}, 12, 7}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{0, 7, 2, 3, 0, 8, 8, 9}, 12, 7}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{5, 6, 7, 9, 11, 10, 10, 11}, 21, 20}, {2, 2, 2, 2, 4, 4, 2, 2}},
+        {{{1, 3, 15, 3}, 14, 11}, {2, 2, 2, 4}},
+        {{{0, 0, 0, 0, 2, 2, 15, 0}, 14, 11}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 2, 3, 10, 11, 0, 0}, 4, 6}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 14, 14}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 8, 8}, 6, 15}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 1, 1, 9, 9, 0, 0}, 4, 6}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 14, 14}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{1, 3, 9, 8, 0, 0, 5, 7}, 11, 26}, {2, 4, 4, 2, 0, 2, 2, 4}},
+        {{{0, 0, 0, 0, 1, 0, 0, 0}, 17, 17}, {0, 0, 0, 0, 2, 0, 0, 0}},
+        {{{3, 2, 0, 0, 13, 15, 5, 4}, 26, 14}, {4, 2, 0, 0, 2, 4, 4, 2}},
+        {{{0, 0, 4, 11, 0, 0, 0, 0}, 11, 23}, {0, 0, 2, 2, 0, 0, 0, 0}},
+        {{{5, 0, 13, 15, 0, 0, 7, 12}, 20, 17}, {2, 0, 2, 4, 0, 0, 2, 2}},
+        {{{0, 4, 0, 0, 9, 8, 0, 0}, 14, 19}, {0, 2, 0, 0, 4, 2, 0, 0}},
+        {{{2, 12, 3, 13, 0, 15, 14, 0}, 17, 11}, {1, 1, 1, 2, 0, 4, 1, 0}},
+        {{{0, 4, 0, 5, 10, 7, 6, 11}, 14, 26}, {0, 1, 0, 2, 1, 4, 1, 4}},
+        {{{4, 0, 5, 0, 12, 0, 0, 13}, 20, 26}, {-1, 0, -1, 0, -1, 0, 0, -4}},
+        {{{5, 0, 0, 7, 13, 4, 12, 0}, 14, 20}, {1, 0, 0, 1, -2, 2, 1, 1}},
+        {{{5, 10, 11, 7, 0, 4, 0, 0}, 11, 26}, {1, 2, 1, 1, 0, 2, 0, 0}},
+        {{{0, 4, 5, 0, 0, 0, 0, 12}, 26, 14}, {0, -2, -1, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 3, 0, 8, 0}, 17, 23}, {0, 0, 0, 0, 2, 0, -1, 0}},
+        {{{1, 9, 2, 11, 10, 3, 9, 3}, 23, 14}, {-1, 2, -1, 2, 1, -2, 1, -1}},
+        {{{0, 5, 12, 7, 6, 13, 5, 13}, 14, 26}, {0, 2, 2, 2, 1, 4, 1, 2}},
+        {{{5, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, {1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 8, 1, 9, 0}, 17, 11}, {0, 0, 0, 1, 1, 1, 2, 0}},
+        {{{0, 0, 3, 0, 12, 0, 13, 0}, 26, 11}, {0, 0, 8, 0, 1, 0, 2, 1}},
+        {{{3, 0, 0, 10, 0, 11, 0, 0}, 14, 17}, {1, 0, 0, -1, 0, -1, 0, 0}},
+        {{{7, 11, 0, 0, 0, 0, 0, 0}, 14, 20}, {1, 8, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 26, 26}, {0, 0, 0, 0, 0, 0, 0, -1}},
+        {{{3, 2, 9, 1, 8, 9, 3, 0}, 11, 26}, {4, 1, 4, 1, 2, 1, 1, 0}},
+        {{{7, 6, 11, 5, 10, 11, 7, 0}, 11, 26}, {4, 1, -4, 1, -2, -1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 17, 17}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 17, 17}, {0, 0, 0, 0, 0, 0, 0, -2}},
+        {{{0, 8, 0, 9, 1, 10, 3, 2}, 11, 23}, {2, -1, 1, -1, 2, -1, 2, 1}},
+        {{{0, 0, 8, 1, 9, 0, 11, 10}, 17, 14}, {0, 1, 1, 1, 2, 0, 2, 1}},
+        {{{4, 0, 0, 0, 0, 8, 0, 0}, 11, 26}, {2, 0, 0, 0, 0, 2, 0, 0}},
+        {{{3, 9, 3, 11, 0, 12, 1, 13}, 23, 11}, {-2, 1, -1, 1, -1, 1, -1, 2}},
+        {{{0, 1, 0, 3, 10, 0, 11, 1}, 14, 17}, {0, 1, 0, 1, 1, 1, 1, 2}},
+        {{{1, 0, 1, 0, 0, 0, 0, 0}, 26, 26}, {4, 0, 2, 0, 0, 0, 0, 0}},
+        {{{2, 15, 14, 3, 13, 3, 15}, 23, 11}, {-1, 2, 1, -2, 1, -1, 1}},
+        {{{2, 11, 10, 3, 9, 3, 11}, 26, 14}, {2, 2, 1, 4, 1, 2, 1}},
+        {{{0, 2, 0, 2, 12, 4, 7, 6}, 14, 12}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 3, 1, 3, 12, 13, 5, 13}, 14, 26}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 10, 11, 10}, 28, 29}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 5, 12, 13}, 28, 29}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 4, 9, 9, 9}, 8, 20}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 30, 30}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 6, 12, 15, 6}, 30, 32}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 2, 0, 0, 0, 0}, 20, 20}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 3, 0, 10, 8, 10, 0}, 8, 32}, {0, 0, 1, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 33, 33}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{7, 4, 10, 11, 13, 12, 10, 0}, 12, 19}, {-2, -1, 1, 1, -4, -2, -1, 0}},
+        {{{0, 0, 6, 7, 0, 0, 6, 11}, 26, 31}, {0, 0, 1, 1, 0, 0, -1, -4}},
+        {{{0, 0, 7, 4, 0, 8, 1, 9}, 23, 14}, {0, 0, -2, -1, -1, 1, -1, 2}},
+        {{{0, 0, 0, 0, 6, 12, 7, 13}, 20, 17}, {0, 0, 0, 0, 1, 1, 1, 2}},
+        {{{2, 0, 0, 0, 0, 0, 0, 0}, 31, 31}, {-2, -1, 0, 0, 0, 0, 0, 0}},
+        {{{2, 11, 10, 3, 9, 3, 11, 0}, 23, 14}, {-1, 2, 1, -2, 1, -1, 1, 0}},
+        {{{0, 15, 14, 1, 13, 1, 15, 0}, 19, 17}, {2, 2, 1, 4, 1, 2, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, -1}},
+        {{{4, 0, 5, 12, 7, 6, 13, 5}, 14, 26}, {1, 0, 2, 1, 4, 1, 4, 1}},
+        {{{4, 13, 5, 0, 7, 6, 0, 5}, 17, 20}, {1, 1, 2, 0, 4, 1, 0, 1}},
+        {{{0, 7, 0, 8, 0, 0, 9, 0}, 20, 19}, {0, -1, 0, -1, 0, 0, -4, 0}},
+        {{{0, 0, 7, 0, 4, 12, 13, 14}, 14, 25}, {0, 0, 1, 0, 2, -1, -2, 1}},
+        {{{4, 5, 0, 0, 0, 12, 13, 14}, 26, 27}, {2, 1, 0, 0, 0, 1, 2, -1}},
+        {{{0, 0, 7, 0, 4, 12, 13, 14}, 17, 11}, {0, 0, 1, 0, 2, 1, 2, -1}},
+        {{{0, 1, 0, 13, 0, 0, 0, 0}, 19, 20}, {-2, -1, 0, 2, 0, 0, 0, 0}},
+        {{{0, 0, 0, 7, 0, 0, 0, 0}, 20, 20}, {0, 0, 0, -2, 0, 0, 0, 0}},
+        {{{7, 5, 6, 7, 7, 4, 5, 4}, 25, 25}, {-2, -1, -1, 1, -4, 1, 1, -2}},
+        {{{7, 5, 6, 7, 7, 4, 5, 4}, 27, 27}, {2, 1, 1, -1, 4, -1, -1, 2}},
+        {{{7, 5, 6, 7, 7, 4, 5, 4}, 11, 11}, {2, 1, 1, -1, 4, -1, -1, 2}},
+        {{{0, 1, 2, 3, 1, 0, 1, 2}, 27, 27}, {-1, -2, 1, -4, -1, 1, 1, -1}},
+        {{{4, 5, 6, 7, 5, 4, 5, 6}, 27, 27}, {1, 2, -1, 4, 1, -1, -1, 1}},
+        {{{0, 1, 2, 3, 1, 0, 1, 2}, 12, 12}, {-1, -2, 1, -4, -1, 1, 1, -1}},
+        {{{3, 0, 3}, 27, 27}, {-2, -2, 1}},
+        {{{7, 4, 7}, 27, 27}, {2, 2, -1}},
+        {{{3, 0, 3}, 12, 12}, {-2, -2, 1}},
+        {{{0, 0, 0, 0, 6, 4, 11, 12}, 8, 20}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{7, 6, 9, 4, 11, 5, 7, 6}, 9, 34}, {2, 1, 2, 1, 2, 2, -2, 1}},
+        {{{0, 1, 0, 2, 0, 3, 8, 9}, 18, 16}, {-2, -1, 0, -1, 0, -2, 1, -1}},
+        {{{5, 12, 7, 13, 4, 6, 13, 5}, 34, 9}, {-2, 1, -2, -2, -1, -1, 1, -1}},
+        {{{0, 2, 0, 3, 0, 0, 11, 0}, 16, 18}, {0, -1, 0, 2, 0, 0, -1, 0}},
+        {{{5, 0, 1, 2, 3, 0, 1, 2}, 9, 9}, {1, 1, 1, 1, 2, 1, 1, 1}},
+        {{{3, 12, 13, 14, 15, 4, 5, 6}, 16, 18}, {-1, -1, -1, -1, -2, -1, -1, -1}},
+        {{{3, 3, 0, 3, 9, 11, 13, 15}, 9, 19}, {-2, 1, -1, 1, 2, 2, -2, -2}},
+        {{{7, 15, 4, 7, 0, 0, 0, 0}, 16, 18}, {2, -1, 1, -1, 0, 0, 0, 0}},
+        {{{4, 6, 5, 15, 14, 12, 13, 15}, 19, 10}, {-1, -1, -1, 2, 1, 1, 2, 2}},
+        {{{0, 0, 0, 0, 1, 2, 3, 8}, 13, 36}, {0, 0, 0, -2, -1, -1, -2, -1}},
+        {{{6, 4, 5, 5, 7, 5, 0, 1}, 10, 10}, {1, 1, -2, 1, -2, 1, 1, 1}},
+        {{{1, 2, 3, 11, 0, 3, 12, 13}, 36, 13}, {-1, -1, 2, -1, 1, -1, -1, -1}},
+        {{{2, 3, 0, 1, 2, 3, 3, 0}, 10, 10}, {1, 2, 1, 1, 1, -2, 1, -1}},
+        {{{6, 7, 12, 13, 14, 15, 7, 12}, 13, 36}, {-1, -2, -1, -1, -1, 2, -1, 1}},
+        {{{3}, 10, 10}, {1}},
+        {{{7}, 36, 36}, {-1}},
+        {{{0, 5, 0, 8, 0, 3, 0, 8}, 19, 16}, {0, 1, 0, 1, 0, 1, 0, 1}},
+        {{{0, 1, 2, 3, 0, 1, 2, 3}, 25, 25}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 25, 27}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 31, 35}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 4, 5, 6, 7}, 25, 25}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 27, 27}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 12, 13, 14, 15}, 35, 11}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 0, 1, 2, 3}, 27, 27}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 27, 11}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 12, 14}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{4, 5, 6, 7}, 27, 27}, {-1, -1, -1, -1}},
+        {{{0, 1, 2, 3}, 11, 11}, {1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 14, 14}, {1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 8, 8}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 36, 36}, {2, 2, 2, 2, 2, 2, 2, 2}},
     };
-    lanes t[31];
-    const lanes *const v[] = {
-        second1+1, second1+0, second2+0, second0+0, second2+1, second0+1, first+1, first+2, first+0, first+3, t+0, t+1,
-        t+2, t+3, t+12, t+4, t+5, t+8, t+6, t+7, t+9, t+13, t+10, t+14, t+15, t+16, constants+0, t+11, constants+1,
-        t+21, t+22, t+23, t+24, t+25, t+26, t+27, t+17, t+18, t+28, t+29, t+30, t+19, t+20
-    };
-    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 2, 2, p_times_0, 0x00);
-    combine(t + 2, v, summand_table + 4, 2, p_times_0, 0x00);
-    combine(t + 3, v, summand_table + 6, 2, p_times_0, 0x00);
-    combine(t + 4, v, summand_table + 8, 2, p_times_0, 0x00);
-    combine(t + 5, v, summand_table + 10, 2, p_times_0, 0x00);
-    combine(t + 6, v, summand_table + 12, 2, p_times_0, 0x00);
-    combine(t + 7, v, summand_table + 14, 2, p_times_0, 0x00);
-    combine(t + 8, v, summand_table + 16, 3, p_times_0, 0x00);
-    combine(t + 9, v, summand_table + 19, 2, p_times_0, 0x00);
-    combine(t + 10, v, summand_table + 21, 2, p_times_0, 0x00);
-    products(t + 11, v, product_table + 0, 8, 1);
-    gather(t + 12, v, summand_table + 23, 1);
-    products(t + 12, v, product_table + 8, 8, 0);
-    gather(t + 2, v, summand_table + 24, 1);
-    products(t + 2, v, product_table + 16, 8, 0);
-    gather(t + 3, v, summand_table + 25, 1);
-    products(t + 3, v, product_table + 24, 8, 0);
-    gather(t + 4, v, summand_table + 26, 1);
-    products(t + 4, v, product_table + 32, 8, 1);
-    gather(t + 7, v, summand_table + 27, 1);
-    gather(t + 6, v, summand_table + 28, 1);
-    gather(t + 5, v, summand_table + 29, 1);
-    gather(t + 1, v, summand_table + 30, 2);
-    products(t + 1, v, product_table + 40, 4, 1);
-    gather(t + 5, v, summand_table + 32, 1);
-    gather(t + 6, v, summand_table + 33, 1);
-    gather(t + 7, v, summand_table + 34, 1);
-    gather(t + 0, v, summand_table + 35, 2);
-    products(t + 0, v, product_table + 44, 4, 1);
-    gather(t + 7, v, summand_table + 37, 1);
-    gather(t + 6, v, summand_table + 38, 1);
-    gather(t + 5, v, summand_table + 39, 1);
-    gather(t + 13, v, summand_table + 40, 1);
-    products(t + 13, v, product_table + 48, 4, 1);
-    gather(t + 5, v, summand_table + 41, 1);
-    products(t + 5, v, product_table + 52, 3, 1);
-    gather(t + 6, v, summand_table + 42, 1);
-    gather(t + 7, v, summand_table + 43, 1);
-    gather(t + 14, v, summand_table + 44, 2);
-    gather(t + 15, v, summand_table + 46, 1);
-    gather(t + 16, v, summand_table + 47, 1);
-    products(t + 16, v, product_table + 55, 3, 1);
-    gather(t + 10, v, summand_table + 48, 1);
-    gather(t + 15, v, summand_table + 49, 1);
-    gather(t + 9, v, summand_table + 50, 2);
-    gather(t + 14, v, summand_table + 52, 2);
-    products(t + 14, v, product_table + 58, 2, 1);
-    combine(t + 8, v, summand_table + 54, 2, p_times_16, 0x8f);
-    combine(t + 9, v, summand_table + 56, 2, p_times_8, 0x09);
-    combine(t + 15, v, summand_table + 58, 2, p_times_16, 0x6f);
-    combine(t + 10, v, summand_table + 60, 2, p_times_16, 0xe2);
-    combine(t + 7, v, summand_table + 62, 3, p_times_16, 0xbd);
-    combine(t + 6, v, summand_table + 65, 2, p_times_16, 0x78);
-    combine(t + 17, v, summand_table + 67, 1, p_times_16, 0xf3);
-    combine(t + 18, v, summand_table + 68, 2, p_times_16, 0xd9);
-    combine(t + 19, v, summand_table + 70, 2, p_times_32, 0x1f);
-    combine(t + 20, v, summand_table + 72, 3, p_times_16, 0xfe);
-    combine(t + 12, v, summand_table + 75, 3, p_times_16, 0xff);
-    gather(t + 21, v, summand_table + 78, 1);
-    gather(t + 22, v, summand_table + 79, 1);
-    gather(t + 23, v, summand_table + 80, 1);
-    gather(t + 24, v, summand_table + 81, 1);
-    gather(t + 25, v, summand_table + 82, 1);
-    gather(t + 26, v, summand_table + 83, 2);
-    gather(t + 27, v, summand_table + 85, 2);
-    products(t + 27, v, product_table + 60, 8, 1);
-    gather(t + 26, v, summand_table + 87, 2);
-    gather(t + 25, v, summand_table + 89, 1);
-    gather(t + 24, v, summand_table + 90, 2);
-    gather(t + 23, v, summand_table + 92, 2);
-    gather(t + 22, v, summand_table + 94, 2);
-    gather(t + 21, v, summand_table + 96, 2);
-    gather(t + 28, v, summand_table + 98, 2);
-    gather(t + 29, v, summand_table + 100, 1);
-    gather(t + 30, v, summand_table + 101, 1);
-    products(t + 30, v, product_table + 68, 8, 1);
-    gather(t + 29, v, summand_table + 102, 1);
-    gather(t + 28, v, summand_table + 103, 1);
-    gather(t + 21, v, summand_table + 104, 2);
-    gather(t + 22, v, summand_table + 106, 1);
-    gather(t + 23, v, summand_table + 107, 1);
-    gather(t + 24, v, summand_table + 108, 1);
-    gather(t + 25, v, summand_table + 109, 2);
-    gather(t + 26, v, summand_table + 111, 2);
-    products(t + 26, v, product_table + 76, 8, 1);
-    gather(t + 25, v, summand_table + 113, 2);
-    gather(t + 24, v, summand_table + 115, 1);
-    gather(t + 23, v, summand_table + 116, 1);
-    gather(t + 22, v, summand_table + 117, 1);
-    gather(t + 21, v, summand_table + 118, 2);
-    products(t + 21, v, product_table + 84, 8, 1);
-    products(t + 12, v, product_table + 92, 5, 1);
-    products(t + 11, v, product_table + 97, 5, 1);
-    combine(t + 22, v, summand_table + 120, 2, p_times_4, 0x01);
-    combine(t + 23, v, summand_table + 122, 2, p_times_16, 0xd0);
-    combine(t + 24, v, summand_table + 124, 3, p_times_16, 0xe3);
-    combine(t + 25, v, summand_table + 127, 3, p_times_32, 0xff);
-    combine(t + 4, v, summand_table + 130, 3, p_times_16, 0x01);
-    gather(t + 3, v, summand_table + 133, 1);
-    gather(t + 2, v, summand_table + 134, 2);
-    products(t + 2, v, product_table + 102, 8, 1);
-    gather(t + 3, v, summand_table + 136, 1);
-    products(t + 14, v, product_table + 110, 8, 1);
-    gather(t + 15, v, summand_table + 137, 1);
-    gather(t + 3, v, summand_table + 138, 1);
-    products(t + 3, v, product_table + 118, 8, 1);
-    gather(t + 15, v, summand_table + 139, 2);
-    products(t + 9, v, product_table + 126, 8, 1);
-    products(t + 26, v, product_table + 134, 4, 1);
-    products(t + 21, v, product_table + 138, 4, 1);
-    combine(t + 4, v, summand_table + 141, 2, p_times_0, 0x00);
-    products(t + 3, v, product_table + 142, 5, 1);
-    products(t + 20, v, product_table + 147, 5, 1);
-    gather(t + 19, v, summand_table + 143, 2);
-    gather(t + 9, v, summand_table + 145, 2);
-    gather(t + 24, v, summand_table + 147, 2);
-    products(t + 24, v, product_table + 152, 4, 1);
-    combine(t + 9, v, summand_table + 149, 2, p_times_8, 0x4f);
-    combine(t + 19, v, summand_table + 151, 3, p_times_4, 0x5d);
-    gather(t + 16, v, summand_table + 154, 1);
-    gather(t + 8, v, summand_table + 155, 1);
-    products(t + 8, v, product_table + 156, 8, 0);
-    gather(t + 16, v, summand_table + 156, 1);
-    products(t + 16, v, product_table + 164, 8, 0);
-    products(out1 + 0, v, product_table + 172, 4, 1);
-    products(out1 + 1, v, product_table + 176, 4, 1);
-    products(t + 2, v, product_table + 180, 4, 0);
-    products(t + 4, v, product_table + 184, 2, 0);
-    gather(out0 + 0, v, summand_table + 157, 1);
-    gather(out0 + 1, v, summand_table + 158, 1);
-    gather(out0 + 2, v, summand_table + 159, 1);
-    gather(out0 + 3, v, summand_table + 160, 1);
-    combine(out2 + 0, v, summand_table + 161, 1, p_times_0, 0x00);
-    combine(out2 + 1, v, summand_table + 162, 2, p_times_0, 0x00);
-    combine(out3 + 0, v, summand_table + 164, 1, p_times_0, 0x00);
-    combine(out3 + 1, v, summand_table + 165, 1, p_times_0, 0x00);
-}
-
-/* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 167, reductions 24, combinations 20, moves 60. */
-static NOINLINE void net_step_0(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
     static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 1, 7, 1, 3, 1, 1}, 1, 1}, {{0, 1, 1, 3, 5, 3, 3, 14}, 10, 0}, 0xff},
-        {{{2, 5, 3, 1, 2, 1, 2, 2}, 1, 1}, {{1, 3, 0, 10, 3, 12, 12, 13}, 10, 0}, 0xff},
-        {{{2, 0, 0, 1, 6, 6, 2, 4}, 0, 0}, {{2, 9, 10, 10, 2, 10, 12, 11}, 10, 1}, 0xff},
-        {{{4, 7, 5, 3, 4, 4, 3, 4}, 1, 1}, {{3, 5, 5, 8, 8, 9, 5, 11}, 10, 0}, 0xff},
-        {{{6, 2, 4, 5, 2, 0, 0, 2}, 0, 0}, {{4, 10, 12, 12, 6, 13, 14, 13}, 10, 1}, 0xff},
-        {{{6, 4, 6, 5, 5, 6, 5, 6}, 1, 1}, {{5, 14, 3, 12, 0, 10, 1, 9}, 10, 0}, 0xff},
-        {{{4, 4, 6, 6, 14, 15, 15, 0}, 0, 1}, {{6, 14, 6, 14, 1, 1, 0, 15}, 10, 1}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 3, 3}, {{7, 7, 7, 7, 7, 7, 7, 7}, 10, 10}, 0xff},
-        {{{6, 6, 4, 5, 0, 1, 2, 3}, 2, 2}, {{0, 8, 8, 8, 8, 8, 8, 8}, 11, 3}, 0xff},
-        {{{2, 3, 1, 7, 1, 3, 1, 1}, 3, 3}, {{1, 1, 1, 3, 5, 3, 3, 10}, 11, 2}, 0xff},
-        {{{4, 4, 6, 4, 2, 0, 0, 1}, 2, 2}, {{2, 10, 2, 9, 2, 9, 10, 10}, 11, 3}, 0xff},
-        {{{4, 5, 5, 2, 2, 2, 3, 3}, 3, 3}, {{3, 3, 5, 14, 3, 10, 5, 8}, 11, 2}, 0xff},
-        {{{2, 2, 0, 1, 6, 6, 4, 5}, 2, 2}, {{4, 12, 12, 12, 4, 12, 12, 12}, 11, 3}, 0xff},
-        {{{6, 7, 6, 5, 6, 6, 5, 5}, 3, 3}, {{5, 5, 3, 8, 1, 12, 1, 12}, 11, 2}, 0xff},
-        {{{0, 0, 2, 2, 4, 15, 6, 6}, 2, 3}, {{6, 14, 6, 14, 6, 1, 6, 14}, 11, 3}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, 0xff},
-        {{{1, 3, 1, 1, 1, 1, 2, 1}, 1, 1}, {{5, 3, 3, 10, 1, 12, 12, 14}, 11, 2}, 0xff},
-        {{{2, 7, 3, 2, 4, 2, 3, 2}, 1, 1}, {{3, 1, 5, 9, 8, 14, 1, 13}, 11, 2}, 0xff},
-        {{{2, 0, 0, 0, 6, 1, 2, 4}, 2, 2}, {{2, 9, 10, 11, 2, 12, 12, 11}, 10, 1}, 0xff},
-        {{{4, 5, 6, 7, 2, 3, 1, 4}, 1, 1}, {{7, 7, 7, 7, 7, 7, 7, 11}, 10, 2}, 0xff},
-        {{{6, 2, 4, 5, 2, 0, 0, 2}, 2, 2}, {{4, 10, 12, 12, 6, 13, 14, 13}, 10, 1}, 0xff},
-        {{{6, 4, 5, 5, 5, 6, 5, 6}, 1, 1}, {{1, 14, 1, 12, 5, 10, 3, 9}, 11, 2}, 0xff},
-        {{{4, 4, 6, 6, 11, 11, 13, 0}, 2, 11}, {{6, 14, 6, 14, 14, 15, 15, 15}, 10, 1}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 3, 1, 7, 1, 3, 1, 1}, 3, 3}, {{0, 1, 1, 3, 5, 3, 3, 14}, 10, 0}, 0xff},
-        {{{2, 5, 3, 1, 2, 1, 2, 2}, 3, 3}, {{1, 3, 0, 10, 3, 12, 12, 13}, 10, 0}, 0xff},
-        {{{2, 0, 0, 1, 6, 6, 2, 4}, 0, 0}, {{2, 9, 10, 10, 2, 10, 12, 11}, 11, 3}, 0xff},
-        {{{4, 7, 5, 3, 4, 4, 3, 4}, 3, 3}, {{3, 5, 5, 8, 8, 9, 5, 11}, 10, 0}, 0xff},
-        {{{6, 2, 4, 5, 2, 0, 0, 2}, 0, 0}, {{4, 10, 12, 12, 6, 13, 14, 13}, 11, 3}, 0xff},
-        {{{6, 4, 6, 5, 5, 6, 5, 6}, 3, 3}, {{5, 14, 3, 12, 0, 10, 1, 9}, 10, 0}, 0xff},
-        {{{4, 4, 6, 6, 9, 9, 8, 0}, 0, 10}, {{6, 14, 6, 14, 14, 15, 15, 15}, 11, 3}, 0xff},
-        {{{0, 2, 4, 6, 0, 0, 0, 0}, 4, 4}, {{0, 2, 4, 6, 15, 12, 8, 13}, 4, 14}, 0xff},
-        {{{2, 3, 0, 1, 1, 1, 1, 1}, 4, 4}, {{0, 7, 11, 11, 2, 15, 1, 8}, 12, 14}, 0xff},
-        {{{4, 4, 1, 0, 2, 3, 3, 2}, 4, 4}, {{1, 8, 0, 7, 1, 1, 2, 12}, 12, 14}, 0xff},
-        {{{6, 5, 5, 4, 6, 2, 2, 3}, 4, 4}, {{2, 1, 12, 12, 0, 8, 15, 15}, 12, 14}, 0xff},
-        {{{0, 0, 14, 15, 2, 4, 1, 4}, 5, 4}, {{3, 9, 1, 13, 6, 9, 6, 14}, 12, 14}, 0xff},
-        {{{4, 3, 8, 8, 8, 10, 12, 14}, 12, 5}, {{1, 1, 10, 14, 0, 2, 4, 6}, 5, 14}, 0xff},
-        {{{2, 3, 1, 3, 4, 5, 6, 0}, 5, 5}, {{5, 5, 5, 3, 3, 3, 3, 9}, 12, 13}, 0xff},
-        {{{1, 0, 10, 9, 13, 8, 8, 9}, 4, 5}, {{7, 7, 10, 11, 12, 13, 14, 15}, 11, 15}, 0xff},
-        {{{4, 2, 3, 2, 1, 3, 5, 7}, 5, 5}, {{6, 9, 4, 11, 12, 13, 14, 15}, 12, 16}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {{0, 1, 2, 3, 4, 5, 6, 7}, 5, 5}, 0xff},
-        {{{1, 3, 1, 7, 2, 3, 1, 1}, 4, 4}, {{0, 1, 1, 3, 3, 3, 3, 14}, 13, 5}, 0xff},
-        {{{2, 5, 3, 1, 4, 1, 2, 2}, 4, 4}, {{1, 3, 0, 10, 8, 12, 12, 13}, 13, 5}, 0xff},
-        {{{3, 1, 2, 2, 5, 2, 4, 3}, 4, 4}, {{2, 8, 8, 9, 0, 14, 10, 12}, 13, 5}, 0xff},
-        {{{4, 2, 4, 3, 6, 4, 5, 4}, 4, 4}, {{3, 10, 12, 8, 1, 9, 1, 11}, 13, 5}, 0xff},
-        {{{5, 7, 5, 4, 1, 5, 3, 5}, 4, 4}, {{1, 6, 6, 13, 6, 8, 6, 10}, 14, 5}, 0xff},
-        {{{6, 4, 7, 5, 3, 6, 6, 6}, 4, 4}, {{6, 14, 1, 12, 1, 10, 8, 9}, 14, 5}, 0xff},
-        {{{7, 6, 6, 6, 7, 7, 7, 7}, 4, 4}, {{2, 9, 10, 11, 12, 13, 14, 15}, 14, 15}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 7, 7}, {{0, 1, 2, 3, 4, 5, 6, 7}, 6, 6}, 0xff},
-        {{{1, 3, 1, 1, 5, 5, 6, 5}, 7, 7}, {{4, 5, 5, 10, 7, 12, 12, 14}, 13, 6}, 0xff},
-        {{{2, 1, 2, 2, 9, 6, 7, 6}, 7, 17}, {{5, 8, 8, 9, 14, 14, 7, 13}, 13, 6}, 0xff},
-        {{{2, 2, 11, 0, 14, 15, 13, 4}, 6, 7}, {{6, 9, 4, 11, 12, 13, 14, 15}, 13, 14}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 6, 6}, {{0, 1, 2, 3, 4, 5, 6, 7}, 8, 8}, 0xff},
-        {{{1, 3, 1, 1, 5, 5, 5, 5}, 6, 6}, {{2, 3, 3, 10, 4, 12, 5, 14}, 17, 8}, 0xff},
-        {{{2, 1, 2, 2, 6, 6, 6, 6}, 6, 6}, {{3, 8, 8, 9, 5, 14, 12, 13}, 17, 8}, 0xff},
-        {{{2, 2, 10, 0, 6, 13, 12, 4}, 8, 17}, {{5, 9, 10, 11, 12, 13, 14, 15}, 13, 11}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 8, 8}, {{0, 1, 2, 3, 4, 5, 6, 7}, 9, 9}, 0xff},
-        {{{1, 0, 0, 2, 5, 4, 4, 6}, 9, 9}, {{2, 9, 10, 9, 4, 13, 14, 13}, 17, 8}, 0xff},
-        {{{2, 3, 1, 2, 6, 6, 5, 6}, 8, 8}, {{6, 6, 6, 9, 7, 14, 7, 13}, 17, 9}, 0xff},
-        {{{2, 2, 1, 0, 6, 15, 5, 4}, 9, 8}, {{3, 10, 3, 11, 5, 7, 5, 15}, 17, 8}, 0xff},
-        {{{4, 6, 10, 11, 12, 13, 14, 15}, 7, 18}, {{4, 6, 10, 11, 12, 13, 14, 15}, 7, 19}, 0xff},
-        {{{5, 4, 10, 11, 12, 13, 14, 15}, 7, 20}, {{0, 0, 2, 11, 12, 13, 4, 15}, 21, 22}, 0xff},
-        {{{6, 7, 10, 11, 12, 13, 14, 15}, 7, 23}, {{1, 9, 10, 11, 3, 13, 14, 15}, 21, 24}, 0xff},
-        {{{4, 4, 10, 11, 12, 13, 14, 15}, 7, 23}, {{6, 7, 10, 11, 12, 13, 14, 15}, 7, 22}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 7, 20}, {{1, 9, 10, 11, 4, 4, 14, 15}, 17, 13}, 0xff},
-        {{{0, 0, 0, 0, 6, 7, 10, 11}, 8, 9}, {{0, 0, 0, 0, 5, 13, 7, 14}, 21, 17}, 0xf0},
-        {{{4, 4, 10, 11, 12, 13, 14, 15}, 6, 13}, {{6, 7, 10, 11, 12, 13, 14, 15}, 6, 20}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 6, 22}, {{0, 9, 3, 11, 5, 13, 6, 15}, 17, 23}, 0xff},
-        {{{0, 0, 0, 0, 2, 2, 2, 2}, 24, 24}, {{0, 1, 2, 3, 4, 5, 6, 7}, 11, 11}, 0xff},
-        {{{1, 2, 3, 1, 5, 4, 7, 6}, 11, 11}, {{0, 7, 0, 7, 12, 13, 14, 15}, 17, 27}, 0xff},
-        {{{0, 1, 8, 10, 15, 14, 12, 13}, 21, 11}, {{1, 1, 7, 11, 12, 13, 14, 15}, 17, 28}, 0xff},
-        {{{2, 9, 1, 8, 6, 7, 5, 10}, 11, 23}, {{2, 5, 2, 4, 8, 8, 8, 10}, 17, 20}, 0xff},
-        {{{4, 5, 4, 5, 6, 7, 13, 15}, 24, 14}, {{3, 3, 10, 11, 12, 13, 14, 15}, 17, 29}, 0xff},
-        {{{5, 1, 9, 11, 7, 13, 6, 7}, 24, 14}, {{4, 9, 6, 11, 12, 13, 14, 15}, 17, 30}, 0xff},
-        {{{0, 9, 0, 1, 2, 2, 2, 3}, 23, 14}, {{5, 9, 10, 11, 12, 13, 14, 15}, 17, 31}, 0xff},
-        {{{2, 2, 10, 11, 6, 13, 14, 15}, 14, 32}, {{6, 9, 10, 11, 12, 13, 14, 15}, 17, 33}, 0xff},
-        {{{4, 4, 4, 4, 6, 6, 6, 6}, 24, 24}, {{0, 1, 2, 3, 4, 5, 6, 7}, 12, 12}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 7, 6}, 12, 12}, {{4, 6, 4, 11, 12, 13, 14, 15}, 13, 32}, 0xff},
-        {{{4, 10, 8, 9, 15, 15, 13, 6}, 23, 12}, {{1, 3, 3, 3, 11, 12, 12, 14}, 19, 18}, 0xff},
-        {{{3, 0, 1, 0, 6, 15, 4, 5}, 12, 21}, {{5, 9, 6, 11, 12, 13, 14, 15}, 13, 31}, 0xff},
-        {{{2, 13, 12, 13, 14, 6, 14, 15}, 12, 21}, {{6, 7, 10, 11, 12, 13, 14, 15}, 13, 30}, 0xff},
-        {{{4, 12, 5, 12, 7, 6, 7, 15}, 21, 23}, {{7, 9, 10, 11, 12, 13, 14, 15}, 13, 29}, 0xff},
-        {{{2, 1, 1, 3, 15, 14, 14, 7}, 11, 23}, {{2, 4, 2, 4, 12, 13, 14, 15}, 19, 28}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 21, 27}, {{0, 1, 10, 11, 12, 13, 14, 15}, 19, 36}, 0xff},
-        {{{0, 0, 0, 0, 2, 2, 2, 2}, 24, 24}, {{4, 5, 6, 7, 8, 9, 10, 11}, 14, 11}, 0xff},
-        {{{5, 6, 7, 5, 6, 5, 6, 7}, 14, 14}, {{0, 7, 0, 7, 6, 8, 8, 8}, 17, 22}, 0xff},
-        {{{2, 9, 7, 9, 12, 13, 6, 11}, 17, 24}, {{6, 4, 4, 6, 12, 13, 5, 15}, 14, 27}, 0xff},
-        {{{2, 1, 5, 3, 9, 8, 11, 9}, 14, 11}, {{3, 4, 10, 4, 12, 13, 14, 15}, 35, 28}, 0xff},
-        {{{0, 1, 10, 1, 12, 13, 14, 15}, 21, 29}, {{2, 2, 4, 6, 12, 13, 14, 15}, 35, 30}, 0xff},
-        {{{2, 3, 3, 3, 5, 11, 9, 5}, 24, 11}, {{3, 3, 10, 11, 12, 13, 14, 15}, 17, 31}, 0xff},
-        {{{3, 9, 10, 11, 12, 13, 5, 15}, 24, 32}, {{4, 5, 10, 4, 12, 13, 14, 15}, 17, 37}, 0xff},
-        {{{2, 9, 10, 3, 12, 13, 14, 15}, 21, 38}, {{5, 9, 10, 11, 12, 13, 14, 15}, 17, 39}, 0xff},
-        {{{4, 4, 4, 4, 6, 6, 6, 6}, 24, 24}, {{4, 5, 6, 7, 8, 9, 10, 11}, 11, 12}, 0xff},
-        {{{6, 5, 11, 5, 10, 12, 12, 12}, 24, 19}, {{7, 12, 12, 14, 14, 13, 14, 15}, 13, 11}, 0xff},
-        {{{5, 7, 7, 5, 9, 11, 11, 10}, 11, 12}, {{4, 6, 4, 11, 12, 13, 14, 15}, 13, 38}, 0xff},
-        {{{7, 6, 5, 4, 11, 8, 9, 9}, 11, 12}, {{5, 9, 6, 11, 12, 13, 14, 15}, 13, 37}, 0xff},
-        {{{6, 1, 2, 3, 10, 10, 8, 8}, 11, 12}, {{6, 9, 10, 11, 12, 13, 14, 15}, 13, 32}, 0xff},
-        {{{7, 7, 7, 7, 12, 13, 13, 13}, 24, 21}, {{0, 9, 7, 6, 12, 13, 14, 15}, 19, 31}, 0xff},
-        {{{2, 2, 2, 2, 13, 4, 4, 4}, 23, 21}, {{1, 5, 10, 0, 12, 13, 14, 15}, 19, 30}, 0xff},
-        {{{2, 11, 1, 11, 12, 13, 5, 13}, 11, 23}, {{4, 9, 4, 11, 12, 13, 14, 15}, 20, 29}, 0xff},
-        {{{4, 5, 6, 7, 4, 4, 4, 4}, 25, 25}, {{7, 7, 7, 7, 8, 9, 10, 11}, 35, 16}, 0xff},
-        {{{6, 5, 5, 3, 1, 3, 3, 7}, 16, 16}, {{0, 2, 0, 3, 0, 2, 0, 3}, 40, 40}, 0xff},
-        {{{5, 1, 6, 5, 3, 0, 0, 2}, 16, 16}, {{1, 3, 2, 12, 1, 13, 14, 13}, 40, 25}, 0xff},
-        {{{4, 6, 4, 4, 2, 2, 1, 1}, 16, 16}, {{2, 12, 12, 13, 2, 14, 2, 14}, 40, 25}, 0xff},
-        {{{0, 4, 2, 6, 4, 5, 6, 0}, 16, 16}, {{3, 14, 3, 14, 3, 3, 3, 15}, 40, 25}, 0xff},
-        {{{4, 5, 6, 7, 4, 4, 4, 4}, 25, 25}, {{4, 4, 4, 4, 8, 9, 10, 11}, 40, 15}, 0xff},
-        {{{6, 5, 5, 3, 1, 3, 3, 7}, 15, 15}, {{0, 2, 0, 3, 0, 2, 0, 3}, 40, 40}, 0xff},
-        {{{5, 1, 6, 5, 3, 0, 0, 2}, 15, 15}, {{1, 3, 2, 12, 1, 13, 14, 13}, 40, 25}, 0xff},
-        {{{4, 6, 4, 4, 2, 2, 1, 1}, 15, 15}, {{2, 12, 12, 13, 2, 14, 2, 14}, 40, 25}, 0xff},
-        {{{0, 4, 2, 6, 4, 5, 6, 0}, 15, 15}, {{3, 14, 3, 14, 3, 3, 3, 15}, 40, 25}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 16, 16}, {{1, 1, 1, 1, 1, 1, 1, 1}, 20, 20}, 0xff},
-        {{{1, 2, 0, 1, 5, 6, 4, 5}, 16, 16}, {{2, 8, 8, 8, 2, 8, 8, 8}, 20, 13}, 0xff},
-        {{{2, 3, 1, 8, 6, 7, 5, 12}, 16, 41}, {{1, 1, 1, 3, 1, 1, 1, 3}, 13, 13}, 0xff},
-        {{{3, 10, 3, 9, 7, 14, 7, 13}, 16, 41}, {{7, 5, 2, 5, 7, 5, 2, 5}, 20, 20}, 0xff},
-        {{{0, 0, 2, 2, 4, 4, 6, 6}, 41, 41}, {{2, 3, 2, 3, 2, 3, 2, 3}, 24, 24}, 0xff},
-        {{{1, 1, 3, 3, 5, 5, 7, 7}, 41, 41}, {{6, 10, 6, 10, 6, 10, 6, 10}, 22, 24}, 0xff},
-        {{{2, 3, 0, 15, 6, 13, 4, 15}, 41, 14}, {{0, 0, 5, 8, 0, 10, 5, 10}, 20, 40}, 0xff},
-        {{{3, 13, 1, 13, 7, 7, 5, 13}, 41, 14}, {{7, 9, 10, 11, 7, 13, 14, 15}, 22, 23}, 0xff},
-        {{{0, 1, 2, 0, 4, 5, 6, 4}, 15, 15}, {{2, 2, 2, 1, 2, 2, 2, 1}, 13, 13}, 0xff},
-        {{{1, 0, 0, 1, 5, 4, 4, 5}, 15, 15}, {{4, 10, 15, 15, 4, 10, 15, 15}, 40, 20}, 0xff},
-        {{{2, 2, 1, 2, 6, 6, 5, 6}, 15, 15}, {{3, 7, 3, 2, 3, 7, 3, 2}, 20, 20}, 0xff},
-        {{{2, 11, 11, 1, 6, 15, 15, 5}, 10, 15}, {{0, 3, 12, 5, 0, 3, 12, 5}, 20, 40}, 0xff},
-        {{{6, 8, 10, 10, 6, 12, 14, 14}, 14, 10}, {{5, 11, 10, 11, 6, 11, 10, 11}, 40, 24}, 0xff},
-        {{{0, 1, 0, 3, 4, 5, 4, 7}, 10, 10}, {{2, 2, 13, 2, 2, 2, 13, 2}, 24, 20}, 0xff},
-        {{{1, 2, 1, 0, 5, 6, 5, 4}, 10, 10}, {{6, 9, 10, 11, 6, 13, 14, 15}, 22, 23}, 0xff},
-        {{{3, 3, 3, 11, 7, 7, 7, 15}, 10, 15}, {{7, 9, 6, 11, 7, 13, 6, 15}, 22, 31}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 16, 16}, {{7, 7, 7, 7, 7, 7, 7, 7}, 13, 13}, 0xff},
-        {{{1, 2, 0, 1, 5, 6, 4, 5}, 16, 16}, {{0, 6, 6, 6, 0, 6, 6, 6}, 19, 19}, 0xff},
-        {{{2, 3, 1, 9, 6, 7, 5, 13}, 16, 41}, {{7, 7, 7, 3, 7, 7, 7, 3}, 19, 19}, 0xff},
-        {{{3, 10, 3, 8, 7, 14, 7, 12}, 16, 41}, {{5, 3, 0, 9, 5, 3, 0, 9}, 19, 18}, 0xff},
-        {{{0, 0, 2, 2, 4, 4, 6, 6}, 41, 41}, {{4, 5, 4, 5, 4, 5, 4, 5}, 24, 24}, 0xff},
-        {{{1, 3, 1, 3, 5, 5, 5, 7}, 41, 41}, {{4, 6, 6, 12, 4, 12, 6, 12}, 13, 24}, 0xff},
-        {{{2, 9, 3, 11, 6, 9, 7, 11}, 41, 11}, {{6, 8, 4, 8, 6, 10, 4, 10}, 13, 40}, 0xff},
-        {{{3, 1, 0, 9, 7, 7, 4, 9}, 41, 11}, {{5, 9, 10, 11, 5, 6, 14, 15}, 13, 31}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 15, 15}, {{0, 0, 0, 0, 0, 0, 0, 0}, 18, 18}, 0xff},
-        {{{1, 0, 0, 0, 5, 4, 4, 4}, 15, 15}, {{7, 8, 13, 15, 7, 8, 13, 15}, 40, 19}, 0xff},
-        {{{2, 2, 1, 1, 6, 6, 5, 5}, 15, 15}, {{1, 5, 1, 5, 1, 5, 1, 5}, 19, 19}, 0xff},
-        {{{2, 11, 11, 10, 2, 15, 15, 14}, 11, 15}, {{5, 9, 7, 8, 6, 9, 7, 8}, 40, 19}, 0xff},
-        {{{0, 0, 2, 2, 4, 4, 6, 6}, 10, 10}, {{4, 5, 4, 5, 4, 5, 4, 5}, 24, 24}, 0xff},
-        {{{1, 3, 1, 0, 5, 7, 5, 4}, 10, 10}, {{4, 6, 6, 9, 4, 6, 6, 9}, 13, 18}, 0xff},
-        {{{2, 1, 3, 3, 6, 5, 7, 7}, 10, 10}, {{6, 12, 4, 12, 6, 12, 4, 12}, 13, 24}, 0xff},
-        {{{3, 2, 0, 1, 7, 6, 4, 5}, 10, 10}, {{5, 11, 11, 11, 5, 11, 11, 11}, 13, 19}, 0xff},
-        {{{4, 6, 4, 2, 0, 0, 1, 12}, 16, 15}, {{6, 7, 2, 7, 2, 6, 6, 3}, 34, 34}, 0xff},
-        {{{5, 7, 6, 3, 2, 1, 2, 13}, 16, 15}, {{7, 3, 6, 3, 6, 7, 2, 0}, 34, 34}, 0xff},
-        {{{6, 4, 5, 0, 1, 2, 3, 13}, 16, 10}, {{5, 5, 5, 5, 5, 5, 5, 4}, 18, 18}, 0xff},
-        {{{4, 4, 4, 0, 0, 0, 1, 14}, 41, 15}, {{1, 14, 15, 14, 15, 1, 1, 4}, 34, 24}, 0xff},
-        {{{7, 5, 7, 1, 3, 3, 14, 15}, 16, 13}, {{6, 6, 10, 6, 12, 6, 14, 15}, 18, 19}, 0xff},
-        {{{5, 5, 7, 1, 3, 1, 0, 15}, 41, 10}, {{4, 2, 4, 2, 4, 4, 8, 2}, 18, 35}, 0xff},
-        {{{6, 6, 5, 2, 1, 2, 2, 14}, 41, 10}, {{6, 12, 6, 12, 6, 6, 7, 6}, 24, 18}, 0xff},
-        {{{7, 7, 6, 3, 2, 3, 3, 12}, 41, 10}, {{2, 3, 10, 3, 12, 2, 14, 15}, 18, 31}, 0xff},
-        {{{4, 5, 0, 1, 0, 0, 13, 4}, 15, 16}, {{4, 4, 4, 4, 3, 7, 6, 7}, 34, 34}, 0xff},
-        {{{5, 6, 1, 2, 1, 1, 14, 5}, 15, 16}, {{5, 3, 5, 3, 0, 3, 2, 3}, 34, 34}, 0xff},
-        {{{6, 7, 2, 3, 2, 3, 13, 7}, 15, 41}, {{0, 0, 0, 0, 4, 4, 1, 4}, 34, 34}, 0xff},
-        {{{7, 4, 3, 0, 3, 2, 15, 6}, 15, 16}, {{7, 6, 7, 6, 13, 6, 5, 6}, 18, 34}, 0xff},
-        {{{4, 4, 0, 0, 2, 2, 14, 6}, 10, 41}, {{6, 7, 6, 7, 6, 7, 7, 7}, 24, 24}, 0xff},
-        {{{5, 7, 1, 3, 1, 0, 12, 4}, 10, 41}, {{2, 4, 2, 4, 4, 8, 8, 8}, 18, 35}, 0xff},
-        {{{6, 5, 2, 1, 3, 3, 15, 7}, 10, 41}, {{4, 14, 4, 14, 2, 14, 14, 14}, 18, 24}, 0xff},
-        {{{7, 6, 3, 2, 0, 1, 15, 5}, 10, 11}, {{3, 9, 3, 11, 12, 13, 14, 15}, 18, 40}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 25, 25}, {{0, 1, 2, 3, 4, 5, 6, 7}, 39, 39}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 7, 6}, 39, 39}, {{0, 2, 0, 9, 0, 9, 0, 9}, 30, 25}, 0xff},
-        {{{3, 0, 0, 1, 7, 6, 4, 5}, 39, 39}, {{1, 9, 10, 10, 1, 10, 10, 10}, 30, 25}, 0xff},
-        {{{2, 2, 1, 0, 6, 7, 5, 4}, 39, 39}, {{2, 10, 2, 11, 2, 2, 2, 11}, 30, 25}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 25, 25}, {{0, 1, 2, 3, 4, 5, 6, 7}, 29, 29}, 0xff},
-        {{{1, 3, 3, 2, 5, 4, 7, 6}, 29, 29}, {{0, 2, 0, 9, 0, 9, 0, 9}, 30, 25}, 0xff},
-        {{{3, 0, 0, 1, 7, 6, 4, 5}, 29, 29}, {{1, 9, 10, 10, 1, 10, 10, 10}, 30, 25}, 0xff},
-        {{{2, 2, 1, 0, 6, 7, 5, 4}, 29, 29}, {{2, 10, 2, 11, 2, 2, 2, 11}, 30, 25}, 0xff},
+        {{{0, 2, 4, 6, 8, 8, 8, 8}, 0, 8}, {{0, 2, 4, 6, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 1, 11, 1, 3, 1, 0}, 0, 1}, {{0, 0, 1, 4, 3, 2, 2, 14}, 9, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 8, 2, 13, 9, 9}, 9, 10}, {{2, 5, 6, 0, 2, 0, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 9, 1, 6, 2, 3, 2}, 0, 1}, {{2, 4, 6, 12, 1, 9, 3, 13}, 9, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 10, 4, 10, 12, 9, 12}, 0, 1}, {{3, 6, 4, 13, 7, 10, 7, 15}, 9, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 8, 8, 8, 10, 12, 14}, 9, 1}, {{0, 10, 11, 15, 0, 2, 4, 6}, 1, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 5, 11, 4, 4, 15, 0}, 9, 10}, {{1, 2, 3, 1, 4, 5, 5, 0}, 1, 1}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 8, 8}},
+        {{{6, 8, 12, 14, 5, 0, 0, 0}, 9, 10}, {{2, 11, 8, 15, 5, 0, 0, 1}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 3, 3}, 8, 8}},
+        {{{7, 9, 13, 10, 0, 0, 4, 0}, 9, 10}, {{4, 12, 13, 2, 1, 3, 6, 7}, 1, 0}, 0x4f, 0xb0, {{0, 0, 0, 0, 1, 2, 0, 4}, 8, 8}},
+        {{{5, 14, 5, 15, 5, 9, 15, 7}, 8, 15}, {{6, 5, 9, 9, 5, 12, 11, 7}, 8, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 9, 8, 5, 11, 5, 10, 5}, 8, 11}, {{0, 1, 1, 2, 1, 0, 2, 4}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 12, 5, 7, 8, 1, 3, 3}, 14, 11}, {{2, 5, 5, 7, 3, 1, 3, 2}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 3, 7, 1, 15, 6, 13, 7}, 15, 8}, {{7, 8, 9, 13, 9, 3, 15, 15}, 14, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 9, 8, 12, 15, 13}, 15, 14}, {{2, 1, 8, 6, 7, 11, 8, 2}, 15, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 15, 8, 0, 0, 0, 0, 0}, 14, 15}, {{4, 8, 13, 8, 13, 13, 13, 7}, 14, 11}, 0x07, 0xf8, {{0, 0, 0, 3, 6, 0, 2, 5}, 13, 13}},
+        {{{5, 10, 7, 0, 0, 10, 0, 0}, 14, 11}, {{6, 9, 10, 5, 12, 13, 14, 15}, 14, 16}, 0x27, 0xd8, {{0, 0, 0, 0, 1, 0, 15, 14}, 15, 8}},
+        {{{3, 15, 3, 0, 0, 0, 0, 0}, 15, 11}, {{3, 2, 10, 12, 8, 13, 14, 8}, 15, 13}, 0x07, 0xf8, {{0, 0, 0, 6, 5, 5, 12, 12}, 14, 13}},
+        {{{4, 13, 0, 0, 0, 0, 0, 0}, 15, 11}, {{5, 9, 10, 11, 12, 13, 14, 15}, 15, 17}, 0x03, 0xfc, {{0, 0, 7, 11, 12, 13, 14, 15}, 8, 18}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 4, 4, 4, 4, 14}, 8, 1}, {{1, 3, 1, 7, 2, 3, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 1, 10, 8, 12, 12, 13}, 8, 1}, {{2, 5, 3, 1, 4, 1, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 9, 1, 14, 10, 12}, 8, 1}, {{3, 1, 2, 2, 5, 2, 4, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 12, 8, 2, 9, 2, 11}, 8, 1}, {{4, 2, 4, 3, 6, 4, 5, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 7, 13, 7, 8, 7, 10}, 10, 1}, {{5, 7, 5, 4, 1, 5, 3, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 2, 12, 2, 10, 8, 9}, 10, 1}, {{6, 4, 7, 5, 3, 6, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 0, 14, 0, 0, 0, 8}, 10, 1}, {{7, 6, 6, 6, 7, 7, 7, 7}, 0, 0}, 0x8b, 0x74, {{0, 0, 4, 0, 3, 2, 1, 0}, 8, 8}},
+        {{{5, 5, 5, 15, 15, 7, 7, 7}, 8, 15}, {{4, 3, 1, 1, 0, 1, 5, 3}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 9, 11, 13, 14, 15}, 15, 14}, {{3, 5, 2, 3, 5, 7, 7, 7}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 6, 8, 3, 5, 13, 7, 1}, 14, 15}, {{7, 2, 2, 5, 13, 2, 13, 5}, 11, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 9, 3, 9, 9, 9, 3}, 13, 14}, {{1, 2, 5, 5, 14, 15, 13, 13}, 15, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 5, 0, 0, 3, 8, 0}, 13, 15}, {{3, 1, 11, 5, 11, 6, 11, 3}, 14, 13}, 0x67, 0x98, {{0, 0, 0, 2, 4, 0, 0, 7}, 11, 11}},
+        {{{2, 11, 11, 7, 0, 5, 0, 0}, 11, 14}, {{7, 7, 5, 13, 15, 13, 3, 13}, 14, 8}, 0x2f, 0xd0, {{0, 0, 0, 0, 2, 0, 1, 12}, 15, 13}},
+        {{{7, 7, 7, 7, 13, 0, 0, 0}, 8, 13}, {{5, 13, 14, 15, 2, 11, 2, 2}, 11, 14}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 2, 1}, 15, 15}},
+        {{{5, 8, 0, 6, 0, 10, 0, 13}, 14, 15}, {{1, 1, 1, 1, 1, 1, 13, 1}, 12, 13}, 0xab, 0x54, {{0, 0, 4, 0, 8, 0, 9, 0}, 11, 12}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 5, 5}, {{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 10, 5, 12, 6, 14}, 12, 4}, {{1, 3, 1, 1, 5, 5, 5, 5}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 9, 6, 14, 12, 13}, 12, 4}, {{2, 1, 2, 2, 6, 6, 6, 6}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 11, 0, 6, 15, 15, 4}, 4, 5}, {{4, 10, 2, 11, 7, 6, 5, 15}, 12, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 4, 4}, {{0, 1, 2, 3, 4, 5, 6, 7}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 2, 12, 3, 14}, 19, 6}, {{1, 3, 1, 1, 5, 5, 5, 5}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 3, 14, 12, 13}, 19, 6}, {{2, 1, 2, 2, 6, 6, 6, 6}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 8, 0, 6, 11, 10, 4}, 6, 19}, {{3, 10, 11, 11, 6, 15, 15, 15}, 12, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 6, 8, 10, 0, 0, 0, 0}, 5, 4}, {{4, 6, 10, 11, 12, 13, 14, 15}, 5, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}},
+        {{{5, 4, 10, 8, 0, 0, 0, 0}, 5, 4}, {{4, 4, 6, 11, 0, 7, 7, 15}, 19, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 11, 9, 9}, 7, 6}},
+        {{{6, 7, 9, 11, 0, 0, 0, 0}, 5, 4}, {{5, 9, 10, 11, 7, 13, 14, 15}, 19, 17}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 1, 2, 2}, 6, 6}},
+        {{{0, 0, 0, 0, 1, 10, 1, 11}, 19, 6}, {{0, 0, 0, 0, 2, 2, 1, 0}, 7, 7}, 0xf0, 0, {{0}, 0, 0}},
+        {{{4, 6, 4, 4, 8, 10, 12, 14}, 4, 6}, {{4, 6, 6, 7, 8, 10, 12, 14}, 4, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 6, 14, 0, 0, 0, 0}, 12, 4}, {{5, 4, 5, 5, 9, 8, 13, 12}, 4, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 2, 2}, 19, 19}},
+        {{{0, 14, 0, 0, 1, 0, 2, 0}, 20, 12}, {{6, 7, 0, 0, 10, 11, 14, 15}, 4, 6}, 0x53, 0xa0, {{0, 0, 0, 0, 0, 1, 0, 3}, 19, 19}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 21, 21}, {{0, 1, 2, 3, 4, 5, 6, 7}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 8, 21}, {{1, 3, 3, 2, 5, 4, 7, 6}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 8, 21}, {{3, 0, 0, 1, 7, 6, 4, 5}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 8, 21}, {{2, 2, 1, 0, 6, 7, 5, 4}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 21, 21}, {{0, 1, 2, 3, 4, 5, 6, 7}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 8, 21}, {{1, 3, 3, 2, 5, 4, 7, 6}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 8, 21}, {{3, 0, 0, 1, 7, 6, 4, 5}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 8, 21}, {{2, 2, 1, 0, 6, 7, 5, 4}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 12, 12, 12, 12}, 22, 11}, {{0, 1, 0, 1, 8, 9, 10, 11}, 20, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 6, 6, 7, 8, 9, 9, 0}, 8, 15}, {{1, 2, 0, 0, 13, 15, 13, 13}, 22, 11}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 14, 14}},
+        {{{4, 4, 4, 6, 9, 0, 0, 0}, 8, 15}, {{2, 3, 1, 1, 14, 13, 14, 14}, 22, 11}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 14, 14}},
+        {{{5, 8, 3, 8, 0, 0, 0, 0}, 8, 20}, {{3, 1, 3, 3, 12, 13, 14, 15}, 22, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 14, 0, 15}, 15, 11}},
+        {{{4, 4, 8, 8, 0, 0, 0, 0}, 5, 4}, {{6, 7, 10, 11, 12, 13, 14, 15}, 5, 24}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 8, 10}, 6, 14}},
+        {{{7, 14, 3, 0, 0, 0, 0, 0}, 12, 5}, {{5, 5, 10, 11, 12, 13, 14, 15}, 5, 25}, 0x07, 0xf8, {{0, 0, 0, 2, 12, 13, 14, 15}, 4, 26}},
+        {{{6, 7, 11, 9, 9, 0}, 6, 15}, {{4, 4, 10, 11, 9, 8}, 6, 14}, 0x1f, 0x20, {{0, 0, 0, 0, 0, 3}, 14, 14}},
+        {{{3, 14, 0, 0, 0, 0}, 19, 6}, {{5, 5, 0, 0, 8, 9}, 6, 14}, 0x03, 0x30, {{0, 0, 0, 0, 2, 2}, 14, 14}},
+        {{{0, 0, 0, 0, 2, 2, 2, 2}, 17, 17}, {{0, 1, 2, 3, 4, 5, 6, 7}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 11, 0, 2, 3, 12, 2}, 26, 11}, {{1, 3, 4, 0, 7, 7, 9, 6}, 25, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 9, 0, 9, 6, 6, 5, 11}, 11, 26}, {{2, 1, 3, 5, 8, 9, 8, 10}, 25, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 8, 2, 10, 6, 12, 0, 14}, 25, 11}, {{1, 1, 9, 1, 3, 3, 3, 3}, 17, 11}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 2, 0}, 15, 15}},
+        {{{0, 1, 2, 3, 12, 12, 12, 12}, 23, 20}, {{0, 0, 0, 0, 4, 5, 6, 7}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 2, 1, 6, 6, 4, 12}, 14, 26}, {{3, 8, 8, 10, 6, 7, 7, 4}, 12, 23}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 1, 1, 13, 13, 0, 13}, 23, 20}, {{0, 9, 1, 11, 12, 13, 14, 15}, 15, 11}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 0, 0}, 24, 24}},
+        {{{1, 11, 11, 0, 13, 13, 14, 0}, 15, 12}, {{2, 9, 10, 11, 12, 13, 14, 15}, 23, 27}, 0x77, 0x88, {{0, 0, 0, 0, 0, 0, 0, 9}, 23, 24}},
+        {{{6, 6, 6, 6, 8, 10, 8, 10}, 20, 28}, {{4, 5, 6, 7, 9, 9, 14, 14}, 17, 28}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 15, 6, 15, 0, 0, 0, 0}, 24, 20}, {{6, 4, 7, 6, 11, 8, 9, 8}, 17, 28}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 8, 9, 11}, 28, 29}},
+        {{{0, 14, 12, 0, 0, 0, 0, 0}, 19, 17}, {{3, 5, 5, 2, 13, 14, 15, 11}, 24, 28}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 9, 8, 4}, 28, 29}},
+        {{{7, 9, 0, 9, 0, 0, 0, 0}, 20, 19}, {{2, 3, 4, 7, 12, 13, 14, 15}, 24, 15}, 0x0b, 0xf4, {{0, 0, 5, 0, 12, 13, 14, 15}, 17, 11}},
+        {{{6, 14, 12, 15, 0, 0, 0, 0}, 29, 31}, {{7, 6, 6, 7, 8, 9, 10, 11}, 29, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 0, 0}, 20, 20}},
+        {{{0, 2, 0, 0, 9, 10, 8, 9}, 31, 23}, {{1, 4, 3, 4, 11, 14, 14, 14}, 31, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 7, 2, 11, 11, 9, 8}, 31, 23}, {{3, 3, 1, 6, 13, 12, 12, 15}, 31, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 15, 15, 14, 0, 0, 0, 0}, 31, 29}, {{5, 0, 2, 11, 12, 13, 14, 15}, 31, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 0, 11, 2}, 23, 12}},
+        {{{1, 1, 8, 9, 7, 3, 3, 3}, 30, 20}, {{2, 3, 2, 2, 8, 11, 9, 14}, 26, 32}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 2, 11, 13, 0, 0}, 17, 30}, {{0, 1, 2, 3, 12, 12, 12, 13}, 20, 30}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 1}, 32, 32}},
+        {{{3, 10, 3, 3, 0, 0, 0, 0}, 17, 26}, {{3, 5, 7, 11, 12, 13, 14, 15}, 8, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 9, 14, 7}, 30, 32}},
+        {{{2, 11, 0, 0, 0, 0, 0, 0}, 30, 17}, {{2, 0, 10, 0, 12, 13, 14, 15}, 20, 31}, 0x03, 0xfc, {{0, 0, 3, 3, 9, 13, 11, 13}, 26, 32}},
+        {{{7, 1, 4, 1, 12, 14, 12, 12}, 33, 34}, {{0, 1, 2, 3, 5, 5, 10, 14}, 34, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 1, 3, 14, 0, 0, 0}, 33, 34}, {{2, 2, 7, 7, 15, 12, 14, 14}, 33, 34}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 1, 2}, 35, 35}},
+        {{{3, 5, 3, 9, 0, 0, 13, 0}, 33, 34}, {{4, 7, 6, 5, 9, 10, 8, 12}, 33, 35}, 0x4f, 0xb0, {{0, 0, 0, 0, 0, 0, 0, 0}, 35, 35}},
+        {{{5, 10, 5, 10, 0, 0, 15, 13}, 33, 34}, {{6, 6, 2, 2, 11, 9, 13, 13}, 33, 35}, 0xcf, 0x30, {{0, 0, 0, 0, 2, 5, 0, 0}, 35, 35}},
+        {{{4, 5, 6, 7, 10, 11, 13, 13}, 12, 34}, {{5, 5, 5, 5, 5, 5, 13, 14}, 20, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 7, 6, 11, 10, 12, 11}, 12, 34}, {{6, 9, 6, 9, 6, 9, 14, 10}, 20, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 10, 10, 10, 7, 7, 10, 11}, 20, 17}, {{0, 14, 12, 13, 4, 5, 2, 6}, 34, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 5, 9, 0, 12, 11, 0}, 12, 34}, {{0, 0, 0, 3, 4, 3, 0, 7}, 17, 17}, 0x6f, 0x90, {{0, 0, 0, 0, 4, 0, 0, 5}, 19, 19}},
+        {{{0, 1, 0, 1, 12, 13, 14, 15}, 31, 23}, {{0, 0, 7, 7, 0, 0, 0, 0}, 26, 26}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 8, 8, 10, 10, 10, 11}, 31, 33}, {{1, 4, 5, 6, 2, 10, 6, 10}, 26, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 1, 3, 14, 12, 12, 14}, 31, 23}, {{3, 3, 8, 9, 8, 4, 7, 4}, 26, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 7, 9, 0, 0, 0, 0}, 34, 33}, {{2, 2, 6, 10, 1, 7, 8, 7}, 26, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 6, 5, 5}, 23, 23}},
+        {{{4, 6, 10, 14, 15, 15, 15, 0}, 33, 15}, {{5, 5, 4, 4, 8, 15, 13, 13}, 33, 8}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 8, 8}},
+        {{{6, 12, 9, 10, 0, 0, 0, 0}, 33, 15}, {{7, 4, 6, 6, 10, 8, 14, 10}, 33, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 7, 3}, 8, 8}},
+        {{{0, 0, 13, 0, 0, 0, 0, 0}, 15, 33}, {{1, 2, 0, 4, 12, 13, 8, 7}, 15, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 8, 8, 10}, 8, 20}},
+        {{{2, 5, 15, 13, 0, 0, 0, 0}, 15, 33}, {{3, 1, 5, 5, 12, 13, 14, 15}, 15, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 9, 10, 9}, 8, 20}},
+        {{{0, 1, 2, 3, 10, 9, 9, 9}, 34, 15}, {{0, 0, 0, 0, 2, 9, 10, 11}, 20, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 1, 10, 8, 8, 4, 10}, 20, 34}, {{2, 1, 4, 1, 9, 10, 10, 10}, 20, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 8, 9, 4, 10, 8, 9}, 20, 34}, {{4, 3, 3, 3, 11, 11, 11, 11}, 20, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 1, 7, 2, 3, 1, 13}, 34, 8}, {{5, 5, 5, 6, 12, 12, 12, 14}, 20, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 6, 13, 12, 15, 13, 15}, 34, 8}, {{6, 6, 6, 7, 13, 13, 13, 15}, 20, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 8, 14, 15, 13, 8}, 20, 34}, {{0, 4, 2, 6, 8, 8, 8, 9}, 8, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 1, 14, 14, 14, 4}, 8, 15}, {{2, 5, 4, 7, 0, 4, 2, 11}, 8, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 5, 8, 15, 15, 15, 7}, 34, 15}, {{3, 3, 3, 4, 2, 5, 4, 10}, 8, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 3, 3, 9, 10, 11, 11}, 20, 15}, {{0, 0, 0, 1, 0, 0, 0, 1}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 5, 1, 10, 9, 12, 10}, 20, 15}, {{4, 9, 9, 10, 4, 9, 9, 10}, 18, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 3, 0, 0, 12, 11, 9, 9}, 20, 15}, {{2, 2, 2, 3, 2, 2, 2, 3}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 5, 6, 6, 10, 10, 8, 9}, 20, 18}, {{4, 3, 6, 7, 4, 5, 5, 0}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 7, 1, 7, 11, 14, 10, 15}, 20, 15}, {{5, 8, 5, 9, 5, 8, 5, 10}, 18, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 1, 14, 15, 15, 14}, 8, 15}, {{7, 9, 8, 10, 6, 9, 8, 9}, 18, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 3, 6, 8, 8, 10, 10}, 8, 18}, {{6, 7, 5, 0, 6, 7, 6, 7}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 7, 8, 15, 12, 14, 0}, 20, 15}, {{6, 9, 7, 11, 7, 13, 7, 15}, 18, 10}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 3}, 18, 18}},
+        {{{3, 3, 3, 3, 14, 14, 14, 14}, 16, 9}, {{0, 1, 2, 3, 0, 1, 2, 3}, 34, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 15, 15, 15, 15}, 16, 9}, {{2, 8, 4, 10, 2, 8, 4, 10}, 20, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 5, 5, 8, 8, 8, 8}, 16, 13}, {{4, 10, 8, 9, 4, 10, 8, 9}, 20, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 3, 9, 9, 9, 14}, 9, 13}, {{6, 7, 5, 0, 2, 3, 1, 0}, 34, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 4, 2, 15, 14, 15, 13, 15}, 8, 34}, {{0, 0, 0, 4, 13, 13, 13, 15}, 9, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 0, 10, 10, 10, 11}, 9, 13}, {{2, 5, 4, 5, 4, 7, 5, 5}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 1, 9, 0, 0, 0, 0}, 34, 9}, {{6, 6, 6, 15, 8, 12, 10, 15}, 16, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 3, 4}, 13, 13}},
+        {{{7, 7, 7, 13, 0, 0, 0, 0}, 16, 9}, {{4, 7, 5, 4, 2, 5, 4, 4}, 8, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 4, 4, 8}, 13, 36}},
+        {{{3, 4, 5, 5, 14, 15, 14, 15}, 16, 9}, {{0, 0, 0, 1, 0, 0, 2, 2}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 6, 4, 15, 14, 15, 14}, 16, 9}, {{4, 9, 9, 10, 4, 9, 5, 11}, 18, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 5, 3, 3, 9, 8, 8, 14}, 16, 13}, {{2, 2, 2, 3, 2, 2, 0, 0}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 2, 3, 15, 9, 9, 8}, 9, 13}, {{4, 5, 5, 0, 4, 3, 1, 1}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 5, 8, 11, 12, 12}, 9, 13}, {{6, 8, 8, 8, 5, 8, 8, 10}, 18, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 0, 1, 11, 12, 11, 11}, 9, 13}, {{7, 9, 7, 10, 6, 9, 7, 9}, 18, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 4, 4, 13, 15, 13, 15}, 9, 13}, {{6, 7, 6, 7, 6, 5, 5, 7}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 5, 0, 7, 15, 14, 0}, 18, 19}, {{5, 6, 4, 1, 12, 13, 15, 0}, 16, 13}, 0x77, 0x88, {{0, 0, 0, 0, 0, 0, 0, 8}, 9, 36}},
     };
-    static const summand summand_table[] = {
-        {{{1, 3, 11, 7, 13, 5, 15, 0}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 2, 2}, {0, 0, 0, 0, 0, 0, 0, 2}},
-        {{{1, 13, 3, 11, 5, 9, 7, 0}, 3, 2}, {2, 2, 2, 2, 2, 2, 2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 2}},
-        {{{3, 7, 5, 15, 14, 13, 11, 3}, 4, 5}, {4, 4, 4, 4, 4, 4, 4, 2}},
-        {{{6, 14, 12, 2, 5, 7, 13, 4}, 4, 5}, {2, 2, 2, 2, 2, 2, 2, 2}},
-        {{{1, 3, 2, 7, 9, 11, 0, 13}, 5, 6}, {2, 2, 2, 2, 2, 2, 0, 2}},
-        {{{0, 0, 0, 0, 0, 0, 3, 0}, 7, 7}, {0, 0, 0, 0, 0, 0, 2, 0}},
-        {{{0, 0, 1, 3, 5, 7, 11, 15}, 8, 9}, {0, 0, 2, 2, 2, 2, 2, 2}},
-        {{{7, 15, 0, 0, 0, 0, 0, 0}, 6, 7}, {2, 2, 0, 0, 0, 0, 0, 0}},
-        {{{5, 7, 11, 15, 0, 0, 0, 0}, 7, 6}, {2, 4, 4, 4, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 3, 7, 9, 11}, 8, 9}, {0, 0, 0, 0, 4, 4, 2, 4}},
-        {{{0, 0, 3, 0, 4, 8, 10, 10}, 12, 13}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 2, 0, 0, 0, 0}, 14, 14}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 2, 0, 1, 8, 9, 6, 11}, 14, 13}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 11, 6, 10, 9, 8, 0}, 5, 13}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 0, 3, 8, 8, 8, 7}, 7, 17}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 2, 3, 3, 8, 7, 7, 7}, 6, 17}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 2, 4, 6, 8, 10}, 6, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 2, 4, 6, 8, 10}, 6, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 5, 4, 10, 8}, 6, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 7, 7, 0, 10}, 13, 17}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 1, 3, 6, 7, 9, 11}, 6, 8}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 12, 13, 0, 0, 2, 3}, 17, 13}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 12, 14, 0, 0}, 6, 8}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 9, 9}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 2, 3, 12, 14, 0, 0}, 6, 8}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 9, 9}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 1, 1, 13, 12, 0, 0}, 6, 8}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 9, 9}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 14, 14}, 7, 21}, {0, 1, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 5, 10, 0, 0, 0, 0}, 13, 6}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 4, 4, 8, 8}, 8, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 3, 6, 7, 10, 11}, 8, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 1, 5, 5, 9, 9}, 8, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 10, 0, 14, 0, 0}, 6, 8}, {0, 1, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 9, 9}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 1, 8, 9, 11, 0, 0}, 21, 14}, {0, 0, 4, -1, -2, -4, 0, 2}},
-        {{{1, 11, 0, 0, 0, 0, 0, 0}, 24, 11}, {2, 4, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 23, 23}, {0, 0, 0, 0, 0, 0, -4, 0}},
-        {{{4, 0, 10, 11, 8, 0, 3, 0}, 24, 14}, {-1, 0, -1, -2, -2, 0, 2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 10}, 11, 21}, {0, 0, 0, 0, 0, 2, 0, 4}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 23, 23}, {0, -2, 0, 0, 0, 0, 0, 0}},
-        {{{3, 12, 13, 15, 0, 2, 0, 14}, 21, 14}, {4, -1, -2, -4, 0, 2, 0, -2}},
-        {{{0, 0, 0, 0, 3, 0, 14, 0}, 23, 24}, {0, 0, 0, 0, -4, 0, -1, 0}},
-        {{{6, 7, 4, 0, 0, 8, 9, 0}, 14, 23}, {-1, -2, -2, 0, 0, 4, 4, 0}},
-        {{{0, 0, 0, 0, 5, 0, 0, 8}, 24, 11}, {0, 0, 0, 0, 2, 0, 0, -1}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 21, 21}, {0, 0, 0, 2, 0, 0, 0, 0}},
-        {{{1, 3, 13, 8, 0, 2, 2, 3}, 11, 23}, {-2, -4, -4, 2, 0, -2, -1, -2}},
-        {{{0, 0, 0, 0, 4, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, -1, 0, 0, 0}},
-        {{{0, 9, 0, 10, 11, 4, 5, 6}, 11, 23}, {-2, 2, 0, 4, 4, -1, -2, -4}},
-        {{{0, 0, 7, 0, 0, 0, 0, 0}, 24, 24}, {0, 0, 2, 0, 0, 0, 0, 0}},
-        {{{7, 10, 5, 6, 4, 5, 6, 7}, 11, 23}, {-4, 2, -1, -2, -2, -4, -1, -2}},
-        {{{0, 6, 15, 3, 0, 2, 12, 0}, 21, 14}, {0, -1, 4, -4, 0, -2, 2, 0}},
-        {{{0, 0, 0, 0, 2, 0, 0, 15}, 24, 16}, {0, 0, 0, 0, -1, 0, 0, 2}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 23, 23}, {2, 0, 0, 0, 0, 0, 0, 0}},
-        {{{5, 6, 7, 8, 0}, 25, 26}, {2, 2, 2, -1, 0}},
-        {{{0, 0, 0, 0, 7}, 15, 15}, {0, 0, 0, 0, 2}},
-        {{{0, 0, 0, 0, 6, 11, 6, 11}, 22, 24}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 13, 13, 13}, 24, 20}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 0, 0, 0}, 22, 22}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 2, 2, 9, 9, 12, 14}, 22, 20}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 6, 8, 8}, 20, 13}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 8, 0, 0, 0, 0}, 11, 22}, {0, 1, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 4, 4, 11, 15, 0, 0}, 22, 20}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 2}, 13, 13}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 5, 0, 0, 0, 7, 12}, 24, 11}, {0, 0, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 1, 0, 11, 0, 0}, 21, 23}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 1, 3, 5, 12, 11, 0, 0}, 22, 20}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 3}, 13, 13}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 5, 10, 7, 10, 7}, 24, 18}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 4, 5, 9, 9}, 18, 34}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 0, 0, 0, 0, 0}, 24, 24}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 6, 6, 0, 9, 14, 14}, 19, 34}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 0, 0, 0}, 18, 18}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 5, 7, 0, 0, 10, 15, 12}, 19, 34}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 0, 0}, 18, 18}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 7, 11, 12, 0}, 18, 34}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 35, 35}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 5, 4, 5, 6, 7, 7, 12}, 23, 12}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 8, 8, 13, 0}, 18, 34}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 35, 35}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 1, 1, 0, 10}, 20, 11}, {0, 0, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 6, 11, 6, 0}, 22, 24}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 2, 0, 0, 0, 0, 13}, 17, 20}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 2, 0, 11, 10, 8, 8}, 14, 11}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 13, 13, 0}, 22, 20}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 13, 13}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 2, 10, 8, 8, 0}, 22, 20}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 3, 0, 2, 0, 8, 0, 8}, 21, 23}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 10, 0, 0, 0}, 14, 11}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 9, 2}, 20, 13}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 5, 0, 0, 0, 0, 0}, 35, 35}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 2, 1, 0, 8, 9, 8, 9}, 14, 23}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 3, 3, 10, 10}, 20, 13}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 5, 3, 12, 0, 0, 0, 0}, 35, 22}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 2, 4, 2, 15}, 18, 24}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 3, 15, 4, 0}, 18, 24}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 3, 0, 0, 0, 0, 0, 9}, 19, 34}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 6, 6, 6, 0, 9, 9, 0}, 20, 34}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 4, 0, 0, 8}, 18, 35}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 5, 5, 15, 14}, 18, 34}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 6, 11, 12, 6}, 18, 34}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 1, 0, 0, 8, 8, 2, 12}, 19, 34}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 18, 18}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 2, 4, 6, 0, 11, 15, 0}, 16, 15}, {-1, -1, -1, -1, 0, -4, -4, 0}},
-        {{{0, 0, 0, 0, 5, 0, 0, 9}, 14, 11}, {0, 0, 0, 0, -4, 0, 0, -4}},
-        {{{1, 2, 3}, 25, 25}, {2, 2, 2}},
-        {{{0, 0, 8, 1, 0, 8, 8, 3}, 40, 20}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 5, 0, 11, 0, 5, 0, 11}, 20, 13}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 10, 0, 0, 0, 10}, 20, 13}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 3, 9, 0, 0, 3, 11}, 19, 40}, {0, 0, 1, 1, 0, 0, 1, 1}},
-        {{{0, 4, 0, 0, 0, 0, 0, 0}, 24, 24}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 15}, 11, 15}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 7, 0, 7, 0, 8, 5}, 34, 40}, {0, 0, 1, 0, 1, 0, 1, 1}},
-        {{{0, 0, 1, 0, 1, 0, 14, 1}, 34, 24}, {0, 0, 1, 0, 1, 0, 1, 1}},
-        {{{0, 1, 0, 1, 1, 1, 10, 1}, 34, 40}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 8, 9, 10, 11}, 39, 33}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 12, 13, 14, 15}, 39, 33}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 8, 9, 10, 11}, 30, 36}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 12, 13, 14, 15}, 30, 36}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{6, 8, 9, 10, 11, 12, 13, 14}, 40, 31}, {2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{7, 15, 0, 1, 2, 3, 4, 5}, 40, 31}, {2, 1, 1, 1, 1, 1, 1, 1}},
-    };
-    lanes t[30];
+    lanes t[27];
     const lanes *const v[] = {
-        second2+0, second0+0, second2+1, second0+1, second1+0, second1+1, first+1, first+0, first+2, first+3, t+0, t+1,
-        t+2, t+4, t+3, t+8, t+9, t+5, t+10, t+11, t+12, t+6, t+13, t+14, t+15, constants+0, constants+1, t+19, t+20,
-        t+21, t+22, t+23, t+24, t+25, t+16, t+17, t+26, t+27, t+28, t+29, t+18, t+7
+        centre+0, centre+1, side+0, side+1, first+1, first+0, first+2, first+3, t+2, t+0, t+1, t+5, t+7, t+6, t+3, t+4,
+        t+10, t+12, t+11, t+8, t+9, constants+4, constants+3, t+14, t+15, t+17, t+16, t+26, t+18, t+19, t+21, t+20,
+        t+22, t+23, t+24, t+25, t+13
     };
-    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 2, 2, p_times_0, 0x00);
-    combine(t + 2, v, summand_table + 4, 1, p_times_0, 0x00);
-    combine(t + 3, v, summand_table + 5, 1, p_times_0, 0x00);
-    combine(t + 4, v, summand_table + 6, 2, p_times_0, 0x00);
-    combine(t + 5, v, summand_table + 8, 2, p_times_0, 0x00);
-    combine(t + 6, v, summand_table + 10, 2, p_times_0, 0x00);
-    products(t + 7, v, product_table + 0, 16, 1);
-    products(t + 0, v, product_table + 16, 16, 1);
-    gather(t + 8, v, summand_table + 12, 2);
-    gather(t + 9, v, summand_table + 14, 1);
-    products(t + 9, v, product_table + 32, 9, 1);
-    gather(t + 8, v, summand_table + 15, 1);
-    products(t + 8, v, product_table + 41, 8, 1);
-    gather(t + 3, v, summand_table + 16, 1);
-    products(t + 3, v, product_table + 49, 4, 1);
-    gather(t + 1, v, summand_table + 17, 1);
-    products(t + 1, v, product_table + 53, 4, 1);
-    products(t + 2, v, product_table + 57, 4, 1);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_twice(t + 2, t + 3, v, summand_table + 2, 2, p_times_32, 0xe0, p_times_32, 0xff);
+    combine_twice(t + 4, t + 5, v, summand_table + 6, 2, p_times_32, 0xff, p_times_64, 0xff);
+    combine(t + 6, v, summand_table + 10, 2, p_times_64, 0xff);
+    combine(t + 7, v, summand_table + 12, 3, p_times_32, 0x03);
+    combine(t + 8, v, summand_table + 15, 2, p_times_0, 0x00);
+    combine(t + 9, v, summand_table + 17, 1, p_times_0, 0x00);
+    products(t + 0, v, product_table + 0, 9, 1);
     gather(t + 10, v, summand_table + 18, 1);
     gather(t + 11, v, summand_table + 19, 1);
-    gather(t + 12, v, summand_table + 20, 1);
-    gather(t + 13, v, summand_table + 21, 1);
-    gather(t + 14, v, summand_table + 22, 1);
-    gather(t + 15, v, summand_table + 23, 1);
-    products(t + 15, v, product_table + 61, 3, 1);
-    gather(t + 14, v, summand_table + 24, 2);
-    gather(t + 13, v, summand_table + 26, 2);
-    gather(t + 12, v, summand_table + 28, 2);
-    gather(t + 4, v, summand_table + 30, 2);
-    products(t + 6, v, product_table + 64, 3, 1);
-    gather(t + 4, v, summand_table + 32, 1);
-    gather(t + 12, v, summand_table + 33, 1);
-    gather(t + 13, v, summand_table + 34, 1);
-    gather(t + 14, v, summand_table + 35, 2);
-    products(t + 14, v, product_table + 67, 2, 1);
-    combine(t + 5, v, summand_table + 37, 3, p_times_16, 0x78);
-    combine(t + 13, v, summand_table + 40, 3, p_times_8, 0x1f);
-    combine(t + 12, v, summand_table + 43, 2, p_times_16, 0xde);
-    combine(t + 4, v, summand_table + 45, 3, p_times_8, 0x87);
-    combine(t + 11, v, summand_table + 48, 2, p_times_16, 0xf7);
-    combine(t + 10, v, summand_table + 50, 2, p_times_16, 0xe1);
-    combine(t + 16, v, summand_table + 52, 1, p_times_16, 0xfd);
-    combine(t + 17, v, summand_table + 53, 3, p_times_16, 0x3a);
-    combine(t + 18, v, summand_table + 56, 2, p_times_16, 0x08);
-    gather(t + 19, v, summand_table + 58, 1);
-    gather(t + 20, v, summand_table + 59, 2);
-    gather(t + 21, v, summand_table + 61, 1);
-    gather(t + 22, v, summand_table + 62, 2);
-    gather(t + 23, v, summand_table + 64, 2);
-    gather(t + 24, v, summand_table + 66, 2);
-    gather(t + 25, v, summand_table + 68, 2);
-    products(t + 25, v, product_table + 69, 8, 1);
-    gather(t + 24, v, summand_table + 70, 1);
-    gather(t + 23, v, summand_table + 71, 2);
-    gather(t + 22, v, summand_table + 73, 2);
-    gather(t + 21, v, summand_table + 75, 2);
-    gather(t + 20, v, summand_table + 77, 2);
-    gather(t + 19, v, summand_table + 79, 1);
-    gather(t + 26, v, summand_table + 80, 2);
-    products(t + 26, v, product_table + 77, 8, 1);
-    gather(t + 19, v, summand_table + 82, 1);
-    gather(t + 20, v, summand_table + 83, 2);
-    gather(t + 21, v, summand_table + 85, 1);
-    gather(t + 22, v, summand_table + 86, 2);
-    gather(t + 23, v, summand_table + 88, 2);
-    gather(t + 24, v, summand_table + 90, 2);
-    gather(t + 27, v, summand_table + 92, 2);
-    gather(t + 28, v, summand_table + 94, 1);
-    gather(t + 29, v, summand_table + 95, 2);
-    products(t + 29, v, product_table + 85, 8, 1);
-    gather(t + 28, v, summand_table + 97, 2);
-    gather(t + 27, v, summand_table + 99, 2);
-    gather(t + 24, v, summand_table + 101, 2);
-    gather(t + 23, v, summand_table + 103, 2);
-    gather(t + 22, v, summand_table + 105, 1);
-    gather(t + 21, v, summand_table + 106, 2);
-    products(t + 21, v, product_table + 93, 8, 1);
-    products(t + 9, v, product_table + 101, 5, 1);
-    products(t + 8, v, product_table + 106, 5, 1);
-    combine(t + 18, v, summand_table + 108, 2, p_times_16, 0xff);
-    combine(t + 22, v, summand_table + 110, 1, p_times_0, 0x00);
-    gather(t + 14, v, summand_table + 111, 1);
-    products(out1 + 0, v, product_table + 111, 8, 1);
-    gather(t + 14, v, summand_table + 112, 1);
-    gather(t + 23, v, summand_table + 113, 1);
-    products(out1 + 1, v, product_table + 119, 8, 1);
-    gather(t + 23, v, summand_table + 114, 2);
-    products(out2 + 0, v, product_table + 127, 8, 1);
-    products(out2 + 1, v, product_table + 135, 8, 1);
-    gather(t + 4, v, summand_table + 116, 1);
-    gather(t + 11, v, summand_table + 117, 1);
-    gather(t + 23, v, summand_table + 118, 1);
-    products(t + 23, v, product_table + 143, 8, 0);
-    gather(t + 18, v, summand_table + 119, 1);
-    products(t + 18, v, product_table + 151, 8, 0);
-    products(t + 29, v, product_table + 159, 4, 1);
-    products(t + 22, v, product_table + 163, 4, 1);
-    gather(out0 + 0, v, summand_table + 120, 1);
-    gather(out0 + 1, v, summand_table + 121, 1);
-    gather(out0 + 2, v, summand_table + 122, 1);
-    gather(out0 + 3, v, summand_table + 123, 1);
-    combine(out3 + 0, v, summand_table + 124, 1, p_times_0, 0x00);
-    combine(out3 + 1, v, summand_table + 125, 1, p_times_0, 0x00);
+    gather(t + 12, v, summand_table + 20, 2);
+    products(t + 11, v, product_table + 9, 9, 0);
+    products(t + 1, v, product_table + 18, 8, 1);
+    products(t + 6, v, product_table + 26, 8, 0);
+    products(t + 5, v, product_table + 34, 4, 1);
+    products(t + 3, v, product_table + 38, 4, 1);
+    gather(t + 4, v, summand_table + 22, 1);
+    gather(t + 2, v, summand_table + 23, 1);
+    gather(t + 12, v, summand_table + 24, 1);
+    products(t + 12, v, product_table + 42, 4, 1);
+    products(t + 9, v, product_table + 46, 3, 1);
+    combine_twice(t + 2, t + 4, v, summand_table + 25, 1, p_times_0, 0x00, p_times_0, 0x00);
+    products(t + 10, v, product_table + 49, 4, 0);
+    products(t + 13, v, product_table + 53, 4, 0);
+    gather(t + 14, v, summand_table + 27, 1);
+    products(t + 14, v, product_table + 57, 4, 1);
+    gather(t + 15, v, summand_table + 28, 2);
+    gather(t + 16, v, summand_table + 30, 2);
+    gather(t + 17, v, summand_table + 32, 2);
+    products(t + 16, v, product_table + 61, 2, 1);
+    products(t + 8, v, product_table + 63, 2, 1);
+    combine_twice(t + 17, t + 7, v, summand_table + 34, 2, p_times_0, 0x00, p_times_0, 0x00);
+    combine(t + 15, v, summand_table + 38, 2, p_times_0, 0x00);
+    combine(t + 18, v, summand_table + 40, 3, p_times_16, 0x95);
+    combine(t + 19, v, summand_table + 43, 4, p_times_8, 0x56);
+    combine(t + 20, v, summand_table + 47, 3, p_times_8, 0xa5);
+    combine(t + 21, v, summand_table + 50, 5, p_times_4, 0xa8);
+    combine(t + 22, v, summand_table + 55, 4, p_times_16, 0xb4);
+    combine_twice(t + 23, t + 24, v, summand_table + 59, 3, p_times_4, 0x2a, p_times_8, 0x55);
+    combine(t + 25, v, summand_table + 65, 2, p_times_8, 0x29);
+    products(t + 17, v, product_table + 65, 4, 0);
+    gather(t + 5, v, summand_table + 67, 1);
+    gather(t + 26, v, summand_table + 68, 1);
+    products(t + 26, v, product_table + 69, 4, 0);
+    gather(t + 5, v, summand_table + 69, 1);
+    gather(t + 4, v, summand_table + 70, 1);
+    products(t + 5, v, product_table + 73, 4, 0);
+    gather(t + 4, v, summand_table + 71, 2);
+    products(t + 7, v, product_table + 77, 4, 1);
+    gather(t + 4, v, summand_table + 73, 2);
+    gather(t + 20, v, summand_table + 75, 2);
+    products(t + 20, v, product_table + 81, 4, 1);
+    products(t + 25, v, product_table + 85, 4, 0);
+    combine(t + 24, v, summand_table + 77, 2, p_times_16, 0xf3);
+    combine(t + 23, v, summand_table + 79, 3, p_times_8, 0x5f);
+    combine(t + 4, v, summand_table + 82, 4, p_times_8, 0xa9);
+    combine(t + 2, v, summand_table + 86, 3, p_times_16, 0x4a);
+    combine(t + 9, v, summand_table + 89, 5, p_times_8, 0xeb);
+    combine_twice(t + 12, t + 16, v, summand_table + 94, 3, p_times_16, 0xff, p_times_32, 0xff);
+    combine(t + 3, v, summand_table + 100, 3, p_times_16, 0x07);
+    products(t + 8, v, product_table + 89, 4, 1);
+    products(t + 24, v, product_table + 93, 4, 1);
+    gather(t + 3, v, summand_table + 103, 1);
+    products(t + 3, v, product_table + 97, 4, 0);
+    combine_twice(t + 9, t + 2, v, summand_table + 104, 2, p_times_8, 0xeb, p_times_8, 0xff);
+    combine_twice(t + 4, t + 11, v, summand_table + 108, 2, p_times_8, 0xff, p_times_8, 0xcf);
+    combine_twice(t + 10, t + 0, v, summand_table + 112, 2, p_times_8, 0xff, p_times_8, 0xff);
+    combine_twice(t + 6, t + 13, v, summand_table + 116, 2, p_times_8, 0xff, p_times_4, 0x01);
+    products(out1 + 0, v, product_table + 101, 8, 1);
+    gather(t + 1, v, summand_table + 120, 1);
+    products(out2 + 0, v, product_table + 109, 8, 1);
+    products(t + 2, v, product_table + 117, 8, 0);
+    products(t + 13, v, product_table + 125, 8, 0);
+    combine_twice(out0 + 0, out0 + 1, v, summand_table + 121, 3, p_times_4, 0xff, p_times_4, 0xff);
+    combine_twice(out0 + 2, out0 + 3, v, summand_table + 127, 3, p_times_8, 0xff, p_times_4, 0x0f);
+    combine_twice(out1 + 1, out2 + 1, v, summand_table + 133, 1, p_times_0, 0x00, p_times_0, 0x00);
+}
+
+/* From the block centred at n to the block centred at 2 n + digit.
+ * Cost in vectors: products 182, reductions 38, combinations 52, moves 30. */
+static NOINLINE void weighted_step_minus1(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
+    static const summand summand_table[] = {
+        {{{1, 3, 7, 5, 15, 14, 13, 11}, 0, 1}, {2, 4, 4, 4, 4, 4, 4, 4}},
+        {{{3, 6, 14, 12, 2, 5, 7, 13}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{4, 9, 11, 10, 15, 0, 7, 6}, 0, 1}, {2, 2, 2, 2, 2, -1, -2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 6}, 2, 2}, {0, 0, 0, 0, 0, 2, 4, 2}},
+        {{{1, 2, 5, 4, 3, 8, 11, 10}, 2, 3}, {4, 2, 4, 2, 4, 2, 4, 2}},
+        {{{1, 2, 5, 4, 3, 8, 11, 10}, 0, 1}, {-2, -1, -2, -1, -2, -1, -2, -1}},
+        {{{1, 4, 5, 6, 7, 7, 14, 9}, 3, 2}, {4, 2, 4, 2, 2, 4, 4, 2}},
+        {{{1, 4, 5, 6, 7, 7, 14, 9}, 1, 0}, {-2, -1, -2, -1, -1, -2, -2, -1}},
+        {{{7, 4, 5, 3, 10, 9, 11, 13}, 2, 3}, {8, 4, 2, 8, 4, 2, 8, 2}},
+        {{{7, 4, 5, 3, 10, 9, 11, 13}, 0, 1}, {-4, -2, -1, -4, -2, -1, -4, -1}},
+        {{{7, 13, 5, 11, 3, 6, 6, 10}, 3, 2}, {8, 8, 8, 2, 2, 4, 8, 4}},
+        {{{7, 13, 5, 11, 3, 6, 6, 10}, 1, 0}, {-4, -4, -4, -1, -1, -2, -4, -2}},
+        {{{0, 0, 5, 11, 7, 1, 15, 3}, 4, 5}, {0, 0, 2, 2, 2, 2, 2, 2}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 3, 2}, {4, 2, 0, 0, 0, 0, 0, 0}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 1, 0}, {-2, -1, 0, 0, 0, 0, 0, 0}},
+        {{{5, 7, 0, 15, 9, 11, 3, 0}, 6, 7}, {2, 2, 0, 2, 2, 2, 2, 0}},
+        {{{0, 0, 7, 0, 0, 0, 0, 11}, 8, 9}, {0, 0, 2, 0, 0, 0, 0, 2}},
+        {{{1, 3, 0, 11}, 6, 4}, {2, 4, 0, 4}},
+        {{{0, 0, 3, 0}, 7, 7}, {0, 0, 4, 0}},
+        {{{0, 3, 6, 0, 6, 0, 0, 9}, 13, 14}, {0, 1, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 2, 4, 8, 8}, 15, 14}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 6, 3, 7, 15, 0, 13, 5}, 13, 16}, {0, 1, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 15, 15}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 7, 0, 14, 14, 13, 12}, 8, 7}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 3, 0, 10, 10, 9, 8}, 6, 9}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 8, 10}, 7, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 0, 10, 8}, 7, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 6, 0, 0, 0, 5, 13, 15}, 21, 14}, {0, 1, 0, 0, 0, 1, 1, 1}},
+        {{{5, 6, 7, 11, 0, 0, 15, 13}, 23, 13}, {2, 2, 2, 2, 0, 0, 2, 2}},
+        {{{0, 0, 0, 0, 1, 3, 0, 0}, 16, 16}, {0, 0, 0, 0, 2, 2, 0, 0}},
+        {{{7, 11, 13, 15, 15, 1, 3}, 13, 16}, {4, 4, 2, 2, 4, 2, 4}},
+        {{{0, 0, 0, 0, 2, 3, 10, 11}, 4, 13}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 6, 7, 0, 0, 0, 0}, 16, 16}, {0, 0, 1, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 7, 10, 0, 0}, 14, 4}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 6, 0, 0, 0, 10}, 16, 13}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 1, 1, 9, 9}, 4, 13}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 5, 5, 0, 0, 0, 0}, 16, 16}, {0, 0, 1, 1, 0, 0, 0, 0}},
+        {{{0, 1, 3, 9, 8, 3, 0, 5}, 22, 26}, {0, 2, 4, 4, 2, 2, 2, 2}},
+        {{{7, 0, 0, 0, 0, 0, 0, 0}, 17, 17}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{7, 0, 6, 7, 4, 9, 11, 0}, 22, 17}, {4, 0, 2, 2, 2, 2, 4, 0}},
+        {{{0, 3, 0, 0, 0, 0, 0, 11}, 18, 26}, {0, 4, 0, 0, 0, 0, 0, 4}},
+        {{{2, 0, 3, 13, 15, 0, 0, 0}, 26, 27}, {2, 0, 2, 2, 4, 0, 0, 0}},
+        {{{0, 3, 0, 0, 0, 9, 8, 0}, 17, 14}, {0, 2, 0, 0, 0, 4, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 18, 18}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{0, 0, 8, 1, 9, 2, 11, 10}, 18, 17}, {0, 1, 1, 1, 2, 1, 4, 1}},
+        {{{4, 2, 12, 3, 13, 0, 15, 14}, 27, 22}, {2, -1, 1, -1, 2, 0, 4, 1}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, -1, 0, 0}},
+        {{{3, 9, 2, 3, 11, 1, 8, 0}, 18, 17}, {4, 1, 2, 1, 1, 2, 2, 0}},
+        {{{0, 5, 0, 0, 7, 11, 4, 8}, 22, 27}, {0, 1, 0, 0, 1, -2, 2, 1}},
+        {{{3, 0, 2, 3, 0, 0, 0, 10}, 26, 27}, {-4, 0, -2, -1, 0, 0, 0, -1}},
+        {{{0, 0, 1, 8, 3, 2, 9, 1}, 17, 26}, {1, 0, 2, 1, 4, 1, 4, 1}},
+        {{{0, 9, 1, 0, 3, 2, 0, 1}, 22, 27}, {1, 1, 2, 0, 4, 1, 0, 1}},
+        {{{0, 3, 0, 10, 0, 0, 11, 0}, 27, 26}, {0, -1, 0, -1, 0, 0, -4, 0}},
+        {{{0, 0, 3, 0, 0, 8, 4, 9}, 22, 18}, {0, 0, 1, 0, 2, 1, 1, 1}},
+        {{{0, 1, 0, 9, 0, 0, 12, 0}, 26, 27}, {2, 1, 0, 2, 0, 0, 1, 0}},
+        {{{0, 0, 3, 0, 0, 12, 0, 13}, 17, 18}, {0, 0, 1, 0, 2, -1, 0, -1}},
+        {{{2, 3, 0, 11, 0, 0, 0, 0}, 26, 27}, {-2, -1, 0, -2, 0, 0, 0, 0}},
+        {{{5, 10, 7, 6, 11, 5, 10, 11}, 22, 18}, {2, 1, 4, 1, 4, 1, 2, 1}},
+        {{{5, 8, 7, 6, 9, 5, 8, 9}, 27, 14}, {2, -1, 4, 1, -4, 1, -2, -1}},
+        {{{7, 9, 4, 0, 3, 0, 11, 0}, 27, 18}, {1, 2, 2, 0, 2, 0, 8, 0}},
+        {{{7, 0, 4, 0, 0, 11, 0, 10}, 22, 26}, {1, 0, 2, 0, 0, 8, 0, 4}},
+        {{{0, 5, 0, 11, 0, 0, 0, 0}, 18, 28}, {0, -2, 0, 2, 0, 0, 0, 0}},
+        {{{0, 8, 1, 9, 2, 11, 10, 3}, 18, 22}, {-1, 1, -1, 2, -1, 4, 1, -4}},
+        {{{0, 12, 1, 13, 0, 15, 14, 0}, 27, 22}, {1, 1, 1, 2, 0, 4, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 26, 26}, {0, 0, 0, 0, 1, 0, 0, 4}},
+        {{{1, 10, 11, 3, 9, 0, 12, 0}, 22, 18}, {1, -2, -1, 1, -2, 2, -1, 0}},
+        {{{5, 0, 0, 7, 9, 4, 10, 12}, 22, 27}, {1, 0, 0, 1, 2, 2, 1, 1}},
+        {{{0, 0, 1, 0, 0, 0, 0, 8}, 26, 17}, {0, 2, 1, 0, 0, 0, 0, 1}},
+        {{{3, 5, 10, 7, 6, 11, 5, 10}, 27, 26}, {1, 2, 1, 4, 1, 4, 1, 2}},
+        {{{0, 1, 8, 3, 2, 9, 1, 8}, 17, 14}, {0, 2, -1, 4, 1, -4, 1, -2}},
+        {{{5, 0, 0, 0, 0, 0, 0, 0}, 18, 18}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{3, 15, 11, 12, 3}, 26, 27}, {1, 1, 2, 2, 16}},
+        {{{0, 3, 13, 0, 0}, 17, 18}, {0, 1, -2, 2, 0}},
+        {{{1, 0, 0, 0, 0}, 14, 14}, {-1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 6, 7, 13, 4}, 24, 16}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 6, 8, 14}, 24, 16}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 7, 10, 14, 12, 15}, 16, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 4, 12, 10, 0, 0}, 32, 31}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 33, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 2, 3, 3, 0, 10, 0, 10}, 28, 27}, {0, 1, 1, 1, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 2, 0}, 26, 26}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 4, 5, 13, 11, 0, 0}, 35, 36}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 3}, 37, 37}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 1, 0, 9, 1, 8, 0}, 27, 26}, {0, -1, -2, 0, -8, -1, -4, 0}},
+        {{{7, 0, 0, 13, 0, 0, 0, 12}, 39, 14}, {2, 0, 0, -8, 0, 0, 0, -2}},
+        {{{5, 8, 9, 0, 0, 0, 0, 3}, 14, 26}, {-4, -2, -4, 0, 0, 0, 0, 4}},
+        {{{0, 0, 0, 0, 6, 9, 11, 0}, 18, 21}, {0, 0, 0, 0, -2, 2, 4, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 27, 27}, {0, 0, 0, -2, 0, 0, 0, 0}},
+        {{{4, 8, 5, 9, 2, 11, 10, 3}, 26, 17}, {-1, 1, -1, 2, 1, 4, 1, 4}},
+        {{{2, 8, 3, 9, 0, 11, 10, 0}, 27, 21}, {1, 1, 1, 2, 0, 4, 1, 0}},
+        {{{0, 0, 0, 0, 2, 0, 0, 3}, 14, 14}, {0, 0, 0, 0, -1, 0, 0, -4}},
+        {{{0, 1, 10, 11, 13, 3, 13, 0}, 21, 26}, {0, 1, 2, 1, 2, 1, -2, 2}},
+        {{{2, 9, 2, 3, 0, 11, 0, 0}, 14, 17}, {2, 1, -2, -1, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 0}, 27, 27}, {0, 0, 0, 0, 0, 0, 2, 0}},
+        {{{0, 13, 15, 12, 14, 13, 11, 8}, 17, 40}, {2, -2, -2, -1, -1, -1, -2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{3, 12, 13, 15, 14, 15, 12, 13}, 29, 21}, {2, -1, 1, -2, 1, 1, -1, 1}},
+        {{{0, 0, 1, 3, 2, 3, 4, 5}, 41, 41}, {0, 1, -1, 2, -1, -1, 1, -1}},
+        {{{0, 0, 1, 3, 2, 3, 8, 9}, 31, 24}, {0, 1, -1, 2, -1, -1, 1, -1}},
+        {{{7, 6, 7, 8, 9, 11, 10, 9}, 21, 41}, {-2, 1, 1, -1, -2, -2, 1, -1}},
+        {{{7, 6, 7, 4, 5, 7, 6, 5}, 41, 41}, {2, -1, -1, 1, 2, 2, -1, 1}},
+        {{{3, 2, 3, 12, 13, 15, 14, 13}, 24, 30}, {2, -1, -1, 1, 2, 2, -1, 1}},
+        {{{2, 3, 0, 1, 3, 2, 3, 4}, 41, 41}, {-1, 1, -1, 1, -2, 1, 1, -1}},
+        {{{6, 7, 8, 9, 11, 10, 11, 8}, 41, 30}, {1, -1, 1, -1, 2, -1, -1, 1}},
+        {{{6, 7, 12, 13, 15, 14, 15, 0}, 30, 24}, {1, -1, 1, -1, 2, -1, -1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 31, 31}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{5, 7, 6, 7, 1}, 41, 41}, {1, -2, 1, 1, 1}},
+        {{{1, 3, 2, 3, 13}, 30, 41}, {-1, 2, -1, -1, -1}},
+        {{{5, 7, 6, 7, 13}, 31, 30}, {-1, 2, -1, -1, -1}},
+        {{{0, 0, 0, 2, 0, 8, 11, 10}, 22, 21}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 0, 0, 0}, 35, 35}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 2, 2, 0, 11}, 21, 14}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 1, 1, 9, 9, 14, 14}, 35, 38}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 0, 11, 8, 9, 8}, 35, 38}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 2, 0, 0, 13, 14, 15, 11}, 22, 38}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 0, 0, 0, 0, 0}, 10, 10}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 6, 5, 13, 11}, 38, 32}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 4, 0, 11, 14, 0}, 35, 32}, {0, 0, 1, 1, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 7, 0, 0, 8}, 38, 34}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 0, 0, 8, 0, 0, 9, 8}, 16, 29}, {0, 1, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 0, 0, 0}, 10, 10}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{5, 15, 7, 14, 0, 4, 0, 0}, 22, 14}, {4, 8, 8, 4, 0, 4, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 9, 0}, 47, 28}, {0, 0, 0, 0, -2, 0, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 46, 46}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{5, 15, 7, 14, 7, 4, 0}, 31, 29}, {2, 4, 4, 2, 2, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 7}, 48, 48}, {0, 0, 0, 0, 0, 0, 2}},
+        {{{0, 1, 2, 3, 14, 0, 1, 12}, 11, 16}, {1, 1, 1, 1, 1, -1, 1, -1}},
+        {{{4, 5, 6, 7, 0, 12, 13, 0}, 20, 49}, {-1, -1, -1, -1, 0, 1, -1, 0}},
+        {{{0, 0, 0, 0, 7, 0, 0, 5}, 16, 16}, {0, 0, 0, 0, 1, 0, 0, -1}},
+        {{{2, 10, 3, 8, 0, 3, 12, 1}, 11, 16}, {1, -1, 1, -1, 0, 2, 1, -2}},
+        {{{6, 11, 7, 9, 0, 0, 13, 5}, 49, 16}, {-1, -1, -1, -1, 0, 0, 1, 2}},
+        {{{0, 0, 0, 0, 7, 15, 0, 0}, 33, 20}, {0, 0, 0, 0, 2, -2, 0, 0}},
+        {{{2, 11, 0, 0, 6, 15, 14, 12}, 16, 11}, {1, -2, 0, 1, -2, 2, 1, 1}},
+        {{{3, 0, 0, 1, 7, 8, 9, 10}, 16, 20}, {1, 0, 0, 1, -2, -2, -1, -1}},
+        {{{0, 7, 13, 0, 0, 0, 0, 0}, 49, 33}, {0, 2, 2, 0, 0, 0, 0, 0}},
+        {{{5, 7, 6, 4, 5, 5, 6, 5}, 11, 11}, {2, -2, -2, 1, -2, 1, 1, 1}},
+        {{{3, 8, 9, 10, 11, 3, 9, 11}, 20, 49}, {-2, 1, 2, -1, 2, -1, -1, -1}},
+        {{{0, 1, 2, 3, 0, 1, 2, 3}, 12, 12}, {1, 1, 1, 1, -1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 12, 13, 14, 15}, 15, 50}, {-1, -1, -1, -1, 1, -1, -1, -1}},
+        {{{3, 3, 1, 7, 6, 4, 5, 7}, 12, 12}, {-2, 2, -2, 2, 1, 1, 2, -2}},
+        {{{7, 15, 5, 8, 9, 10, 11, 0}, 50, 15}, {2, -2, 2, -2, -1, -1, -2, 1}},
+        {{{6, 4, 5, 5, 6, 5, 8, 10}, 12, 37}, {-2, 1, -2, 1, 1, 1, 1, 4}},
+        {{{1, 2, 3, 0, 1, 3, 9, 11}, 50, 37}, {2, -1, 2, 0, -1, -1, 1, 4}},
+        {{{0, 0, 0, 3, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, -1, 0, 0, 0, 0}},
+        {{{5, 11, 2, 4, 8, 0, 0, 11}, 37, 33}, {8, 8, 2, 4, 4, 0, 0, 2}},
+        {{{0, 0, 3, 0, 0, 9, 11, 0}, 37, 48}, {0, 0, 2, 0, 0, 2, 2, 0}},
+        {{{0, 2, 6, 4, 0, 2, 6, 12}, 10, 41}, {1, 2, 2, 1, 0, 1, 1, -1}},
+        {{{1, 3, 7, 5, 15, 3, 7, 0}, 10, 40}, {1, 2, 2, 1, 2, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 47, 47}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{5, 7, 6, 7}, 41, 41}, {1, -2, 1, 1}},
+        {{{5, 7, 6, 7}, 47, 47}, {-1, 2, -1, -1}},
+        {{{0, 0, 1, 0, 8, 4, 0, 15}, 16, 49}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{1, 3, 7, 4, 6, 5, 9, 0}, 37, 8}, {2, 2, -2, -1, -1, -1, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 47, 47}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{3, 15}, 8, 47}, {2, 2}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 10, 46}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 46, 45}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 45, 31}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 10, 10}, {1, 1, 1, 1}},
+        {{{7, 6, 4, 5, 0, 1, 2, 3}, 29, 29}, {2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 34, 34}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{7, 6, 4, 5, 0, 1, 2, 3}, 15, 15}, {4, 2, 2, 2, 2, 2, 2, 2}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 19, 19}, {-2, -2, -2, -2, -2, -2, -2, -2}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 41, 41}, {8, 4, 4, 4, 4, 4, 4, 4}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 12, 12}, {16, 8, 8, 8, 8, 8, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{0, 2, 4, 6, 8, 8, 8, 8}, 0, 10}, {{0, 2, 4, 6, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 1, 11, 1, 3, 1, 0}, 0, 1}, {{0, 0, 1, 4, 3, 2, 2, 14}, 11, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 8, 2, 13, 9, 9}, 11, 12}, {{2, 5, 6, 0, 2, 0, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 9, 1, 6, 2, 3, 2}, 0, 1}, {{2, 4, 6, 12, 1, 9, 3, 13}, 11, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 10, 4, 10, 12, 9, 12}, 0, 1}, {{3, 6, 4, 13, 7, 10, 7, 15}, 11, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 8, 8, 8, 10, 12, 14}, 11, 1}, {{0, 10, 11, 15, 0, 2, 4, 6}, 1, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 5, 11, 4, 4, 15, 0}, 11, 12}, {{1, 2, 3, 1, 4, 5, 5, 0}, 1, 1}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 10, 10}},
+        {{{6, 8, 12, 14, 5, 0, 0, 0}, 11, 12}, {{2, 11, 8, 15, 5, 0, 0, 1}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 3, 3}, 10, 10}},
+        {{{7, 9, 13, 10, 0, 0, 4, 0}, 11, 12}, {{4, 12, 13, 2, 1, 3, 6, 7}, 1, 0}, 0x4f, 0xb0, {{0, 0, 0, 0, 1, 2, 0, 4}, 10, 10}},
+        {{{5, 14, 5, 15, 5, 9, 15, 7}, 10, 17}, {{6, 5, 9, 9, 5, 12, 11, 7}, 10, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 9, 8, 5, 11, 5, 10, 5}, 10, 13}, {{0, 1, 1, 2, 1, 0, 2, 4}, 16, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 12, 5, 7, 8, 1, 3, 3}, 16, 13}, {{2, 5, 5, 7, 3, 1, 3, 2}, 16, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 3, 7, 1, 15, 6, 13, 7}, 17, 10}, {{7, 8, 9, 13, 9, 3, 15, 15}, 16, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 9, 8, 12, 15, 13}, 17, 16}, {{2, 1, 8, 6, 7, 11, 8, 2}, 17, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 15, 8, 0, 0, 0, 0, 0}, 16, 17}, {{4, 8, 13, 8, 13, 13, 13, 7}, 16, 13}, 0x07, 0xf8, {{0, 0, 0, 3, 6, 0, 2, 5}, 15, 15}},
+        {{{5, 10, 7, 0, 0, 10, 0, 0}, 16, 13}, {{6, 9, 10, 5, 12, 13, 14, 15}, 16, 18}, 0x27, 0xd8, {{0, 0, 0, 0, 1, 0, 15, 14}, 17, 10}},
+        {{{3, 15, 3, 0, 0, 0, 0, 0}, 17, 13}, {{3, 2, 10, 12, 8, 13, 14, 8}, 17, 15}, 0x07, 0xf8, {{0, 0, 0, 6, 5, 5, 12, 12}, 16, 15}},
+        {{{4, 13, 0, 0, 0, 0, 0, 0}, 17, 13}, {{5, 9, 10, 11, 12, 13, 14, 15}, 17, 19}, 0x03, 0xfc, {{0, 0, 7, 11, 12, 13, 14, 15}, 10, 20}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 4, 4, 4, 4, 14}, 10, 1}, {{1, 3, 1, 7, 2, 3, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 1, 10, 8, 12, 12, 13}, 10, 1}, {{2, 5, 3, 1, 4, 1, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 9, 1, 14, 10, 12}, 10, 1}, {{3, 1, 2, 2, 5, 2, 4, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 12, 8, 2, 9, 2, 11}, 10, 1}, {{4, 2, 4, 3, 6, 4, 5, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 7, 13, 7, 8, 7, 10}, 12, 1}, {{5, 7, 5, 4, 1, 5, 3, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 2, 12, 2, 10, 8, 9}, 12, 1}, {{6, 4, 7, 5, 3, 6, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 0, 14, 0, 0, 0, 8}, 12, 1}, {{7, 6, 6, 6, 7, 7, 7, 7}, 0, 0}, 0x8b, 0x74, {{0, 0, 4, 0, 3, 2, 1, 0}, 10, 10}},
+        {{{5, 5, 5, 15, 15, 7, 7, 7}, 10, 17}, {{4, 3, 1, 1, 0, 1, 5, 3}, 17, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 9, 11, 13, 14, 15}, 17, 16}, {{3, 5, 2, 3, 5, 7, 7, 7}, 17, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 6, 8, 3, 5, 13, 7, 1}, 16, 17}, {{7, 2, 2, 5, 13, 2, 13, 5}, 13, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 9, 3, 9, 9, 9, 3}, 15, 16}, {{1, 2, 5, 5, 14, 15, 13, 13}, 17, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 5, 0, 0, 3, 8, 0}, 15, 17}, {{3, 1, 11, 5, 11, 6, 11, 3}, 16, 15}, 0x67, 0x98, {{0, 0, 0, 2, 4, 0, 0, 7}, 13, 13}},
+        {{{2, 11, 11, 7, 0, 5, 0, 0}, 13, 16}, {{7, 7, 5, 13, 15, 13, 3, 13}, 16, 10}, 0x2f, 0xd0, {{0, 0, 0, 0, 2, 0, 1, 12}, 17, 15}},
+        {{{7, 7, 7, 7, 13, 0, 0, 0}, 10, 15}, {{5, 13, 14, 15, 2, 11, 2, 2}, 13, 16}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 2, 1}, 17, 17}},
+        {{{5, 8, 0, 6, 0, 10, 0, 13}, 16, 17}, {{1, 1, 1, 1, 1, 1, 13, 1}, 14, 15}, 0xab, 0x54, {{0, 0, 4, 0, 8, 0, 9, 0}, 13, 14}},
+        {{{4, 4, 4, 4, 0, 0, 0, 0}, 4, 4}, {{0, 1, 2, 3, 4, 5, 6, 7}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 15, 13, 13, 5, 9, 9, 9}, 5, 4}, {{2, 3, 3, 10, 5, 12, 6, 14}, 14, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 9, 6, 14, 12, 13}, 14, 5}, {{6, 5, 6, 6, 2, 2, 2, 2}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 1, 0, 6, 11, 5, 4}, 5, 4}, {{4, 14, 4, 15, 7, 6, 7, 11}, 14, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 8, 8, 8, 8}, 8, 4}, {{4, 5, 6, 7, 12, 13, 14, 15}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 14, 3, 3, 3, 0}, 21, 6}, {{5, 7, 5, 5, 10, 11, 9, 9}, 8, 4}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 6}, 7, 7}},
+        {{{1, 12, 12, 13, 0, 0, 0, 0}, 21, 6}, {{6, 5, 6, 6, 13, 12, 12, 13}, 8, 7}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 9, 10, 10}, 14, 4}},
+        {{{2, 14, 0, 15, 0, 0, 0, 0}, 21, 8}, {{6, 6, 10, 4, 12, 13, 14, 15}, 6, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 10, 7, 11}, 14, 4}},
+        {{{0, 0, 0, 0, 12, 12, 12, 12}, 6, 4}, {{0, 1, 2, 3, 8, 9, 10, 11}, 7, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 5, 10, 7, 7, 7, 0}, 21, 7}, {{1, 3, 1, 1, 14, 15, 13, 13}, 6, 4}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 9, 9}},
+        {{{5, 8, 8, 9, 0, 0, 0, 0}, 21, 7}, {{2, 1, 2, 2, 9, 8, 8, 9}, 6, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 13, 14, 14}, 14, 4}},
+        {{{6, 10, 4, 11, 0, 0, 0, 0}, 21, 6}, {{2, 2, 10, 0, 12, 13, 14, 15}, 7, 17}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 14, 4, 15}, 14, 4}},
+        {{{0, 2, 0, 0, 8, 10, 0, 0}, 6, 7}, {{0, 2, 2, 3, 12, 13, 14, 15}, 6, 10}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 2}, 4, 4}},
+        {{{0, 0, 14, 0, 12, 12, 3, 0}, 22, 21}, {{1, 0, 1, 1, 12, 13, 14, 15}, 6, 19}, 0x77, 0x88, {{0, 0, 0, 2, 0, 0, 0, 13}, 6, 14}},
+        {{{2, 3, 0, 0, 10, 11, 0, 0}, 6, 7}, {{1, 9, 0, 0, 2, 13, 14, 15}, 22, 18}, 0x33, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 3}, 4, 4}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 8, 9, 10, 11}, 6, 16}, {{0, 1, 2, 3, 4, 4, 4, 4}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 10, 9, 0, 0, 0, 0}, 22, 6}, {{1, 0, 0, 2, 5, 7, 5, 5}, 13, 13}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 5, 5, 10}, 19, 16}},
+        {{{2, 3, 1, 2, 14, 0, 0, 0}, 6, 13}, {{3, 3, 3, 9, 5, 13, 14, 14}, 19, 13}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 16, 16}},
+        {{{6, 10, 6, 11, 0, 0, 0, 0}, 21, 6}, {{2, 2, 1, 0, 10, 6, 7, 7}, 13, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 10, 4, 8}, 19, 16}},
+        {{{4, 6, 8, 10, 8, 8, 8, 8}, 13, 16}, {{4, 6, 8, 10, 12, 13, 14, 15}, 13, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 9, 8, 14, 9, 10, 9}, 13, 16}, {{7, 7, 4, 4, 5, 12, 12, 14}, 19, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 14, 1, 13, 2, 3, 3, 0}, 10, 19}, {{6, 7, 10, 11, 9, 11, 9, 10}, 13, 16}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 16, 16}},
+        {{{0, 0, 0, 0, 3, 14, 2, 12}, 10, 16}, {{0, 0, 0, 0, 2, 2, 3, 3}, 16, 16}, 0xf0, 0, {{0}, 0, 0}},
+        {{{4, 4, 8, 8, 12, 14, 0, 2}, 13, 16}, {{6, 7, 10, 11, 12, 14, 0, 2}, 13, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 14, 5, 0, 0, 0, 0, 0}, 19, 13}, {{5, 5, 9, 9, 13, 12, 1, 0}, 13, 16}, 0x07, 0xf8, {{0, 0, 0, 2, 10, 10, 13, 13}, 16, 10}},
+        {{{0, 0, 0, 0, 6, 7, 10, 11}, 16, 13}, {{0, 0, 0, 0, 4, 3, 6, 11}, 10, 19}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 12, 12, 0, 0, 0, 0}, 7, 16}, {{2, 3, 10, 11, 12, 13, 14, 15}, 7, 24}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 8, 8}, 4, 13}},
+        {{{5, 10, 0, 0, 0, 0, 0, 0}, 21, 7}, {{1, 1, 10, 11, 12, 13, 14, 15}, 7, 25}, 0x03, 0xfc, {{0, 0, 3, 11, 12, 13, 14, 15}, 10, 14}},
+        {{{0, 0, 0, 0, 8, 8, 8, 8}, 7, 27}, {{4, 5, 6, 7, 8, 9, 10, 11}, 17, 22}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 10, 9, 0, 0, 0, 0}, 21, 7}, {{5, 4, 4, 6, 9, 9, 9, 9}, 17, 27}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 8, 5, 10}, 10, 22}},
+        {{{2, 3, 1, 2, 8, 9, 0, 8}, 7, 26}, {{0, 0, 0, 13, 2, 2, 4, 1}, 10, 17}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 0, 0}, 22, 22}},
+        {{{5, 10, 5, 11, 0, 0, 0, 0}, 21, 7}, {{6, 6, 5, 4, 11, 12, 11, 14}, 17, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 1, 9}, 22, 26}},
+        {{{0, 0, 0, 0, 10, 10, 10, 10}, 18, 27}, {{4, 5, 6, 7, 8, 9, 10, 11}, 22, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 1, 9, 5, 0, 0, 0}, 25, 18}, {{6, 4, 5, 6, 11, 11, 11, 11}, 22, 27}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 9, 2}, 17, 13}},
+        {{{1, 2, 1, 2, 10, 11, 0, 10}, 18, 26}, {{7, 10, 11, 7, 14, 14, 15, 13}, 10, 25}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 1, 0}, 17, 17}},
+        {{{2, 3, 2, 3, 10, 10, 8, 8}, 18, 17}, {{0, 0, 4, 4, 7, 8, 8, 10}, 25, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 9, 11, 9, 11}, 18, 24}, {{4, 5, 6, 7, 10, 10, 15, 15}, 27, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 13, 7, 13, 0, 0, 0, 0}, 13, 18}, {{6, 4, 7, 6, 12, 9, 10, 9}, 27, 24}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 9, 10, 12}, 24, 16}},
+        {{{0, 14, 12, 0, 0, 0, 0, 0}, 14, 27}, {{4, 6, 6, 3, 12, 13, 14, 15}, 13, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 10, 12, 5}, 24, 16}},
+        {{{5, 9, 0, 9, 0, 0, 0, 0}, 18, 14}, {{3, 4, 5, 11, 12, 13, 14, 15}, 13, 30}, 0x0b, 0xf4, {{0, 0, 5, 0, 8, 11, 9, 11}, 27, 16}},
+        {{{7, 7, 7, 9, 0, 0, 0, 0}, 16, 34}, {{0, 7, 5, 5, 14, 14, 13, 15}, 34, 32}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 7, 11, 11}, 32, 31}},
+        {{{1, 1, 7, 3, 15, 13, 14, 0}, 34, 32}, {{2, 0, 6, 2, 8, 13, 14, 8}, 34, 31}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 31, 31}},
+        {{{3, 8, 8, 10, 0, 0, 0, 0}, 34, 32}, {{4, 5, 0, 11, 12, 13, 14, 15}, 34, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 3, 5, 10}, 31, 33}},
+        {{{5, 9, 10, 9, 0, 0, 0, 13}, 34, 32}, {{6, 4, 10, 11, 12, 13, 14, 15}, 34, 24}, 0x8f, 0x70, {{0, 0, 0, 0, 3, 7, 8, 0}, 31, 33}},
+        {{{0, 0, 0, 0, 8, 8, 10, 10}, 28, 18}, {{0, 1, 2, 3, 10, 11, 10, 11}, 17, 27}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 8, 8, 10, 0, 0, 0, 0}, 25, 17}, {{1, 1, 2, 1, 9, 10, 11, 8}, 28, 18}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 7, 4, 11}, 33, 26}},
+        {{{1, 1, 1, 9, 0, 0, 2, 0}, 13, 17}, {{2, 3, 1, 2, 10, 11, 9, 9}, 28, 18}, 0x4f, 0xb0, {{0, 0, 0, 0, 5, 5, 0, 10}, 33, 26}},
+        {{{2, 2, 13, 0, 0, 0, 0, 0}, 17, 25}, {{3, 9, 10, 11, 6, 13, 14, 15}, 33, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 9, 8, 11}, 26, 18}},
+        {{{0, 2, 0, 2, 14, 0, 0, 0}, 38, 35}, {{1, 1, 6, 6, 15, 14, 14, 14}, 38, 35}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 4, 9}, 36, 37}},
+        {{{2, 8, 9, 11, 0, 15, 15, 0}, 38, 35}, {{3, 0, 1, 0, 9, 8, 15, 12}, 38, 36}, 0x6f, 0x90, {{0, 0, 0, 0, 0, 0, 0, 0}, 36, 36}},
+        {{{4, 9, 8, 4, 0, 0, 0, 0}, 38, 35}, {{5, 6, 7, 3, 11, 15, 13, 9}, 38, 36}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 4, 6, 2}, 36, 36}},
+        {{{6, 10, 11, 10, 0, 0, 0, 0}, 38, 35}, {{7, 5, 10, 11, 12, 13, 14, 15}, 38, 31}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 8, 9, 8}, 36, 37}},
+        {{{2, 12, 2, 0, 0, 0}, 27, 33}, {{2, 3, 3, 8, 2, 2}, 27, 13}, 0x07, 0x38, {{0, 0, 0, 2, 2, 3}, 26, 26}},
+        {{{4, 0, 15, 0, 0, 0}, 37, 25}, {{2, 0, 3, 0, 11, 11}, 26, 27}, 0x05, 0x30, {{0, 0, 0, 0, 2, 10}, 13, 26}},
+        {{{4, 4, 4, 4, 12, 12, 12, 12}, 39, 26}, {{0, 1, 2, 3, 8, 9, 10, 11}, 22, 21}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 12, 0, 13, 5, 11, 0, 10}, 26, 14}, {{3, 6, 7, 11, 13, 14, 15, 13}, 36, 35}, 0xbb, 0x44, {{0, 0, 0, 0, 0, 0, 9, 0}, 27, 21}},
+        {{{5, 7, 5, 5, 10, 0, 0, 0}, 39, 14}, {{1, 5, 5, 11, 12, 13, 14, 15}, 10, 30}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 12, 5}, 26, 32}},
+        {{{5, 8, 8, 9, 0, 0, 0, 0}, 10, 22}, {{6, 5, 6, 6, 12, 13, 14, 15}, 39, 42}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 8, 8, 15}, 35, 32}},
+        {{{2, 15, 14, 15, 0, 0, 0, 0}, 22, 18}, {{0, 1, 10, 11, 12, 13, 14, 15}, 36, 43}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 2, 0, 2}, 38, 38}},
+        {{{6, 6, 7, 9, 0, 0, 0, 0}, 18, 27}, {{1, 5, 10, 7, 12, 13, 14, 15}, 36, 44}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 9, 10, 13}, 38, 32}},
+        {{{7, 14, 15, 15, 0, 0, 0, 0}, 18, 39}, {{2, 9, 10, 11, 12, 13, 14, 15}, 36, 45}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 10, 9, 4}, 38, 32}},
+        {{{4, 9, 0, 9, 0, 0, 0, 0}, 14, 26}, {{4, 3, 10, 11, 12, 13, 14, 15}, 36, 46}, 0x0b, 0xf4, {{0, 0, 1, 0, 12, 13, 14, 15}, 27, 47}},
+        {{{4, 5, 5, 7, 4, 5, 6, 7}, 40, 40}, {{1, 1, 3, 1, 6, 6, 6, 6}, 16, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 4, 5, 7, 7, 7, 7}, 16, 16}, {{1, 3, 3, 3, 1, 3, 2, 4}, 34, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 6, 13, 6, 12, 11, 11}, 40, 34}, {{3, 3, 1, 4, 8, 9, 9, 10}, 16, 48}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 2, 2, 9, 8, 8, 9}, 16, 48}, {{2, 4, 2, 4, 2, 15, 13, 5}, 34, 40}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 7, 5, 7, 10, 10, 12, 10}, 48, 24}, {{0, 0, 1, 2, 4, 5, 5, 7}, 40, 40}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 2, 3, 6, 7, 6, 11}, 40, 34}, {{4, 3, 3, 3, 12, 12, 10, 14}, 48, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 1, 9, 11, 11, 13}, 40, 34}, {{5, 5, 4, 8, 11, 11, 13, 13}, 48, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 10, 8, 7, 2, 4, 2, 4}, 34, 40}, {{6, 8, 8, 9, 13, 13, 11, 11}, 48, 24}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 7, 11, 11, 13, 11}, 24, 48}, {{4, 5, 6, 7, 4, 5, 5, 7}, 40, 40}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 3, 4, 4, 4, 4}, 31, 31}, {{1, 3, 3, 3, 1, 3, 2, 4}, 34, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 5, 13, 6, 12, 11, 13}, 40, 34}, {{1, 1, 1, 2, 13, 14, 14, 14}, 31, 48}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 0, 14, 13, 11, 0}, 31, 48}, {{2, 4, 2, 4, 2, 15, 14, 3}, 34, 40}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 24, 24}},
+        {{{0, 0, 0, 0, 12, 12, 12, 12}, 17, 22}, {{0, 1, 2, 3, 0, 1, 2, 3}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 9, 10, 9, 3, 0, 0, 0}, 25, 17}, {{1, 0, 0, 2, 2, 0, 0, 2}, 29, 29}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 6, 5}, 22, 22}},
+        {{{2, 2, 1, 2, 14, 14, 13, 14}, 17, 22}, {{0, 10, 0, 9, 0, 10, 0, 9}, 16, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 11, 1, 11, 1, 0, 0, 0}, 29, 17}, {{1, 9, 1, 11, 12, 13, 14, 15}, 13, 48}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 11, 7}, 22, 25}},
+        {{{0, 1, 1, 0, 2, 3, 3, 2}, 47, 47}, {{1, 2, 1, 5, 1, 2, 1, 5}, 36, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 15, 2, 3, 0, 1, 1, 9}, 47, 26}, {{2, 8, 1, 2, 1, 2, 1, 12}, 35, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 14, 6, 7, 4, 5, 5, 15}, 22, 14}, {{1, 2, 3, 1, 3, 1, 3, 5}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 12, 12, 0, 10, 8, 10, 11}, 36, 25}, {{3, 14, 15, 14, 14, 15, 15, 14}, 47, 26}, 0xf7, 0x08, {{0, 0, 0, 7, 0, 0, 0, 0}, 10, 10}},
+        {{{0, 0, 0, 0, 12, 12, 14, 14}, 28, 31}, {{4, 5, 6, 7, 12, 13, 12, 13}, 46, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 9, 10, 9, 0, 0, 0, 0}, 13, 28}, {{5, 4, 4, 6, 8, 11, 11, 13}, 46, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 14, 12, 7}, 29, 31}},
+        {{{7, 7, 7, 13, 0, 0, 0, 0}, 13, 46}, {{2, 3, 1, 2, 14, 15, 13, 13}, 28, 31}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 1, 3}, 16, 16}},
+        {{{3, 10, 3, 11, 0, 0, 0, 0}, 33, 28}, {{6, 6, 5, 4, 14, 12, 13, 12}, 46, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 13, 4, 15}, 16, 31}},
+        {{{4, 8, 4, 5, 4, 6, 4, 5}, 31, 16}, {{4, 5, 5, 4, 6, 4, 7, 6}, 48, 48}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 14, 7, 6, 5, 13, 6, 7}, 31, 48}, {{6, 4, 6, 14, 6, 4, 13, 12}, 16, 48}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 13, 13, 13, 13}, 13, 16}, {{7, 6, 4, 5, 4, 5, 6, 7}, 33, 33}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 2, 3, 15, 14, 14, 14}, 13, 16}, {{6, 12, 12, 12, 12, 4, 12, 6}, 33, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 13, 1, 14, 12, 14, 4}, 13, 29}, {{5, 4, 6, 4, 12, 13, 9, 9}, 33, 49}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 1, 5, 14, 15, 15, 15}, 13, 16}, {{4, 9, 10, 8, 10, 6, 4, 5}, 33, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 14, 5, 11, 0, 0, 0, 0}, 13, 29}, {{5, 5, 11, 6, 11, 8, 10, 7}, 13, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 5, 6}, 49, 49}},
+        {{{0, 0, 7, 2, 10, 14, 11, 11}, 29, 49}, {{1, 3, 8, 12, 8, 3, 3, 1}, 29, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 0, 0, 0, 0, 0, 12}, 29, 33}, {{2, 5, 0, 0, 11, 11, 14, 13}, 29, 49}, 0x83, 0x7c, {{0, 0, 4, 15, 4, 15, 4, 0}, 16, 13}},
+        {{{6, 15, 14, 0, 0, 0, 0, 11}, 13, 29}, {{7, 4, 10, 2, 12, 13, 14, 15}, 13, 41}, 0x87, 0x78, {{0, 0, 0, 6, 6, 15, 12, 0}, 33, 49}},
+        {{{0, 0, 0, 0, 11, 11, 11, 11}, 20, 11}, {{7, 6, 4, 5, 4, 5, 6, 7}, 33, 33}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 9, 1, 14, 12, 13, 12}, 20, 11}, {{6, 4, 6, 4, 6, 4, 4, 6}, 33, 33}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 2, 2, 13, 13, 12, 13}, 20, 11}, {{5, 12, 12, 6, 12, 6, 12, 5}, 33, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 4, 1, 3, 10, 11, 9, 9}, 20, 15}, {{1, 6, 10, 4, 6, 4, 3, 1}, 29, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 4, 4, 8, 13, 11, 11}, 20, 15}, {{4, 10, 11, 8, 8, 12, 10, 4}, 33, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 12, 12, 7, 10, 8, 0, 4}, 13, 16}, {{4, 5, 6, 6, 12, 15, 15, 15}, 20, 11}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 6, 0}, 29, 29}},
+        {{{7, 6, 8, 5, 15, 0, 0, 0}, 20, 11}, {{3, 3, 6, 3, 11, 3, 12, 3}, 29, 16}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 4, 5}, 15, 15}},
+        {{{5, 8, 10, 7, 0, 0, 0, 0}, 20, 11}, {{7, 8, 8, 12, 12, 7, 8, 7}, 13, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 2, 4}, 15, 15}},
+        {{{6, 6, 6, 6, 8, 9, 10, 11}, 15, 48}, {{0, 1, 2, 3, 0, 0, 0, 0}, 33, 33}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 3, 3, 5, 6, 6, 10}, 50, 48}, {{2, 0, 0, 1, 1, 3, 1, 1}, 33, 33}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 9, 10, 10, 9, 10, 10}, 37, 33}, {{1, 3, 0, 2, 6, 8, 8, 9}, 50, 48}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 11, 7, 0, 0, 0, 11, 0}, 15, 33}, {{1, 8, 3, 12, 15, 2, 13, 3}, 33, 50}, 0x47, 0xb8, {{0, 0, 0, 5, 10, 10, 0, 8}, 37, 48}},
+        {{{4, 4, 4, 4, 4, 5, 6, 7}, 40, 40}, {{0, 5, 3, 6, 7, 7, 7, 7}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 5, 5, 6, 7, 5, 11}, 40, 34}, {{1, 0, 2, 3, 9, 9, 9, 11}, 10, 47}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 6, 6, 8, 8, 10, 10}, 40, 47}, {{2, 3, 0, 5, 9, 11, 11, 13}, 10, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 15, 15, 15, 0, 0, 0, 0}, 10, 40}, {{4, 2, 1, 0, 10, 12, 10, 12}, 10, 34}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 0, 0}, 47, 47}},
+        {{{5, 6, 7, 7, 1, 1, 1, 11}, 16, 13}, {{0, 0, 0, 1, 6, 7, 5, 0}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 10, 10, 8, 8, 8, 9}, 34, 37}, {{6, 5, 5, 6, 8, 9, 10, 10}, 16, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 1, 0, 2, 3, 1, 11}, 37, 34}, {{0, 0, 0, 5, 13, 13, 13, 10}, 49, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 1, 11, 0, 9, 10, 10}, 34, 37}, {{7, 7, 6, 5, 9, 8, 8, 9}, 16, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 4, 1, 13, 10, 13, 8}, 49, 13}, {{4, 5, 5, 7, 4, 2, 6, 3}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 6, 11, 9, 11, 9, 12}, 37, 34}, {{2, 4, 1, 7, 10, 14, 9, 14}, 49, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 11, 13, 5, 12, 11, 13}, 37, 34}, {{4, 6, 3, 3, 15, 8, 8, 8}, 49, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 2, 6, 8, 0, 15, 0}, 49, 29}, {{2, 4, 15, 4, 2, 13, 15, 15}, 34, 37}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 5, 0, 5}, 13, 13}},
+        {{{3, 4, 5, 5, 1, 1, 1, 11}, 11, 20}, {{0, 0, 0, 1, 2, 3, 1, 0}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 3, 6, 4, 2, 0, 0, 10}, 11, 20}, {{2, 1, 1, 2, 5, 7, 5, 1}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 5, 3, 3, 0, 9, 10, 9}, 11, 20}, {{4, 2, 2, 3, 6, 0, 0, 2}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 11, 14, 15, 8, 9, 10, 11}, 34, 37}, {{4, 6, 7, 7, 8, 8, 8, 8}, 11, 20}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 1, 5, 9, 13, 9, 15}, 15, 20}, {{2, 3, 3, 3, 0, 3, 1, 3}, 34, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 2, 3, 12, 10, 12, 12}, 15, 20}, {{5, 7, 5, 0, 4, 2, 6, 7}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 0, 1, 10, 14, 14, 14}, 15, 20}, {{6, 12, 7, 13, 9, 12, 11, 13}, 37, 34}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 4, 12, 0, 0, 2, 0}, 11, 15}, {{1, 13, 1, 4, 2, 13, 15, 4}, 34, 37}, 0x4f, 0xb0, {{0, 0, 0, 0, 6, 4, 0, 5}, 20, 20}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 8, 8}, {{0, 1, 2, 3, 4, 5, 6, 7}, 47, 47}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 11, 9, 9, 5, 9, 10, 9}, 47, 8}, {{6, 7, 7, 10, 6, 12, 12, 14}, 34, 47}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 2, 2, 8, 2, 8, 2}, 8, 10}, {{7, 8, 8, 9, 14, 14, 13, 13}, 34, 47}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 1, 0, 10, 11, 9, 4}, 47, 8}, {{0, 10, 0, 11, 1, 1, 1, 11}, 10, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 29, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[37];
+    const lanes *const v[] = {
+        centre+0, centre+1, side+0, side+1, constants+2, first+0, first+1, first+2, constants+1, first+3, t+2, t+0, t+1,
+        t+5, t+7, t+6, t+3, t+4, t+10, t+12, t+11, t+8, t+9, constants+4, t+17, t+18, t+16, t+15, constants+5, t+28,
+        t+29, t+21, t+20, t+22, t+19, t+24, t+25, t+26, t+23, constants+3, constants+0, t+27, t+31, t+32, t+33, t+34,
+        t+36, t+35, t+30, t+13, t+14
+    };
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_twice(t + 2, t + 3, v, summand_table + 2, 2, p_times_32, 0xe0, p_times_32, 0xff);
+    combine_twice(t + 4, t + 5, v, summand_table + 6, 2, p_times_32, 0xff, p_times_64, 0xff);
+    combine(t + 6, v, summand_table + 10, 2, p_times_64, 0xff);
+    combine(t + 7, v, summand_table + 12, 3, p_times_32, 0x03);
+    combine_twice(t + 8, t + 9, v, summand_table + 15, 2, p_times_0, 0x00, p_times_0, 0x00);
+    products(t + 0, v, product_table + 0, 9, 1);
+    gather(t + 10, v, summand_table + 19, 1);
+    gather(t + 11, v, summand_table + 20, 1);
+    gather(t + 12, v, summand_table + 21, 2);
+    products(t + 11, v, product_table + 9, 9, 0);
+    products(t + 1, v, product_table + 18, 8, 1);
+    products(t + 6, v, product_table + 26, 8, 0);
+    products(t + 5, v, product_table + 34, 4, 1);
+    gather(t + 3, v, summand_table + 23, 1);
+    products(t + 3, v, product_table + 38, 4, 1);
+    gather(t + 4, v, summand_table + 24, 1);
+    products(t + 4, v, product_table + 42, 4, 1);
+    gather(t + 2, v, summand_table + 25, 1);
+    gather(t + 12, v, summand_table + 26, 1);
+    gather(t + 10, v, summand_table + 27, 1);
+    products(t + 10, v, product_table + 46, 3, 1);
+    combine(t + 12, v, summand_table + 28, 2, p_times_0, 0x00);
+    combine(t + 2, v, summand_table + 30, 1, p_times_0, 0x00);
+    products(t + 13, v, product_table + 49, 4, 0);
+    products(t + 14, v, product_table + 53, 4, 0);
+    products(t + 9, v, product_table + 57, 4, 1);
+    products(t + 15, v, product_table + 61, 4, 1);
+    products(t + 16, v, product_table + 65, 3, 1);
+    gather(t + 17, v, summand_table + 31, 2);
+    gather(t + 7, v, summand_table + 33, 3);
+    gather(t + 18, v, summand_table + 36, 2);
+    products(t + 7, v, product_table + 68, 2, 1);
+    combine_twice(t + 2, t + 18, v, summand_table + 38, 2, p_times_0, 0x00, p_times_0, 0x00);
+    combine_twice(t + 5, t + 17, v, summand_table + 42, 3, p_times_0, 0x00, p_times_4, 0x2a);
+    combine_twice(t + 3, t + 19, v, summand_table + 48, 3, p_times_16, 0xad, p_times_16, 0x4a);
+    combine(t + 20, v, summand_table + 54, 4, p_times_8, 0xab);
+    combine(t + 21, v, summand_table + 58, 2, p_times_16, 0xd2);
+    combine_twice(t + 22, t + 23, v, summand_table + 60, 3, p_times_8, 0x02, p_times_16, 0x95);
+    combine_twice(t + 24, t + 25, v, summand_table + 66, 3, p_times_8, 0x56, p_times_16, 0xa5);
+    combine(t + 26, v, summand_table + 72, 3, p_times_8, 0x05);
+    products(t + 8, v, product_table + 70, 4, 1);
+    products(t + 27, v, product_table + 74, 4, 0);
+    gather(t + 28, v, summand_table + 75, 1);
+    gather(t + 29, v, summand_table + 76, 1);
+    products(t + 29, v, product_table + 78, 4, 0);
+    gather(t + 28, v, summand_table + 77, 1);
+    gather(t + 17, v, summand_table + 78, 2);
+    products(t + 17, v, product_table + 82, 4, 0);
+    gather(t + 28, v, summand_table + 80, 2);
+    products(t + 28, v, product_table + 86, 4, 1);
+    gather(t + 21, v, summand_table + 82, 2);
+    products(t + 21, v, product_table + 90, 4, 0);
+    products(t + 26, v, product_table + 94, 2, 1);
+    combine(t + 25, v, summand_table + 84, 2, p_times_32, 0xfe);
+    combine_twice(t + 24, t + 23, v, summand_table + 86, 3, p_times_16, 0x1f, p_times_16, 0x95);
+    combine(t + 20, v, summand_table + 92, 3, p_times_8, 0x4c);
+    combine(t + 19, v, summand_table + 95, 2, p_times_32, 0xfe);
+    combine_twice(t + 3, t + 30, v, summand_table + 97, 3, p_times_8, 0xfe, p_times_8, 0xff);
+    combine(t + 17, v, summand_table + 103, 4, p_times_8, 0xff);
+    combine(t + 21, v, summand_table + 107, 3, p_times_8, 0x1f);
+    gather(t + 29, v, summand_table + 110, 2);
+    gather(t + 31, v, summand_table + 112, 1);
+    gather(t + 32, v, summand_table + 113, 1);
+    gather(t + 33, v, summand_table + 114, 1);
+    gather(t + 34, v, summand_table + 115, 2);
+    gather(t + 35, v, summand_table + 117, 1);
+    gather(t + 36, v, summand_table + 118, 2);
+    products(t + 35, v, product_table + 96, 8, 1);
+    products(t + 36, v, product_table + 104, 4, 1);
+    products(t + 34, v, product_table + 108, 4, 1);
+    products(t + 21, v, product_table + 112, 4, 1);
+    gather(t + 30, v, summand_table + 120, 2);
+    products(t + 30, v, product_table + 116, 4, 1);
+    combine(t + 5, v, summand_table + 122, 3, p_times_8, 0x10);
+    combine(t + 3, v, summand_table + 125, 2, p_times_0, 0x00);
+    products(t + 2, v, product_table + 120, 4, 0);
+    products(t + 22, v, product_table + 124, 4, 1);
+    products(t + 3, v, product_table + 128, 2, 0);
+    combine_twice(t + 5, t + 28, v, summand_table + 127, 3, p_times_8, 0xef, p_times_8, 0xaf);
+    combine(t + 3, v, summand_table + 133, 3, p_times_16, 0xf2);
+    combine_twice(t + 13, t + 11, v, summand_table + 136, 2, p_times_8, 0xff, p_times_4, 0xff);
+    combine(t + 0, v, summand_table + 140, 2, p_times_8, 0xff);
+    combine(t + 6, v, summand_table + 142, 3, p_times_8, 0x3f);
+    combine(t + 14, v, summand_table + 145, 2, p_times_0, 0x00);
+    combine(t + 2, v, summand_table + 147, 3, p_times_4, 0x80);
+    combine(t + 35, v, summand_table + 150, 2, p_times_8, 0x0f);
+    gather(t + 27, v, summand_table + 152, 1);
+    products(t + 27, v, product_table + 130, 8, 0);
+    products(t + 1, v, product_table + 138, 8, 1);
+    products(t + 26, v, product_table + 146, 4, 1);
+    products(t + 35, v, product_table + 150, 4, 1);
+    combine(t + 19, v, summand_table + 153, 2, p_times_8, 0x3c);
+    combine(t + 2, v, summand_table + 155, 1, p_times_0, 0x00);
+    products(t + 28, v, product_table + 154, 8, 1);
+    products(t + 6, v, product_table + 162, 8, 1);
+    products(t + 2, v, product_table + 170, 4, 1);
+    products(t + 19, v, product_table + 174, 4, 0);
+    products(t + 12, v, product_table + 178, 4, 0);
+    gather(out0 + 0, v, summand_table + 156, 1);
+    gather(out0 + 1, v, summand_table + 157, 1);
+    gather(out0 + 2, v, summand_table + 158, 1);
+    gather(out0 + 3, v, summand_table + 159, 1);
+    combine(out1 + 0, v, summand_table + 160, 2, p_times_4, 0xff);
+    combine_reduced(out1 + 1, v, summand_table + 162, 2, p_times_8, 0xff);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 164, 1, p_times_0, 0x00, p_times_0, 0x00);
+}
+
+/* From the block centred at n to the block centred at 2 n + digit.
+ * Cost in vectors: products 183, reductions 38, combinations 52, moves 43. */
+static NOINLINE void weighted_step_1(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
+    static const summand summand_table[] = {
+        {{{1, 3, 7, 5, 15, 14, 13, 11}, 0, 1}, {2, 4, 4, 4, 4, 4, 4, 4}},
+        {{{3, 6, 14, 12, 2, 5, 7, 13}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{4, 9, 11, 10, 15, 0, 7, 6}, 0, 1}, {2, 2, 2, 2, 2, -1, -2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 6}, 2, 2}, {0, 0, 0, 0, 0, 2, 4, 2}},
+        {{{1, 2, 5, 4, 3, 8, 11, 10}, 2, 3}, {4, 2, 4, 2, 4, 2, 4, 2}},
+        {{{1, 2, 5, 4, 3, 8, 11, 10}, 0, 1}, {-2, -1, -2, -1, -2, -1, -2, -1}},
+        {{{1, 4, 5, 6, 7, 7, 14, 9}, 3, 2}, {4, 2, 4, 2, 2, 4, 4, 2}},
+        {{{1, 4, 5, 6, 7, 7, 14, 9}, 1, 0}, {-2, -1, -2, -1, -1, -2, -2, -1}},
+        {{{7, 4, 5, 3, 10, 9, 11, 13}, 2, 3}, {8, 4, 2, 8, 4, 2, 8, 2}},
+        {{{7, 4, 5, 3, 10, 9, 11, 13}, 0, 1}, {-4, -2, -1, -4, -2, -1, -4, -1}},
+        {{{7, 13, 5, 11, 3, 6, 6, 10}, 3, 2}, {8, 8, 8, 2, 2, 4, 8, 4}},
+        {{{7, 13, 5, 11, 3, 6, 6, 10}, 1, 0}, {-4, -4, -4, -1, -1, -2, -4, -2}},
+        {{{0, 0, 1, 0, 3, 13, 15, 0}, 4, 5}, {0, 0, 2, 0, 2, 2, 2, 0}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 3, 2}, {4, 2, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 7, 0, 0, 0, 15}, 6, 7}, {0, 0, 0, 2, 0, 0, 0, 2}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 1, 0}, {-2, -1, 0, 0, 0, 0, 0, 0}},
+        {{{7, 13, 0, 15, 0, 1, 3, 0}, 8, 4}, {2, 2, 0, 2, 0, 2, 2, 0}},
+        {{{0, 0, 0, 0, 3, 0, 0, 11}, 6, 5}, {0, 0, 0, 0, 2, 0, 0, 2}},
+        {{{0, 0, 3, 0, 0, 0, 0, 0}, 9, 9}, {0, 0, 2, 0, 0, 0, 0, 0}},
+        {{{1, 3, 0, 11}, 5, 4}, {2, 4, 0, 4}},
+        {{{0, 0, 3, 0}, 8, 8}, {0, 0, 4, 0}},
+        {{{0, 3, 6, 0, 6, 0, 0, 9}, 13, 14}, {0, 1, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 2, 4, 8, 8}, 15, 14}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 6, 3, 7, 15, 0, 13, 5}, 13, 16}, {0, 1, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 15, 15}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 4, 0, 14, 0, 15}, 6, 7}, {0, 0, 0, 1, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 10, 0, 11}, 6, 5}, {0, 0, 0, 1, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 2, 8, 10}, 8, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 0, 10, 8}, 8, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 7, 0, 0, 0, 6, 10, 12}, 21, 14}, {0, 1, 0, 0, 0, 1, 1, 1}},
+        {{{5, 6, 7, 9, 11, 0, 0, 11}, 23, 13}, {2, 2, 2, 2, 4, 0, 0, 2}},
+        {{{0, 0, 0, 0, 0, 3, 15, 0}, 17, 16}, {0, 0, 0, 0, 0, 2, 2, 0}},
+        {{{5, 7, 7, 9, 11, 11, 13, 15}, 13, 16}, {2, 4, 2, 2, 4, 2, 2, 4}},
+        {{{0, 0, 1, 2, 12, 13, 14, 15}, 17, 16}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 0, 0, 0, 9, 10, 10}, 17, 8}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 2, 3, 10, 11, 0}, 8, 16}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 9}, 16, 4}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 2, 9, 10, 0}, 8, 16}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 6, 0, 0, 0, 12}, 21, 14}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{5, 7, 0, 14, 15, 0, 0, 0}, 25, 18}, {2, 2, 0, -1, -2, 0, 0, 0}},
+        {{{0, 0, 7, 0, 0, 8, 0, 0}, 27, 14}, {0, 0, 2, 0, 0, -8, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 6, 12}, 26, 22}, {0, 0, 0, 0, 0, 0, -8, -1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 14, 14}, {0, 0, 0, 0, 0, -8, 0, 0}},
+        {{{0, 0, 0, 14, 15, 0, 0, 0}, 14, 18}, {0, 0, -4, -2, -4, 1, 0, 0}},
+        {{{7, 7, 9, 0, 0, 9, 0, 0}, 26, 14}, {-4, -2, -4, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 4, 13}, 22, 17}, {0, 0, 0, 0, 0, 0, -2, 2}},
+        {{{7, 10, 9, 7, 10, 0, 14, 13}, 17, 26}, {4, 4, 2, 2, 2, 0, 4, 2}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 25, 25}, {0, 0, 0, 0, 0, 4, 0, 0}},
+        {{{4, 10, 4, 11, 5, 0, 7, 6}, 25, 22}, {2, 1, 1, 1, 2, 0, 4, 1}},
+        {{{0, 4, 12, 5, 13, 0, 15, 14}, 22, 17}, {0, -1, 1, -1, 2, 0, 4, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 5, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, -1, 0, 0}},
+        {{{2, 13, 1, 2, 15, 0, 12, 0}, 26, 17}, {4, 1, 2, 1, 1, 0, 2, 0}},
+        {{{6, 13, 5, 6, 15, 0, 12, 0}, 26, 25}, {-4, 1, -2, -1, 1, 0, 2, 0}},
+        {{{0, 0, 0, 0, 0, 3, 0, 11}, 22, 28}, {0, 0, 0, 0, 0, 2, 0, 2}},
+        {{{0, 0, 0, 0, 0, 5, 0, 0}, 22, 22}, {0, 0, 0, 0, 0, -2, 0, 0}},
+        {{{3, 12, 10, 11, 10}, 22, 26}, {2, 8, 8, 4, 16}},
+        {{{0, 4, 5, 6, 12, 13, 14, 15}, 13, 25}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 2, 8, 9, 9, 12}, 10, 24}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 4, 4, 14, 12, 12, 14}, 13, 25}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 2, 0, 0, 0, 0, 0, 0}, 10, 10}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 9, 15, 8, 0}, 10, 24}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 6, 2, 3, 14, 0, 15, 14}, 13, 27}, {0, 1, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 18, 18}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 2, 0, 12, 12}, 16, 17}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 21, 21}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 2, 0, 3, 0, 8, 8, 11}, 10, 34}, {0, 1, 0, 1, 0, 1, 1, 1}},
+        {{{0, 5, 5, 7, 8, 12, 15, 0}, 34, 35}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 36, 36}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 5, 6, 9}, 35, 36}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 11, 8}, 24, 36}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 6, 0, 0}, 35, 35}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 12, 13, 12}, 28, 18}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 4, 4, 4, 6, 8, 11, 8}, 17, 37}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 6, 0, 5, 9, 10, 11}, 17, 26}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 7, 0, 7, 0, 0, 0, 0}, 21, 21}, {0, 1, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 13}, 22, 18}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 3, 3, 3, 12, 0, 0, 4}, 34, 17}, {0, 1, 1, 1, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 2, 12, 0}, 37, 18}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{5, 7, 4, 6, 5, 0, 0, 11}, 38, 18}, {-2, -2, -1, -1, -1, 0, 0, 4}},
+        {{{0, 0, 0, 0, 0, 2, 8, 0}, 33, 31}, {0, 0, 0, 0, 0, 2, 4, 0}},
+        {{{2, 1, 0, 10, 12, 0, 0, 12}, 18, 31}, {2, 2, 0, 2, 4, 0, 0, 2}},
+        {{{0, 0, 1, 0, 0, 12, 11, 0}, 33, 26}, {0, 0, 2, 0, 0, 4, 2, 0}},
+        {{{1, 12, 1, 13, 2, 0, 4, 3}, 31, 18}, {2, -1, 1, -1, 2, 0, 4, 1}},
+        {{{0, 2, 12, 3, 13, 0, 15, 14}, 22, 17}, {0, 1, 1, 1, 2, 0, 4, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 3, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, -1, 0, 0}},
+        {{{2, 13, 1, 2, 15, 0, 12, 0}, 26, 17}, {4, 1, 2, 1, 1, 0, 2, 0}},
+        {{{4, 0, 3, 4, 0, 13, 0, 8}, 26, 18}, {-4, 0, -2, -1, 0, -2, 0, 1}},
+        {{{0, 2, 0, 0, 4, 0, 1, 12}, 31, 18}, {0, 1, 0, 0, 1, 0, 2, -1}},
+        {{{0, 0, 0, 0, 0, 3, 0, 0}, 22, 22}, {0, 0, 0, 0, 0, 2, 0, 0}},
+        {{{1, 9, 2, 10, 0, 3, 11, 2}, 31, 18}, {1, 1, 2, 1, 4, 1, 4, 1}},
+        {{{1, 0, 2, 11, 0, 3, 12, 2}, 33, 26}, {1, 0, 2, -1, 0, 1, -4, 1}},
+        {{{0, 5, 0, 0, 12, 0, 0, 0}, 18, 31}, {0, -1, 0, 0, 4, 0, 0, 0}},
+        {{{2, 3, 0, 1, 9, 0, 0, 9}, 18, 33}, {2, 1, 0, 2, 2, 0, 1, 1}},
+        {{{3, 4, 8, 0, 9, 0, 0, 0}, 26, 31}, {-2, -1, 1, 0, 2, 0, 0, 0}},
+        {{{0, 0, 0, 5, 0, 0, 0, 12}, 18, 17}, {0, 0, 0, -2, 0, 0, 0, 1}},
+        {{{0, 0, 4, 0, 0, 0, 10, 0}, 31, 22}, {0, 0, 1, 0, 0, 0, -1, 0}},
+        {{{0, 0, 0, 0, 0, 4, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, 2, 0, 0}},
+        {{{1, 13, 2, 15, 14, 3, 13, 2}, 18, 17}, {1, 2, 1, 4, 1, 4, 1, 2}},
+        {{{0, 2, 9, 0, 3, 10, 2, 9}, 33, 26}, {0, 2, -1, 0, 1, -4, 1, -2}},
+        {{{3, 0, 0, 8, 0, 0, 0, 0}, 22, 31}, {-1, 0, 0, 4, 0, 0, 0, 0}},
+        {{{3, 8, 1, 0, 4, 9, 5, 10}, 18, 31}, {1, 1, 2, 0, 1, 1, 1, 2}},
+        {{{0, 7, 11, 4, 12, 0, 13, 0}, 17, 22}, {0, 1, -2, 2, -1, 0, -1, 0}},
+        {{{2, 0, 0, 0, 0, 12, 0, 13}, 26, 25}, {-1, 0, 0, 0, 0, 1, 0, 2}},
+        {{{0, 0, 0, 1, 0, 0, 0, 0}, 33, 33}, {0, 0, 0, 2, 0, 0, 0, 0}},
+        {{{3, 15, 14, 4, 13, 3, 4, 15}, 26, 25}, {1, 4, 1, 4, 1, 2, 1, 1}},
+        {{{5, 12, 11, 6, 10, 5, 6, 12}, 26, 31}, {-1, 4, 1, -4, 1, -2, -1, 1}},
+        {{{5, 0, 9, 10, 8, 11, 8}, 18, 10}, {2, 0, 1, -1, -2, -1, 1}},
+        {{{0, 4, 13, 14, 12, 15, 12}, 25, 10}, {0, 2, 1, -1, 2, -1, -1}},
+        {{{0, 1, 5, 6, 8, 7, 8}, 31, 13}, {0, 2, -1, 1, 2, 1, -1}},
+        {{{5, 0, 0, 0, 0, 0, 0}, 22, 22}, {-2, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 2, 1, 8, 0}, 18, 24}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 7, 13, 4}, 32, 16}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 6, 8, 14}, 32, 16}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 7, 14, 15, 13, 14}, 16, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 1, 11, 11, 10, 9}, 29, 13}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 4, 3, 9, 8}, 43, 44}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 2, 0, 0, 0, 1, 8, 2}, 25, 22}, {-1, -2, 0, 0, 1, 1, 1, 2}},
+        {{{0, 0, 0, 0, 2, 12, 3, 13}, 22, 17}, {0, 0, 0, 0, -1, 1, -1, 2}},
+        {{{0, 0, 0, 8, 0, 0, 0, 0}, 33, 26}, {0, 0, -4, -4, 0, 0, 0, 0}},
+        {{{1, 15, 14, 0, 0, 0, 13, 1}, 26, 17}, {-1, 4, 1, 4, 0, 0, 1, -2}},
+        {{{1, 0, 11, 0, 9, 1, 10, 1}, 22, 25}, {1, 0, 1, 0, -1, -2, 1, 2}},
+        {{{0, 0, 0, 10, 0, 0, 0, 0}, 33, 26}, {0, 4, 0, -4, 0, 0, 0, 0}},
+        {{{0, 0, 15, 0, 0, 0, 12, 5}, 22, 17}, {0, -2, 1, 2, 0, 0, 2, 2}},
+        {{{0, 0, 0, 0, 11, 9, 9, 0}, 26, 25}, {1, 0, 0, 0, -1, -2, 2, 0}},
+        {{{2, 0, 0, 11, 0, 0, 0, 0}, 26, 22}, {-1, 0, 0, -2, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 33, 33}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 6, 7, 12, 10, 0, 7, 10}, 22, 14}, {0, -2, -4, -8, 1, 0, -2, -4}},
+        {{{7, 0, 0, 13, 11, 0, 0, 11}, 33, 14}, {4, 0, 0, -8, 1, 0, 0, -4}},
+        {{{0, 0, 0, 0, 0, 4, 0, 0}, 31, 31}, {0, 0, 0, 0, 0, -8, 0, 0}},
+        {{{0, 0, 1, 11, 8, 0, 0, 5}, 31, 38}, {0, 0, -4, -2, -1, 0, 0, 1}},
+        {{{0, 4, 0, 0, 0, 0, 11, 12}, 14, 40}, {0, 1, 0, 0, 0, 0, 2, -1}},
+        {{{0, 5, 0, 0, 0, 9, 0, 0}, 14, 28}, {0, 1, 0, 0, 0, 2, 0, 0}},
+        {{{4, 0, 0, 0, 0, 0, 0, 12}, 33, 41}, {2, 0, 0, 0, 0, 0, 0, 1}},
+        {{{5, 7, 6, 7, 4, 5, 7, 6}, 40, 40}, {1, -2, 1, 1, -1, 1, -2, 1}},
+        {{{5, 7, 6, 7, 8, 9, 11, 10}, 41, 42}, {-1, 2, -1, -1, 1, -1, 2, -1}},
+        {{{6, 0, 7, 0, 8, 9, 11, 10}, 31, 32}, {-1, 0, -1, 0, 1, -1, 2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 10, 10}, {0, 2, 0, -1, 0, 0, 0, 0}},
+        {{{3, 13, 14, 3, 15, 14, 15, 3}, 42, 31}, {-1, -1, -2, 2, 1, -1, -1, -1}},
+        {{{7, 8, 9, 15, 10, 9, 10, 15}, 40, 42}, {1, 1, 2, 2, -1, 1, 1, -1}},
+        {{{0, 4, 5, 8, 6, 5, 6, 8}, 42, 10}, {0, 1, 2, -2, -1, 1, 1, 1}},
+        {{{3, 0, 0, 0, 0, 0, 0, 0}, 32, 32}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{6, 9, 10, 12, 11, 12}, 31, 10}, {1, 1, -1, 2, -1, -1}},
+        {{{1, 0, 1, 3, 2, 3}, 42, 42}, {-1, -1, 1, -2, 1, 1}},
+        {{{5, 8, 10, 14, 12, 14}, 42, 39}, {-1, 1, -1, 2, -1, -1}},
+        {{{0, 1, 3, 7, 5, 7}, 39, 39}, {0, 1, -1, 2, -1, -1}},
+        {{{0, 5, 5, 0, 10, 9, 9, 9}, 44, 24}, {0, 1, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 11, 11, 12, 6}, 26, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 4, 13, 0}, 31, 33}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 3, 6, 13, 11, 0, 0}, 17, 24}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 6, 10}, 34, 14}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 2, 5, 11, 2, 4, 8, 0}, 37, 36}, {1, 4, 8, 8, 2, 4, 4, 0}},
+        {{{1, 3, 0, 0, 3, 0, 0, 13}, 37, 32}, {1, 4, 0, 0, 2, 0, 0, 2}},
+        {{{0, 3, 5, 14, 7, 0, 7, 14}, 36, 37}, {0, 2, 2, 4, 4, 0, 2, 1}},
+        {{{0, 0, 0, 7, 0, 15, 0, 7}, 37, 13}, {0, 0, 0, 4, 0, 2, 0, 1}},
+        {{{7, 0, 0, 0, 0, 0, 0, 0}, 32, 32}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 1, 3, 2, 15, 1}, 35, 38}, {0, 0, 1, 2, 2, 1, 2, 1}},
+        {{{0, 0, 5, 6, 8, 7, 0, 6}, 31, 10}, {0, 0, 1, 2, 2, 1, 0, 1}},
+        {{{4, 11, 0, 0, 0, 0, 0, 0}, 36, 41}, {2, 2, 0, 0, 0, 0, 0, 0}},
+        {{{3, 13, 7}, 35, 38}, {1, 2, 2}},
+        {{{0, 0, 0}, 10, 10}, {1, 0, 0}},
+        {{{0, 0, 0, 0, 1, 14, 0, 12}, 10, 35}, {0, 0, 0, 1, 1, 1, 0, 1}},
+        {{{7, 6, 9, 5, 4, 11, 7, 6}, 11, 37}, {2, 1, 2, 2, 1, 2, -2, -2}},
+        {{{0, 1, 0, 3, 2, 0, 8, 9}, 20, 46}, {-2, -1, 0, -2, -1, 0, 1, 2}},
+        {{{5, 4, 15, 6, 12, 14, 5, 5}, 11, 37}, {-2, 1, -2, 1, -1, -1, 1, 1}},
+        {{{3, 2, 0, 1, 0, 0, 11, 3}, 46, 20}, {2, -1, 0, -1, 0, 0, -1, -1}},
+        {{{5, 8, 9, 11, 10, 8, 9, 11}, 37, 11}, {-1, 1, 1, 2, 1, -1, -2, -2}},
+        {{{0, 4, 5, 7, 6, 12, 13, 15}, 20, 46}, {0, -1, -1, -2, -1, 1, 2, 2}},
+        {{{2, 1, 3, 3, 15, 14, 13, 12}, 11, 12}, {1, 1, 1, 1, 2, 1, 2, 1}},
+        {{{6, 5, 0, 7, 8, 9, 11, 10}, 46, 15}, {-1, -1, 0, -1, -2, -1, -2, -1}},
+        {{{0, 0, 7, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, -1, 0, 0, 0, 0, 0}},
+        {{{7, 6, 5, 4, 6, 5, 5, 0}, 12, 12}, {-2, -2, -2, 1, 1, 1, 1, 1}},
+        {{{0, 1, 3, 2, 1, 11, 3, 12}, 47, 15}, {1, 2, 2, -1, -1, -1, -1, -1}},
+        {{{1, 3, 2, 0, 1, 3, 2, 1}, 12, 12}, {1, 2, 1, -1, -2, -2, 1, 1}},
+        {{{5, 7, 6, 12, 13, 15, 14, 13}, 15, 47}, {-1, -2, -1, 1, 2, 2, -1, -1}},
+        {{{3, 3, 14, 13, 12, 11, 9, 15}, 12, 30}, {1, 1, -1, -1, -1, 2, 2, -2}},
+        {{{7, 15, 0, 0, 0, 0, 0, 0}, 15, 47}, {-1, -1, 0, 0, 0, 0, 0, 0}},
+        {{{1, 11, 3, 15}, 7, 36}, {2, 2, 2, 2}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 15, 43}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 43, 16}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 12, 13, 14, 15}, 40, 16}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 5, 6, 7}, 15, 15}, {1, 1, 1, 1}},
+        {{{7, 6, 4, 5, 0, 1, 2, 3}, 12, 12}, {2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 36, 36}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{7, 6, 4, 5, 0, 1, 2, 3}, 37, 37}, {4, 2, 2, 2, 2, 2, 2, 2}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 19, 19}, {-2, -2, -2, -2, -2, -2, -2, -2}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 31, 31}, {8, 4, 4, 4, 4, 4, 4, 4}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 47, 47}, {16, 8, 8, 8, 8, 8, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{0, 2, 4, 6, 8, 8, 8, 8}, 0, 10}, {{0, 2, 4, 6, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 1, 11, 1, 3, 1, 0}, 0, 1}, {{0, 0, 1, 4, 3, 2, 2, 14}, 11, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 8, 2, 13, 9, 9}, 11, 12}, {{2, 5, 6, 0, 2, 0, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 9, 1, 6, 2, 3, 2}, 0, 1}, {{2, 4, 6, 12, 1, 9, 3, 13}, 11, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 10, 4, 10, 12, 9, 12}, 0, 1}, {{3, 6, 4, 13, 7, 10, 7, 15}, 11, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 8, 8, 8, 10, 12, 14}, 11, 1}, {{0, 10, 11, 15, 0, 2, 4, 6}, 1, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 5, 11, 4, 4, 15, 0}, 11, 12}, {{1, 2, 3, 1, 4, 5, 5, 0}, 1, 1}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 10, 10}},
+        {{{6, 8, 12, 14, 5, 0, 0, 0}, 11, 12}, {{2, 11, 8, 15, 5, 0, 0, 1}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 3, 3}, 10, 10}},
+        {{{7, 9, 13, 10, 0, 0, 4, 0}, 11, 12}, {{4, 12, 13, 2, 1, 3, 6, 7}, 1, 0}, 0x4f, 0xb0, {{0, 0, 0, 0, 1, 2, 0, 4}, 10, 10}},
+        {{{5, 14, 5, 15, 5, 9, 15, 7}, 10, 17}, {{6, 5, 9, 9, 5, 12, 11, 7}, 10, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 9, 8, 5, 11, 5, 10, 5}, 10, 13}, {{0, 1, 1, 2, 1, 0, 2, 4}, 16, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 12, 5, 7, 8, 1, 3, 3}, 16, 13}, {{2, 5, 5, 7, 3, 1, 3, 2}, 16, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 3, 7, 1, 15, 6, 13, 7}, 17, 10}, {{7, 8, 9, 13, 9, 3, 15, 15}, 16, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 9, 8, 12, 15, 13}, 17, 16}, {{2, 1, 8, 6, 7, 11, 8, 2}, 17, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 15, 8, 0, 0, 0, 0, 0}, 16, 17}, {{4, 8, 13, 8, 13, 13, 13, 7}, 16, 13}, 0x07, 0xf8, {{0, 0, 0, 3, 6, 0, 2, 5}, 15, 15}},
+        {{{5, 10, 7, 0, 0, 10, 0, 0}, 16, 13}, {{6, 9, 10, 5, 12, 13, 14, 15}, 16, 18}, 0x27, 0xd8, {{0, 0, 0, 0, 1, 0, 15, 14}, 17, 10}},
+        {{{3, 15, 3, 0, 0, 0, 0, 0}, 17, 13}, {{3, 2, 10, 12, 8, 13, 14, 8}, 17, 15}, 0x07, 0xf8, {{0, 0, 0, 6, 5, 5, 12, 12}, 16, 15}},
+        {{{4, 13, 0, 0, 0, 0, 0, 0}, 17, 13}, {{5, 9, 10, 11, 12, 13, 14, 15}, 17, 19}, 0x03, 0xfc, {{0, 0, 7, 11, 12, 13, 14, 15}, 10, 20}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 4, 4, 4, 4, 14}, 10, 1}, {{1, 3, 1, 7, 2, 3, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 1, 10, 8, 12, 12, 13}, 10, 1}, {{2, 5, 3, 1, 4, 1, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 9, 1, 14, 10, 12}, 10, 1}, {{3, 1, 2, 2, 5, 2, 4, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 12, 8, 2, 9, 2, 11}, 10, 1}, {{4, 2, 4, 3, 6, 4, 5, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 7, 13, 7, 8, 7, 10}, 12, 1}, {{5, 7, 5, 4, 1, 5, 3, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 2, 12, 2, 10, 8, 9}, 12, 1}, {{6, 4, 7, 5, 3, 6, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 0, 14, 0, 0, 0, 8}, 12, 1}, {{7, 6, 6, 6, 7, 7, 7, 7}, 0, 0}, 0x8b, 0x74, {{0, 0, 4, 0, 3, 2, 1, 0}, 10, 10}},
+        {{{5, 5, 5, 15, 15, 7, 7, 7}, 10, 17}, {{4, 3, 1, 1, 0, 1, 5, 3}, 17, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 9, 11, 13, 14, 15}, 17, 16}, {{3, 5, 2, 3, 5, 7, 7, 7}, 17, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 6, 8, 3, 5, 13, 7, 1}, 16, 17}, {{7, 2, 2, 5, 13, 2, 13, 5}, 13, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 9, 3, 9, 9, 9, 3}, 15, 16}, {{1, 2, 5, 5, 14, 15, 13, 13}, 17, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 5, 0, 0, 3, 8, 0}, 15, 17}, {{3, 1, 11, 5, 11, 6, 11, 3}, 16, 15}, 0x67, 0x98, {{0, 0, 0, 2, 4, 0, 0, 7}, 13, 13}},
+        {{{2, 11, 11, 7, 0, 5, 0, 0}, 13, 16}, {{7, 7, 5, 13, 15, 13, 3, 13}, 16, 10}, 0x2f, 0xd0, {{0, 0, 0, 0, 2, 0, 1, 12}, 17, 15}},
+        {{{7, 7, 7, 7, 13, 0, 0, 0}, 10, 15}, {{5, 13, 14, 15, 2, 11, 2, 2}, 13, 16}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 2, 1}, 17, 17}},
+        {{{5, 8, 0, 6, 0, 10, 0, 13}, 16, 17}, {{1, 1, 1, 1, 1, 1, 13, 1}, 14, 15}, 0xab, 0x54, {{0, 0, 4, 0, 8, 0, 9, 0}, 13, 14}},
+        {{{0, 0, 0, 0, 12, 12, 12, 12}, 4, 7}, {{4, 5, 6, 7, 12, 13, 14, 15}, 6, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 12, 14, 5, 6, 6, 0}, 14, 6}, {{2, 1, 2, 1, 13, 15, 13, 13}, 4, 7}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 6}, 5, 5}},
+        {{{2, 10, 4, 10, 6, 0, 0, 0}, 14, 4}, {{5, 6, 5, 5, 14, 13, 14, 14}, 6, 7}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 4, 5}, 5, 5}},
+        {{{6, 11, 9, 11, 0, 0, 0, 0}, 6, 4}, {{4, 3, 3, 11, 7, 13, 5, 15}, 14, 13}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 6, 15, 4}, 5, 7}},
+        {{{4, 5, 6, 7, 8, 9, 10, 11}, 8, 9}, {{0, 0, 0, 0, 4, 4, 4, 4}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 4, 6, 10, 10, 10, 0}, 8, 21}, {{2, 9, 10, 9, 14, 15, 13, 13}, 14, 4}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 9, 9}},
+        {{{0, 0, 0, 13, 1, 0, 0, 0}, 21, 8}, {{2, 3, 1, 2, 9, 5, 6, 6}, 4, 9}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 9, 9}},
+        {{{4, 10, 4, 11, 0, 14, 0, 15}, 14, 4}, {{6, 6, 5, 4, 10, 10, 9, 8}, 8, 9}, 0xaf, 0x50, {{0, 0, 0, 0, 3, 0, 3, 0}, 21, 21}},
+        {{{4, 4, 4, 4, 8, 8, 8, 8}, 4, 5}, {{0, 1, 2, 3, 8, 9, 10, 11}, 6, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 8, 10, 5, 6, 6, 0}, 21, 6}, {{6, 5, 6, 5, 9, 11, 9, 9}, 4, 5}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 8, 8}},
+        {{{1, 14, 3, 14, 6, 0, 0, 0}, 21, 4}, {{1, 2, 1, 1, 10, 9, 10, 10}, 6, 5}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 8, 8}},
+        {{{2, 15, 13, 15, 0, 0, 0, 0}, 6, 4}, {{3, 4, 4, 11, 7, 13, 5, 15}, 21, 17}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 11, 0}, 8, 5}},
+        {{{0, 2, 0, 0, 8, 10, 0, 0}, 5, 8}, {{0, 2, 2, 3, 12, 13, 14, 15}, 5, 10}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 2}, 4, 4}},
+        {{{0, 0, 15, 0, 13, 13, 3, 0}, 22, 21}, {{1, 0, 1, 1, 12, 13, 14, 15}, 5, 19}, 0x77, 0x88, {{0, 0, 0, 2, 0, 0, 0, 10}, 5, 14}},
+        {{{2, 3, 0, 0, 10, 11, 0, 0}, 5, 8}, {{1, 9, 0, 0, 2, 13, 14, 15}, 22, 18}, 0x33, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 3}, 4, 4}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 8, 8, 8, 0, 0, 0, 0}, 13, 5}, {{0, 9, 10, 11, 12, 13, 14, 15}, 13, 24}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 0, 0}, 8, 8}},
+        {{{1, 10, 11, 9, 0, 0, 0, 0}, 13, 5}, {{3, 5, 5, 5, 6, 6, 6, 14}, 19, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 3, 1, 1}, 8, 8}},
+        {{{2, 8, 0, 0, 0, 0, 0, 0}, 13, 22}, {{4, 9, 10, 11, 12, 13, 14, 15}, 19, 25}, 0x03, 0xfc, {{0, 0, 1, 2, 13, 12, 12, 13}, 5, 16}},
+        {{{0, 7, 10, 7, 6, 0, 6, 0}, 21, 5}, {{0, 2, 2, 1, 14, 14, 13, 12}, 17, 16}, 0x5e, 0xa0, {{0, 0, 0, 0, 0, 2, 0, 3}, 8, 8}},
+        {{{2, 0, 4, 6, 8, 10, 12, 14}, 13, 16}, {{2, 2, 4, 6, 8, 10, 12, 14}, 13, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 5, 4, 9, 8, 13, 12}, 13, 16}, {{3, 7, 8, 8, 11, 11, 14, 14}, 19, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 0, 6, 7, 10, 11, 14, 15}, 13, 16}, {{7, 0, 9, 10, 12, 13, 15, 6}, 19, 10}, 0xfd, 0, {{0}, 0, 0}},
+        {{{0, 4, 4, 8, 8, 0, 0, 0}, 13, 8}, {{3, 6, 7, 11, 12, 13, 14, 15}, 13, 24}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 8}, 16, 4}},
+        {{{1, 10, 5, 0, 0, 13, 0, 0}, 13, 10}, {{2, 5, 6, 11, 12, 13, 14, 15}, 13, 14}, 0x27, 0xd8, {{0, 0, 0, 1, 1, 0, 14, 15}, 8, 26}},
+        {{{0, 1, 12, 0, 12, 13}, 4, 16}, {{3, 2, 14, 13, 15, 14}, 4, 16}, 0x37, 0x08, {{0, 0, 0, 6, 0, 0}, 19, 19}},
+        {{{0, 8, 8, 8, 0, 0, 0, 0}, 5, 13}, {{3, 9, 10, 11, 12, 13, 14, 15}, 17, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 4, 4, 4}, 27, 27}},
+        {{{1, 9, 11, 9, 0, 0, 0, 0}, 5, 13}, {{2, 9, 10, 11, 12, 13, 14, 15}, 17, 30}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 7, 5, 13}, 27, 26}},
+        {{{2, 10, 9, 10, 0, 0, 0, 0}, 5, 13}, {{1, 9, 10, 11, 12, 13, 14, 15}, 17, 31}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 13, 14, 13}, 24, 27}},
+        {{{0, 15, 0, 0, 0, 0, 0, 0}, 17, 19}, {{3, 9, 10, 11, 12, 13, 14, 15}, 5, 32}, 0x03, 0xfc, {{0, 0, 6, 11, 12, 13, 14, 15}, 13, 33}},
+        {{{0, 0, 0, 0, 3, 3, 9, 9}, 24, 21}, {{0, 0, 0, 0, 4, 5, 4, 5}, 22, 22}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 5, 14, 5, 14}, 22, 26}, {{0, 0, 0, 0, 4, 5, 10, 11}, 24, 21}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 5, 5, 5, 13}, 26, 21}, {{0, 0, 0, 0, 5, 8, 11, 14}, 24, 21}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 6, 14, 0, 12}, 24, 25}, {{0, 0, 0, 0, 7, 14, 6, 15}, 26, 27}, 0xb0, 0x40, {{0, 0, 0, 0, 0, 0, 4, 0}, 21, 21}},
+        {{{0, 8, 9, 10, 11, 0, 0, 0}, 13, 16}, {{7, 4, 4, 4, 4, 12, 13, 14}, 13, 17}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 2, 2}, 22, 22}},
+        {{{1, 11, 13, 13, 5, 0, 0, 0}, 13, 10}, {{6, 5, 7, 5, 12, 13, 14, 15}, 13, 32}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 3, 10}, 22, 34}},
+        {{{2, 13, 0, 0, 0, 0, 0, 0}, 13, 10}, {{5, 6, 5, 6, 6, 9, 10, 9}, 13, 34}, 0x03, 0xfc, {{0, 0, 0, 0, 1, 14, 14, 13}, 16, 17}},
+        {{{3, 10, 10, 7, 8, 0, 0, 0}, 13, 16}, {{4, 9, 6, 11, 7, 13, 14, 15}, 13, 31}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 2, 11}, 26, 22}},
+        {{{7, 12, 13, 14, 15, 0, 0, 0}, 17, 25}, {{2, 4, 4, 4, 4, 9, 11, 9}, 22, 35}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 2, 7}, 35, 35}},
+        {{{6, 8, 0, 9, 0, 0, 0, 0}, 17, 24}, {{3, 5, 5, 5, 5, 15, 9, 10}, 22, 35}, 0x0b, 0xf4, {{0, 0, 4, 0, 6, 8, 9, 10}, 25, 36}},
+        {{{1, 5, 6, 12, 6, 0, 0, 0}, 26, 25}, {{7, 9, 10, 11, 12, 13, 14, 15}, 21, 32}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 10, 12}, 35, 36}},
+        {{{4, 14, 14, 13, 0, 0, 0, 0}, 17, 25}, {{4, 6, 7, 6, 12, 13, 14, 15}, 34, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 13, 14, 15}, 26, 10}},
+        {{{1, 14, 13, 14, 15, 0, 0, 0}, 35, 17}, {{4, 7, 10, 11, 12, 13, 14, 15}, 36, 16}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 2, 9}, 22, 26}},
+        {{{3, 8, 9, 10, 9, 0, 0, 0}, 35, 28}, {{7, 9, 10, 11, 12, 13, 14, 15}, 35, 32}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 9, 12}, 18, 26}},
+        {{{5, 9, 10, 11, 10, 0, 0, 0}, 35, 28}, {{4, 9, 10, 11, 12, 13, 14, 15}, 35, 24}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 1, 10}, 37, 22}},
+        {{{3, 10, 11, 9, 11, 0, 0, 0}, 36, 28}, {{6, 9, 10, 11, 12, 13, 14, 15}, 36, 30}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 14, 15}, 26, 13}},
+        {{{2, 8, 2, 0, 0, 0, 0, 0}, 22, 37}, {{2, 3, 3, 10, 2, 2, 2, 3}, 22, 34}, 0x07, 0xf8, {{0, 0, 0, 1, 1, 2, 4, 3}, 26, 26}},
+        {{{4, 0, 9, 0, 12, 0, 0, 0}, 37, 34}, {{1, 0, 2, 0, 11, 11, 1, 2}, 26, 22}, 0x15, 0xe0, {{0, 0, 0, 0, 0, 1, 13, 12}, 26, 18}},
+        {{{4, 5, 5, 7, 8, 8, 8, 9}, 38, 18}, {{2, 2, 4, 2, 9, 10, 11, 11}, 39, 33}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 5, 6, 9, 11, 0, 10}, 39, 18}, {{0, 2, 2, 2, 5, 6, 7, 5}, 30, 30}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 2, 0}, 33, 33}},
+        {{{6, 7, 6, 12, 14, 0, 0, 0}, 38, 30}, {{4, 4, 2, 5, 12, 13, 14, 15}, 39, 40}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 1, 8}, 33, 31}},
+        {{{5, 5, 3, 3, 11, 11, 0, 0}, 39, 33}, {{1, 3, 1, 3, 7, 8, 9, 10}, 30, 24}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 11}, 31, 18}},
+        {{{4, 4, 4, 4, 9, 11, 9, 11}, 18, 32}, {{1, 2, 3, 4, 10, 10, 15, 15}, 31, 32}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 13, 6, 13, 0, 0, 0, 0}, 24, 18}, {{3, 1, 1, 3, 12, 9, 10, 9}, 31, 32}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 9, 10, 12}, 32, 16}},
+        {{{3, 11, 10, 3, 0, 0, 0, 0}, 26, 31}, {{4, 6, 5, 3, 12, 13, 14, 15}, 24, 41}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 10, 12, 5}, 32, 16}},
+        {{{5, 12, 5, 12, 0, 0, 0, 0}, 18, 26}, {{3, 4, 7, 11, 12, 13, 14, 15}, 24, 42}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 3, 1, 3}, 16, 16}},
+        {{{7, 7, 7, 9, 0, 0, 0, 0}, 16, 35}, {{0, 7, 5, 5, 9, 10, 11, 12}, 35, 13}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 4, 4, 4}, 17, 17}},
+        {{{2, 0, 6, 2, 15, 0, 0, 0}, 35, 21}, {{1, 1, 7, 3, 10, 9, 9, 11}, 35, 13}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 6, 5}, 17, 17}},
+        {{{3, 8, 8, 10, 13, 13, 13, 0}, 35, 29}, {{4, 5, 0, 11, 12, 13, 14, 15}, 35, 41}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 13, 13}},
+        {{{6, 4, 11, 12, 0, 0, 0, 0}, 35, 29}, {{5, 9, 10, 11, 12, 13, 14, 15}, 35, 32}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 14, 3, 15}, 34, 17}},
+        {{{1, 1, 1, 1, 14, 0, 0, 0}, 31, 29}, {{1, 2, 3, 4, 15, 14, 14, 14}, 13, 29}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 4, 9}, 43, 44}},
+        {{{3, 10, 11, 10, 0, 0, 0, 0}, 24, 31}, {{2, 1, 1, 3, 8, 12, 14, 8}, 13, 43}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 7, 5, 4}, 43, 43}},
+        {{{5, 5, 5, 10, 0, 7, 7, 0}, 29, 13}, {{3, 4, 2, 3, 10, 8, 15, 10}, 31, 43}, 0x6f, 0x90, {{0, 0, 0, 0, 3, 0, 0, 1}, 43, 43}},
+        {{{7, 11, 7, 12, 0, 0, 0, 0}, 24, 31}, {{3, 3, 2, 1, 12, 13, 14, 15}, 13, 41}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 8, 10, 11}, 43, 44}},
+        {{{4, 6, 6, 12, 10, 13, 15, 10}, 44, 45}, {{5, 7, 5, 4, 4, 5, 4, 6}, 44, 44}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 2, 6, 4, 8, 9, 0}, 45, 39}, {{1, 3, 5, 1, 3, 7, 6, 15}, 45, 44}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 3, 8, 12, 13, 14, 15}, 25, 33}, {{0, 0, 0, 0, 12, 12, 12, 12}, 45, 22}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 8, 0, 1, 13, 14, 0, 0}, 22, 26}, {{1, 2, 3, 1, 8, 8, 15, 15}, 45, 24}, 0x3b, 0xc4, {{0, 0, 2, 0, 0, 0, 9, 10}, 25, 31}},
+        {{{2, 12, 0, 0, 0, 0, 0, 0}, 45, 44}, {{1, 0, 8, 0, 13, 5, 15, 5}, 22, 33}, 0x03, 0xfc, {{0, 0, 1, 4, 7, 12, 7, 14}, 17, 33}},
+        {{{3, 14, 10, 10, 0, 0, 0, 0}, 25, 44}, {{3, 4, 4, 6, 14, 15, 15, 15}, 45, 34}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 6, 4, 5}, 33, 33}},
+        {{{4, 6, 15, 8, 0, 0, 0, 0}, 45, 44}, {{5, 5, 5, 7, 9, 14, 11, 14}, 45, 24}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 2, 3}, 31, 31}},
+        {{{6, 11, 9, 0, 0, 0, 0, 0}, 45, 25}, {{7, 9, 10, 4, 12, 13, 14, 15}, 45, 42}, 0x07, 0xf8, {{0, 0, 0, 2, 10, 10, 11, 12}, 17, 31}},
+        {{{1, 7, 3, 13, 0, 0, 0, 0}, 44, 17}, {{0, 2, 6, 11, 12, 13, 14, 15}, 44, 21}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 7, 2, 8}, 24, 14}},
+        {{{2, 8, 10, 8, 0, 0, 0, 0}, 44, 17}, {{3, 1, 10, 11, 12, 13, 14, 15}, 44, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 13, 14, 15}, 24, 35}},
+        {{{7, 7, 7, 7, 12, 12, 14, 12}, 14, 43}, {{4, 5, 6, 7, 4, 5, 5, 7}, 38, 38}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 3, 5, 5, 7, 7}, 43, 43}, {{0, 2, 2, 2, 0, 2, 2, 4}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 5, 12, 6, 11, 6, 11}, 38, 30}, {{1, 1, 1, 2, 6, 7, 4, 5}, 43, 43}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 0, 7, 6, 5, 8}, 43, 29}, {{1, 3, 1, 3, 1, 15, 1, 2}, 30, 38}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 5, 6, 6, 9, 9, 11, 9}, 29, 39}, {{0, 0, 0, 1, 4, 5, 5, 7}, 38, 38}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 2, 6, 7, 6, 10}, 38, 30}, {{2, 1, 3, 5, 11, 11, 9, 13}, 29, 39}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 3, 10, 10, 12, 12}, 38, 39}, {{3, 6, 1, 1, 8, 10, 10, 12}, 29, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 11, 11, 4, 0, 0, 0, 0}, 14, 38}, {{4, 3, 2, 7, 12, 12, 10, 10}, 29, 39}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 3, 1, 3}, 30, 30}},
+        {{{0, 0, 0, 0, 12, 13, 13, 15}, 28, 38}, {{0, 1, 2, 3, 9, 9, 11, 9}, 40, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 9, 10, 9, 0, 0, 0, 0}, 14, 28}, {{1, 0, 0, 2, 8, 10, 9, 11}, 40, 30}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 0, 0}, 39, 39}},
+        {{{7, 10, 7, 10, 0, 0, 0, 0}, 36, 28}, {{2, 2, 1, 1, 11, 11, 9, 15}, 40, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 7, 6, 10}, 38, 30}},
+        {{{6, 6, 6, 8, 0, 0, 0, 0}, 14, 40}, {{2, 3, 1, 3, 12, 12, 12, 12}, 28, 29}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 3, 2, 4}, 30, 30}},
+        {{{0, 4, 5, 5, 7, 13, 14, 15}, 39, 32}, {{0, 0, 0, 1, 1, 0, 0, 0}, 36, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 2, 4, 12, 12, 12, 14}, 39, 32}, {{1, 1, 1, 2, 0, 1, 2, 1}, 36, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 3, 9, 2, 3, 2}, 36, 30}, {{2, 5, 0, 0, 14, 14, 7, 13}, 39, 32}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 1, 6, 8, 8, 8, 0}, 39, 30}, {{4, 11, 11, 5, 10, 11, 9, 11}, 37, 36}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 4}, 32, 32}},
+        {{{5, 6, 5, 6, 8, 9, 10, 11}, 13, 41}, {{4, 4, 6, 6, 4, 4, 4, 4}, 36, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 13, 6, 15, 2, 13, 14, 13}, 30, 36}, {{6, 5, 6, 5, 9, 8, 8, 10}, 13, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 4, 5, 10, 6, 9, 6}, 36, 41}, {{3, 5, 5, 5, 6, 10, 6, 9}, 30, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 11, 11, 0, 0, 0, 0, 0}, 13, 30}, {{4, 15, 13, 7, 14, 15, 13, 15}, 30, 36}, 0x07, 0xf8, {{0, 0, 0, 0, 1, 1, 1, 8}, 31, 41}},
+        {{{4, 4, 4, 5, 14, 4, 4, 4}, 38, 35}, {{2, 7, 5, 5, 6, 13, 14, 15}, 31, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 4, 7, 12, 12, 12, 14}, 31, 35}, {{5, 5, 5, 6, 4, 5, 6, 5}, 38, 38}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 2, 2, 10, 10, 10, 0}, 31, 10}, {{6, 6, 6, 7, 6, 7, 5, 6}, 38, 38}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 35, 35}},
+        {{{5, 15, 15, 12, 0, 14, 0, 15}, 31, 38}, {{6, 4, 3, 11, 12, 13, 6, 15}, 31, 36}, 0xaf, 0x50, {{0, 0, 0, 0, 5, 0, 5, 0}, 35, 35}},
+        {{{0, 0, 0, 1, 10, 0, 0, 1}, 37, 35}, {{0, 1, 4, 4, 2, 10, 12, 12}, 10, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 9, 10, 8, 9, 9, 10}, 10, 37}, {{2, 0, 3, 1, 9, 9, 11, 10}, 10, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 3, 12, 2, 2, 3}, 37, 35}, {{3, 4, 0, 0, 5, 12, 9, 9}, 10, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 11, 1, 15, 10, 11, 5, 15}, 10, 37}, {{5, 3, 5, 6, 11, 11, 10, 13}, 10, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 6, 0, 8, 9, 8, 11}, 37, 20}, {{6, 6, 6, 14, 10, 12, 12, 12}, 10, 31}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 8, 12, 0, 0, 0, 0}, 10, 31}, {{5, 7, 5, 15, 4, 5, 5, 0}, 37, 31}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 5, 7, 10}, 35, 20}},
+        {{{6, 11, 9, 11, 5, 7, 6, 0}, 37, 31}, {{0, 4, 4, 5, 14, 15, 13, 8}, 31, 35}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 20, 20}},
+        {{{2, 5, 15, 0, 0, 0, 0, 0}, 31, 10}, {{1, 1, 15, 1, 14, 5, 15, 5}, 31, 37}, 0x07, 0xf8, {{0, 0, 0, 0, 7, 8, 6, 9}, 35, 20}},
+        {{{4, 5, 7, 7, 15, 15, 15, 15}, 20, 46}, {{0, 0, 0, 1, 0, 1, 2, 3}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 6, 5, 8, 8, 10, 10}, 20, 11}, {{2, 9, 9, 10, 2, 8, 8, 9}, 10, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 4, 4, 9, 10, 9, 8}, 20, 11}, {{2, 2, 2, 3, 2, 2, 1, 2}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 5, 11, 9, 13, 11}, 46, 11}, {{4, 5, 5, 0, 4, 3, 5, 7}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 3, 6, 14, 15, 14, 15}, 46, 11}, {{2, 4, 4, 4, 2, 4, 4, 5}, 31, 31}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 6, 8, 5, 5, 6, 8}, 37, 35}, {{1, 2, 0, 3, 12, 11, 11, 14}, 46, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 5, 8, 0, 0, 0, 0}, 20, 46}, {{5, 11, 5, 15, 5, 15, 5, 8}, 10, 37}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 5, 0, 8}, 11, 47}},
+        {{{2, 3, 1, 4, 13, 14, 12, 0}, 46, 11}, {{6, 13, 7, 13, 6, 13, 7, 12}, 37, 31}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 47, 47}},
+        {{{1, 1, 1, 1, 8, 8, 8, 8}, 35, 10}, {{3, 2, 0, 1, 0, 1, 2, 3}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 3, 2, 11, 9, 12, 9}, 35, 10}, {{2, 0, 2, 0, 2, 0, 0, 2}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 5, 4, 14, 12, 14, 12}, 35, 10}, {{1, 1, 4, 2, 4, 2, 6, 1}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 0, 2, 9, 14, 9, 14}, 20, 10}, {{0, 12, 15, 13, 14, 5, 13, 7}, 30, 47}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 6, 5, 8, 14, 14, 14}, 35, 31}, {{7, 6, 5, 5, 6, 13, 14, 0}, 30, 47}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 10, 1, 0, 0, 0, 0}, 20, 35}, {{2, 5, 6, 4, 5, 4, 7, 2}, 47, 47}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 11, 11, 11}, 10, 31}},
+        {{{0, 15, 14, 0, 0, 0, 0, 0}, 20, 30}, {{3, 14, 15, 2, 7, 2, 4, 3}, 47, 35}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 1, 1}, 31, 31}},
+        {{{3, 15, 12, 3, 0, 0, 0, 0}, 20, 35}, {{4, 13, 5, 7, 13, 7, 13, 4}, 47, 30}, 0x0f, 0xf0, {{0, 0, 0, 0, 7, 15, 8, 15}, 10, 31}},
+        {{{7, 7, 7, 7, 0, 0, 0, 5}, 46, 46}, {{3, 2, 0, 1, 4, 5, 6, 0}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 1, 0, 12, 12, 12, 12}, 11, 20}, {{2, 0, 2, 0, 0, 1, 2, 3}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 2, 14, 13, 15, 13}, 11, 20}, {{1, 6, 4, 2, 2, 0, 0, 2}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 0, 0, 7, 13, 15, 13, 15}, 11, 20}, {{7, 13, 14, 12, 14, 2, 13, 1}, 30, 47}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 5, 5, 5, 11, 13, 13, 12}, 30, 46}, {{0, 13, 12, 11, 7, 5, 6, 2}, 47, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 2, 6, 9, 12, 12, 11}, 11, 46}, {{2, 7, 5, 2, 13, 4, 7, 3}, 47, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 6, 8, 13, 0, 0, 0}, 11, 47}, {{3, 4, 7, 5, 15, 2, 4, 4}, 47, 20}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 3, 6}, 46, 46}},
+        {{{4, 6, 13, 7, 0, 0, 0, 0}, 47, 11}, {{1, 0, 14, 1, 14, 7, 13, 15}, 47, 30}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 6, 2, 0}, 46, 46}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {{0, 1, 2, 3, 4, 5, 6, 7}, 36, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 11, 9, 9, 5, 9, 9, 9}, 36, 7}, {{0, 1, 1, 10, 0, 12, 3, 14}, 15, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 3, 14, 12, 13}, 15, 36}, {{2, 1, 2, 2, 2, 2, 2, 2}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 1, 0, 6, 11, 5, 4}, 36, 7}, {{2, 10, 2, 11, 2, 3, 2, 11}, 15, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 4, 4, 4}, 23, 23}, {{0, 1, 2, 3, 4, 5, 6, 7}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 2, 0, 13, 0, 13, 0, 13}, 19, 23}, {{1, 3, 3, 2, 5, 4, 7, 6}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 14, 14, 1, 14, 14, 14}, 19, 23}, {{3, 0, 0, 1, 7, 6, 4, 5}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 14, 2, 15, 2, 2, 2, 15}, 19, 23}, {{2, 2, 1, 0, 6, 7, 5, 4}, 37, 37}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[34];
+    const lanes *const v[] = {
+        centre+0, centre+1, side+0, side+1, constants+2, first+1, first+0, constants+1, first+2, first+3, t+2, t+0, t+1,
+        t+5, t+7, t+6, t+3, t+4, t+10, t+12, t+11, t+8, t+9, constants+4, t+15, t+16, t+17, constants+3, constants+5,
+        t+22, t+23, t+24, t+26, t+25, t+18, t+19, t+20, t+21, constants+0, t+30, t+31, t+32, t+33, t+27, t+28, t+29,
+        t+13, t+14
+    };
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_twice(t + 2, t + 3, v, summand_table + 2, 2, p_times_32, 0xe0, p_times_32, 0xff);
+    combine_twice(t + 4, t + 5, v, summand_table + 6, 2, p_times_32, 0xff, p_times_64, 0xff);
+    combine(t + 6, v, summand_table + 10, 2, p_times_64, 0xff);
+    combine(t + 7, v, summand_table + 12, 4, p_times_32, 0x03);
+    combine(t + 8, v, summand_table + 16, 3, p_times_0, 0x00);
+    combine(t + 9, v, summand_table + 19, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 0, 9, 1);
+    gather(t + 10, v, summand_table + 21, 1);
+    gather(t + 11, v, summand_table + 22, 1);
+    gather(t + 12, v, summand_table + 23, 2);
+    products(t + 11, v, product_table + 9, 9, 0);
+    products(t + 1, v, product_table + 18, 8, 1);
+    products(t + 6, v, product_table + 26, 8, 0);
+    gather(t + 5, v, summand_table + 25, 1);
+    products(t + 5, v, product_table + 34, 4, 1);
+    products(t + 3, v, product_table + 38, 4, 1);
+    gather(t + 4, v, summand_table + 26, 1);
+    products(t + 4, v, product_table + 42, 4, 1);
+    gather(t + 2, v, summand_table + 27, 1);
+    gather(t + 12, v, summand_table + 28, 1);
+    gather(t + 10, v, summand_table + 29, 1);
+    products(t + 10, v, product_table + 46, 3, 1);
+    combine(t + 12, v, summand_table + 30, 2, p_times_0, 0x00);
+    combine(t + 2, v, summand_table + 32, 1, p_times_0, 0x00);
+    products(t + 13, v, product_table + 49, 4, 0);
+    products(t + 14, v, product_table + 53, 4, 0);
+    gather(t + 15, v, summand_table + 33, 1);
+    gather(t + 16, v, summand_table + 34, 2);
+    products(t + 16, v, product_table + 57, 4, 1);
+    products(t + 9, v, product_table + 61, 3, 1);
+    gather(t + 15, v, summand_table + 36, 2);
+    gather(t + 17, v, summand_table + 38, 1);
+    gather(t + 7, v, summand_table + 39, 2);
+    products(t + 17, v, product_table + 64, 2, 1);
+    products(t + 7, v, product_table + 66, 1, 0);
+    combine(t + 15, v, summand_table + 41, 4, p_times_64, 0xf8);
+    combine(t + 8, v, summand_table + 45, 3, p_times_32, 0x5f);
+    combine(t + 18, v, summand_table + 48, 2, p_times_0, 0x00);
+    combine_twice(t + 19, t + 20, v, summand_table + 50, 4, p_times_4, 0x2a, p_times_16, 0x2d);
+    combine(t + 21, v, summand_table + 58, 1, p_times_0, 0x00);
+    gather(t + 22, v, summand_table + 59, 1);
+    gather(t + 23, v, summand_table + 60, 1);
+    gather(t + 24, v, summand_table + 61, 2);
+    gather(t + 25, v, summand_table + 63, 2);
+    gather(t + 26, v, summand_table + 65, 2);
+    products(t + 25, v, product_table + 67, 8, 1);
+    gather(t + 26, v, summand_table + 67, 2);
+    gather(t + 24, v, summand_table + 69, 1);
+    products(t + 24, v, product_table + 75, 4, 1);
+    gather(t + 26, v, summand_table + 70, 2);
+    gather(t + 2, v, summand_table + 72, 1);
+    gather(t + 3, v, summand_table + 73, 2);
+    products(t + 2, v, product_table + 79, 4, 0);
+    gather(t + 3, v, summand_table + 75, 1);
+    gather(t + 26, v, summand_table + 76, 1);
+    gather(t + 15, v, summand_table + 77, 2);
+    gather(t + 5, v, summand_table + 79, 1);
+    gather(t + 23, v, summand_table + 80, 2);
+    products(t + 5, v, product_table + 83, 4, 1);
+    products(t + 21, v, product_table + 87, 2, 1);
+    combine_twice(t + 23, t + 15, v, summand_table + 82, 2, p_times_32, 0x1f, p_times_0, 0x00);
+    combine_twice(t + 26, t + 3, v, summand_table + 86, 4, p_times_4, 0x2a, p_times_16, 0xad);
+    combine(t + 19, v, summand_table + 94, 3, p_times_16, 0x4a);
+    combine(t + 22, v, summand_table + 97, 5, p_times_8, 0x4b);
+    combine(t + 27, v, summand_table + 102, 3, p_times_16, 0xa5);
+    combine(t + 28, v, summand_table + 105, 4, p_times_8, 0x55);
+    combine(t + 29, v, summand_table + 109, 2, p_times_16, 0x69);
+    combine(t + 30, v, summand_table + 111, 4, p_times_8, 0x7d);
+    gather(t + 31, v, summand_table + 115, 1);
+    products(t + 31, v, product_table + 89, 4, 1);
+    gather(t + 32, v, summand_table + 116, 1);
+    gather(t + 33, v, summand_table + 117, 1);
+    products(t + 33, v, product_table + 93, 4, 0);
+    gather(t + 32, v, summand_table + 118, 1);
+    gather(t + 26, v, summand_table + 119, 1);
+    products(t + 26, v, product_table + 97, 4, 1);
+    gather(t + 32, v, summand_table + 120, 1);
+    products(t + 32, v, product_table + 101, 4, 1);
+    products(t + 30, v, product_table + 105, 2, 0);
+    combine_twice(t + 29, t + 28, v, summand_table + 121, 3, p_times_16, 0x5f, p_times_16, 0xb9);
+    combine(t + 4, v, summand_table + 127, 4, p_times_8, 0x3b);
+    combine(t + 15, v, summand_table + 131, 3, p_times_64, 0xee);
+    combine_twice(t + 7, t + 27, v, summand_table + 134, 4, p_times_32, 0x9c, p_times_8, 0xff);
+    combine_twice(t + 22, t + 30, v, summand_table + 142, 4, p_times_8, 0xff, p_times_8, 0x3f);
+    gather(t + 33, v, summand_table + 150, 1);
+    gather(t + 8, v, summand_table + 151, 1);
+    gather(t + 19, v, summand_table + 152, 2);
+    gather(t + 3, v, summand_table + 154, 2);
+    products(t + 19, v, product_table + 107, 8, 1);
+    products(t + 27, v, product_table + 115, 4, 1);
+    products(t + 3, v, product_table + 119, 4, 1);
+    products(t + 20, v, product_table + 123, 4, 1);
+    combine(t + 30, v, summand_table + 156, 2, p_times_0, 0x00);
+    combine_twice(t + 23, t + 24, v, summand_table + 158, 3, p_times_0, 0x00, p_times_0, 0x00);
+    combine(t + 2, v, summand_table + 164, 2, p_times_0, 0x00);
+    products(t + 21, v, product_table + 127, 4, 1);
+    products(t + 23, v, product_table + 131, 4, 1);
+    gather(t + 20, v, summand_table + 166, 1);
+    products(t + 20, v, product_table + 135, 4, 1);
+    combine_twice(t + 2, t + 24, v, summand_table + 167, 2, p_times_8, 0xdb, p_times_8, 0xff);
+    combine(t + 19, v, summand_table + 171, 2, p_times_8, 0xff);
+    combine(t + 11, v, summand_table + 173, 3, p_times_8, 0xff);
+    combine_twice(t + 13, t + 0, v, summand_table + 176, 2, p_times_8, 0xff, p_times_8, 0xff);
+    combine(t + 14, v, summand_table + 180, 2, p_times_8, 0x9f);
+    combine(t + 6, v, summand_table + 182, 1, p_times_0, 0x00);
+    products(t + 1, v, product_table + 139, 8, 1);
+    products(t + 21, v, product_table + 147, 8, 1);
+    products(t + 24, v, product_table + 155, 8, 0);
+    products(t + 14, v, product_table + 163, 8, 1);
+    products(t + 6, v, product_table + 171, 4, 1);
+    products(t + 20, v, product_table + 175, 4, 0);
+    products(t + 12, v, product_table + 179, 4, 0);
+    gather(out0 + 0, v, summand_table + 183, 1);
+    gather(out0 + 1, v, summand_table + 184, 1);
+    gather(out0 + 2, v, summand_table + 185, 1);
+    gather(out0 + 3, v, summand_table + 186, 1);
+    combine(out1 + 0, v, summand_table + 187, 2, p_times_4, 0xff);
+    combine_reduced(out1 + 1, v, summand_table + 189, 2, p_times_8, 0xff);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 191, 1, p_times_0, 0x00, p_times_0, 0x00);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
  * Cost in vectors: products 1, reductions 1, combinations 1. */
-static NOINLINE void skew_frobenius_4(lanes *out, const lanes *Q) {
+static NOINLINE void skew_frobenius_4_v2(lanes *out, const lanes *Q) {
     static const product product_table[] = {
-        {{{4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f},
+        {{{4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 2, 3, 8, 9, 10, 11}, 0, 2}, {-1, -1, -1, -1, 1, 1, 1, 1}},
     };
     lanes t[1];
-    const lanes *const v[] = {Q+0, &constants_10, t+0};
+    const lanes *const v[] = {Q+0, &constants_3, t+0};
     products(t + 0, v, product_table + 0, 1, 0);
     combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x0f);
 }
 
-/* The pairing before its final exponentiation, by the elliptic net. */
-static NOINLINE void net_loop(lanes *out, const lanes *P, const lanes *Q) {
+/* The pairing before its final exponentiation, by the elliptic net with a weighted second vector. */
+static NOINLINE void weighted_loop(lanes *out, const lanes *P, const lanes *Q) {
     lanes t0[1];
-    lanes t1[2];
-    lanes t2[4];
-    lanes t3[2];
-    lanes t4[2];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[6];
+    lanes t4[4];
     lanes t5[2];
     lanes t6[2];
+    lanes t7[2];
     skew_frobenius_3(t0, Q);
-    net_start(t1, t2, t3, t4, t5, t0, P);
-    net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    for (int i0 = 0; i0 < 14; i0++) net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    for (int i0 = 0; i0 < 9; i0++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    for (int i0 = 0; i0 < 7; i0++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    miller_double(t3, t6, Q, P);
-    skew_frobenius_4(t0, Q);
-    miller_add(t3, t6, t3, t6, t0, P);
-    fp16_mul(t4, t4, t3);
-    memmove(out, t4, 2 * sizeof *out);
+    field_1_v2(t1, t0);
+    fp4_mul(t1, t1);
+    field_0(t2, t0);
+    fp4_mul_v2(t1, t1, t2);
+    fp4_inverse(t1, t1);
+    weighted_constants(t3, t1, t0, P);
+    weighted_start_0(t4, t5, t6, t0, P);
+    weighted_stretch(t4, t4, t3);
+    weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    weighted_step_minus1(t4, t5, t6, t3, t4, t5, t6);
+    for (int i0 = 0; i0 < 13; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    weighted_step_minus1(t4, t5, t6, t3, t4, t5, t6);
+    for (int i0 = 0; i0 < 9; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    weighted_step_1(t4, t5, t6, t3, t4, t5, t6);
+    for (int i0 = 0; i0 < 7; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    weighted_step_1(t4, t5, t6, t3, t4, t5, t6);
+    miller_double(t5, t7, Q, P);
+    skew_frobenius_4_v2(t0, Q);
+    miller_add(t5, t7, t5, t7, t0, P);
+    fp16_mul(t6, t6, t5);
+    memmove(out, t6, 2 * sizeof *out);
 }
 
 /* The pairing of two finite points, to the power c_power. */
 static NOINLINE void pairing_0_v2(lanes *out, const lanes *P, const lanes *Q) {
     lanes t0[2];
-    net_loop(t0, P, Q);
+    weighted_loop(t0, P, Q);
     final_exponentiation_0(t0, t0);
     memmove(out, t0, 2 * sizeof *out);
 }
@@ -4160,17 +5157,459 @@ static void entry_pairing_net(word *out, const word *P, const word *Q) {
     load(Q_blocks, Q, 8);
     times_constant_v5(Q_blocks, Q_blocks);
     pairing_0_v2(out_blocks, P_blocks, Q_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 16);
 }
 
-/* Cost in vectors: products 1, reductions 1. */
-static NOINLINE void fp_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+static void entry_final_exponentiation(word *out, const word *f) {
+    lanes f_blocks[2], out_blocks[2];
+    load(f_blocks, f, 16);
+    times_constant_v9(f_blocks, f_blocks);
+    final_exponentiation_0(out_blocks, f_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 16);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops(lanes *out, const lanes *points0, const lanes *points1) {
+    lanes t0[1];
+    lanes t1[2];
+    lanes t2[2];
+    lanes t3[1];
+    skew_frobenius_3(t0, points1);
+    miller_double(t1, t2, t0, points0);
+    miller_double_v2(t1, t2, t1, t2, points0);
+    miller_double_v2(t1, t2, t1, t2, points0);
+    g2_negate_v2(t3, t0);
+    miller_add(t1, t2, t1, t2, t3, points0);
+    for (int i0 = 0; i0 < 14; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    miller_add(t1, t2, t1, t2, t3, points0);
+    for (int i0 = 0; i0 < 10; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    miller_add(t1, t2, t1, t2, t0, points0);
+    for (int i0 = 0; i0 < 7; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    miller_add(t1, t2, t1, t2, points1, points0);
+    miller_double_v2(t1, t2, t1, t2, points0);
+    miller_add(t1, t2, t1, t2, t0, points0);
+    memmove(out, t1, 2 * sizeof *out);
+}
+
+static void entry_miller_1(word *out, const word *points0, const word *points1) {
+    lanes points0_blocks[1], points1_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 8);
+    times_constant_v5(points1_blocks, points1_blocks);
+    shared_loops(out_blocks, points0_blocks, points1_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 16);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 41, reductions 7, combinations 12, moves 6. */
+static NOINLINE void miller_tangent(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{5, 7, 7, 1, 3, 3}, 0, 0}, {2, 4, 2, 2, 4, 2}},
+        {{{3, 2, 12, 7, 0, 7}, 4, 0}, {4, 2, 2, 2, 0, 6}},
+        {{{0, 0, 0, 0, 8, 0}, 2, 3}, {0, 0, 0, -1, -1, 1}},
+        {{{5, 4, 6, 7, 10, 11, 8, 9}, 6, 4}, {2, 2, 2, 4, 2, 4, 1, 2}},
+        {{{0, 0, 0, 0, 2, 3, 0, 1}, 6, 6}, {0, 0, 0, 0, -4, -4, -4, -8}},
+        {{{6, 7, 4, 5, 13, 10, 6, 15}, 5, 6}, {6, 2, 3, 6, 4, -8, 12, 2}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 4, 4}, {0, 0, 0, 0, 0, 4, 0, 0}},
+        {{{1, 0, 0, 15, 0, 11, 15, 3}, 4, 7}, {1, 0, 0, 2, 0, 4, 4, 2}},
+        {{{1, 0, 15, 0, 15, 0, 0, 3}, 6, 8}, {-4, 0, 4, 0, 2, 0, 0, -2}},
+        {{{0, 5, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 3, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 1, 14, 15, 8, 9, 10}, 5, 4}, {0, 12, 12, 12, 24, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 8, 9, 10}, 2, 6}, {0, 0, 0, 0, 4, 4, 4, -2}},
+        {{{2, 0, 0, 0, 0, 0, 0, 0}, 8, 8}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{3, 2, 3, 9, 7, 3, 11, 10}, 4, 5}, {8, 1, 8, 6, 12, 1, 3, 6}},
+        {{{3, 2, 3, 0, 8, 3, 0, 0}, 6, 2}, {8, 2, -8, 0, 2, -1, 0, 0}},
+        {{{3, 0, 8, 9, 11, 0, 9, 10}, 4, 5}, {1, 2, -4, -4, -2, 0, -2, -2}},
+        {{{3, 0, 0, 0, 0, 15, 0, 0}, 6, 0}, {1, -8, 0, 0, 0, -4, 0, 0}},
+        {{{3, 12}, 5, 4}, {-1, 3}},
+        {{{0, 3, 0, 14, 0, 0, 0, 14}, 8, 6}, {0, 1, 0, 1, 0, 0, 0, 1}},
+        {{{0, 7, 4, 14, 0, 0, 6, 15}, 8, 6}, {0, 1, 1, 1, 0, 0, 1, 1}},
+        {{{0, 0, 0, 4, 4, 3, 8, 9}, 15, 16}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 15, 0, 7}, 10, 9}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 5, 0, 0, 0, 0}, 11, 11}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 3, 0, 3, 2, 14}, 1, 14}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 5, 8, 0, 0, 0, 0, 0}, 17, 15}, {0, 1, 1, 0, 0, 0, 0, 0}},
+        {{{7, 8, 9, 10, 11, 12, 13, 14}, 13, 12}, {2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{7, 8, 9, 10, 11, 12, 13, 14}, 12, 13}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{3, 4, 5, 6, 0, 1, 7, 2}, 6, 6}, {2, 2, 2, 2, 1, 1, 2, 1}},
+        {{{4, 5, 6, 7}, 1, 1}, {8, 8, 8, 8}},
     };
-    const lanes *const v[] = {x0+0, x1+0};
-    products(out + 0, v, product_table + 0, 1, 1);
+    static const product product_table[] = {
+        {{{4, 6, 4, 4, 0, 2, 0, 0}, 0, 0}, {{4, 6, 6, 7, 0, 2, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 14, 3, 3, 5, 10}, 1, 0}, {{5, 4, 5, 5, 1, 0, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 0, 0, 2, 3, 0, 0}, 0, 0}, {{1, 2, 0, 0, 4, 5, 0, 0}, 1, 1}, 0x33, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 9, 9, 9, 9}, 2, 3}, {{2, 3, 1, 0, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 8, 9, 8, 9}, 0, 4}, {{4, 5, 6, 7, 4, 4, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 1, 1, 9, 8, 9, 8}, 0, 4}, {{0, 2, 2, 14, 0, 13, 2, 15}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 2, 2, 8, 9, 9, 9}, 0, 5}, {{2, 12, 12, 13, 14, 14, 12, 13}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 0, 11, 1, 0, 0, 0}, 1, 0}, {{6, 6, 3, 4, 10, 7, 5, 11}, 0, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 2}, 5, 5}},
+        {{{0, 0, 0, 0, 12, 12, 12, 13}, 2, 5}, {{6, 11, 5, 4, 4, 5, 6, 12}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 4, 4, 4, 5, 4}, 8, 8}, {{0, 2, 2, 1, 0, 2, 2, 5}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 2, 6, 5, 5, 6, 6}, 8, 8}, {{1, 3, 0, 3, 1, 3, 0, 7}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 3, 12, 6, 6, 7, 8}, 8, 7}, {{2, 1, 1, 5, 2, 1, 1, 1}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 9, 14, 7, 12, 13, 10}, 8, 7}, {{3, 6, 6, 7, 3, 6, 6, 3}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 11, 4, 5, 6, 12}, 7, 10}, {{4, 7, 4, 6, 4, 7, 4, 6}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 5, 10, 10, 8, 8, 12}, 9, 11}, {{1, 2, 3, 0, 1, 0, 1, 1}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 5, 1, 2, 1, 3, 8}, 7, 8}, {{6, 13, 10, 11, 8, 9, 10, 10}, 9, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 6, 2, 3, 2, 7, 9}, 7, 8}, {{7, 10, 8, 9, 9, 10, 5, 11}, 9, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 7, 3, 0, 3, 2, 10}, 7, 8}, {{0, 3, 1, 6, 9, 3, 9, 1}, 11, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 8, 13, 5, 15, 12, 11}, 7, 8}, {{1, 1, 7, 4, 13, 4, 7, 6}, 11, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 8, 5, 0, 0, 8, 5}, 11, 10}, {{6, 7, 0, 5, 6, 6, 4, 13}, 7, 8}, 0xcf, 0x30, {{0, 0, 0, 0, 6, 5, 0, 0}, 9, 9}},
+        {{{3, 4, 9, 10, 0, 5, 0, 13}, 11, 10}, {{7, 9, 4, 11, 7, 7, 0, 15}, 7, 12}, 0xaf, 0x50, {{0, 0, 0, 0, 7, 0, 15, 0}, 9, 5}},
+        {{{0, 0, 1, 3, 0, 4, 0, 8}, 8, 7}, {{1, 8, 8, 13, 0, 8, 7, 7}, 10, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 3, 4, 5, 5, 5, 13}, 8, 7}, {{2, 1, 2, 2, 2, 1, 0, 0}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 8, 5, 6, 6, 7, 15}, 8, 7}, {{0, 2, 7, 3, 0, 2, 2, 2}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 0, 6, 7, 7, 4, 12}, 8, 7}, {{1, 3, 15, 1, 1, 3, 15, 15}, 11, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 5, 0, 1, 0, 1, 1}, 8, 8}, {{4, 6, 6, 6, 6, 4, 4, 0}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 6, 1, 2, 1, 3, 3}, 8, 8}, {{5, 7, 4, 7, 4, 5, 6, 2}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 7, 2, 3, 2, 13, 9}, 8, 7}, {{6, 5, 5, 5, 5, 6, 2, 4}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 9, 12, 12, 3, 14, 11}, 8, 7}, {{7, 2, 2, 1, 0, 7, 0, 6}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 3, 0, 3, 1, 2, 1, 8}, 9, 10}, {{0, 1, 2, 6, 5, 4, 7, 2}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 12, 2, 3, 15, 0}, 9, 11}, {{1, 2, 3, 5, 6, 5, 4, 6}, 7, 7}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 10, 10}},
+        {{{2, 12, 0, 14, 0, 1, 0, 0}, 9, 11}, {{2, 3, 10, 15, 12, 6, 10, 8}, 7, 8}, 0x2b, 0xd4, {{0, 0, 1, 0, 1, 0, 0, 12}, 10, 6}},
+        {{{3, 13, 0, 0, 3, 12, 0, 0}, 9, 11}, {{3, 9, 10, 11, 7, 7, 14, 15}, 7, 13}, 0x33, 0xcc, {{0, 0, 0, 6, 0, 0, 1, 8}, 10, 14}},
+        {{{4, 5, 6, 12, 12, 12, 13, 6}, 4, 0}, {{1, 1, 2, 10, 14, 15, 15, 1}, 14, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 4, 13, 13, 13, 14, 7}, 9, 0}, {{5, 6, 6, 11, 10, 12, 14, 8}, 14, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 8, 10, 0, 0, 0, 0}, 4, 5}, {{2, 3, 4, 13, 15, 10, 10, 5}, 14, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 6, 7, 15}, 0, 14}},
+        {{{3, 8, 15, 0, 0, 0, 0, 2}, 5, 10}, {{3, 5, 5, 11, 12, 13, 14, 15}, 14, 16}, 0x87, 0x78, {{0, 0, 0, 6, 7, 7, 4, 0}, 0, 0}},
+        {{{6, 12, 12, 0, 0, 0, 0, 13}, 14, 4}, {{7, 11, 14, 6, 6, 4, 4, 14}, 9, 17}, 0x87, 0x78, {{0, 0, 0, 0, 1, 0, 1, 0}, 1, 1}},
+        {{{7, 11, 0, 0, 0, 0, 0, 9}, 14, 5}, {{0, 4, 7, 15, 12, 13, 14, 4}, 17, 9}, 0x83, 0x7c, {{0, 0, 5, 9, 10, 9, 11, 0}, 4, 1}},
+        {{{2, 13, 0, 0, 0, 0, 0, 0}, 17, 11}, {{1, 1, 1, 10, 11, 10, 8, 1}, 17, 1}, 0x03, 0xfc, {{0, 0, 7, 5, 5, 6, 15, 6}, 9, 10}},
+        {{{4, 8, 0, 0, 0, 0, 0, 0}, 14, 17}, {{2, 9, 10, 11, 12, 13, 14, 15}, 5, 18}, 0x03, 0xfc, {{0, 0, 1, 11, 12, 13, 14, 15}, 15, 6}},
+    };
+    lanes t[14];
+    const lanes *const v[] = {
+        T+0, t+0, &constants_6, P+0, t+1, t+3, t+2, f+1, f+0, t+4, t+6, t+5, t+11, t+12, t+7, t+9, t+10, t+8, t+13
+    };
+    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+    products(t + 1, v, product_table + 0, 3, 1);
+    products(t + 2, v, product_table + 3, 1, 1);
+    combine(t + 3, v, summand_table + 1, 2, p_times_16, 0x18);
+    products(t + 0, v, product_table + 4, 4, 1);
+    products(t + 3, v, product_table + 8, 1, 1);
+    combine_twice(t + 4, t + 5, v, summand_table + 3, 2, p_times_32, 0xf0, p_times_32, 0x20);
+    combine_twice(t + 6, t + 7, v, summand_table + 7, 3, p_times_16, 0x81, p_times_8, 0x80);
+    combine_twice(t + 8, t + 9, v, summand_table + 13, 2, p_times_32, 0x24, p_times_64, 0xfe);
+    combine(t + 10, v, summand_table + 17, 1, p_times_4, 0x01);
+    gather(t + 11, v, summand_table + 18, 1);
+    products(t + 11, v, product_table + 9, 12, 1);
+    gather(t + 12, v, summand_table + 19, 1);
+    products(t + 12, v, product_table + 21, 12, 1);
+    gather(t + 10, v, summand_table + 20, 1);
+    gather(t + 2, v, summand_table + 21, 2);
+    gather(t + 13, v, summand_table + 23, 2);
+    products(t + 2, v, product_table + 33, 8, 0);
+    combine(out0 + 0, v, summand_table + 25, 1, p_times_0, 0x00);
+    gather(out0 + 1, v, summand_table + 26, 1);
+    combine(out1 + 0, v, summand_table + 27, 1, p_times_0, 0x00);
+    combine_reduced(out1 + 1, v, summand_table + 28, 1, p_times_0, 0x00);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 39, reductions 12, combinations 19, moves 4. */
+static NOINLINE void miller_tangent_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{1, 3, 11, 15, 13, 15, 9, 11}, 0, 1}, {2, 2, 2, 2, 2, 4, 2, 4}},
+        {{{3}, 0, 0}, {4}},
+        {{{5, 7, 0, 0, 0, 4, 12, 14}, 4, 5}, {2, 4, 0, 0, 0, 2, 1, 1}},
+        {{{0, 0, 3, 2, 1, 0, 13, 15}, 3, 5}, {0, 0, 4, 2, 2, 0, 1, 1}},
+        {{{5, 7, 11, 15, 0, 1, 3, 2}, 9, 10}, {2, 2, 2, 2, -4, -8, -4, -8}},
+        {{{0, 0, 0, 0, 0, 1, 3, 2}, 3, 3}, {0, 0, 0, 0, 1, 2, 4, 4}},
+        {{{1, 2, 3, 12, 13, 15, 14, 4}, 3, 10}, {1, 2, 2, 1, 1, 1, 1, 3}},
+        {{{1, 2, 3, 12, 13, 15, 14, 0}, 9, 11}, {-4, -4, -2, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 4}},
+        {{{5, 5, 4, 8, 10, 8, 10}, 3, 5}, {3, 1, 1, 3, 6, 1, 2}},
+        {{{1, 1, 0, 9, 11, 9, 11}, 6, 5}, {4, -4, -4, 3, 6, 1, 2}},
+        {{{0, 0, 0, 2, 3, 2, 3}, 6, 6}, {0, 0, 0, 1, 1, -1, -1}},
+        {{{4, 5, 6, 8, 9, 10, 11, 10}, 15, 3}, {4, 4, 4, 1, 1, 1, 8, 1}},
+        {{{0, 0, 0, 0, 1, 2, 3, 2}, 9, 9}, {0, 0, 0, 4, 4, -2, 8, 2}},
+        {{{3, 13, 3, 14, 3, 12, 13, 15}, 3, 15}, {8, 2, 1, 2, 2, -4, -4, -2}},
+        {{{3, 0, 3, 0, 3, 0, 0, 0}, 9, 9}, {-8, 0, -1, 0, 2, 0, 0, 0}},
+        {{{0, 5, 6, 7, 11, 0, 0, 3}, 15, 3}, {0, -2, -2, -1, 1, -1, 0, -2}},
+        {{{7, 0, 0, 0, 0, 0, 9, 0}, 4, 11}, {-4, 0, 0, 0, 0, 0, -2, 0}},
+        {{{0, 0, 0, 0, 3, 0, 0, 0}, 9, 9}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{2, 8, 2, 1, 1, 8, 9, 10}, 15, 11}, {-4, -1, -2, -2, -1, 1, 2, 1}},
+        {{{0, 0, 0, 0, 0, 4, 5, 6}, 11, 11}, {0, 0, 0, 0, 0, 1, 2, 1}},
+        {{{3, 1, 0, 12, 13, 1, 2, 15}, 11, 9}, {1, 1, 1, 2, 2, 2, 1, 4}},
+        {{{0, 0, 0, 8, 9, 1, 2, 11}, 10, 15}, {0, 0, 1, -1, -1, 2, 1, -2}},
+        {{{7, 5, 0, 0, 0, 0, 0, 0}, 11, 11}, {1, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 6, 0, 6, 5, 7, 8, 10}, 9, 5}, {0, 4, 0, 2, 4, 2, 12, 12}},
+        {{{3, 0, 1, 0, 0, 0, 9, 11}, 10, 5}, {1, 0, 1, 0, 0, 0, 12, 12}},
+        {{{3, 10, 1, 10, 9, 11, 0, 0}, 11, 15}, {1, -4, 1, -2, -2, -1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 3}, 6, 6}, {0, 0, 0, 0, 0, 0, 4, 2}},
+        {{{0, 1, 3, 2, 2, 1, 3, 8}, 3, 10}, {1, 1, 4, 4, 2, 2, 2, 1}},
+        {{{0, 1, 3, 2, 2, 1, 3, 12}, 9, 10}, {-4, -4, -4, -8, -4, -8, -2, 1}},
+        {{{0, 1, 3, 2, 2, 1, 3, 8}, 15, 11}, {-1, -1, -2, -4, -2, -2, -1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 11, 11}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 1, 9, 10, 3, 11, 2, 9}, 3, 10}, {1, 1, 2, 1, 4, 1, 4, 1}},
+        {{{0, 1, 13, 14, 3, 15, 2, 13}, 9, 10}, {-4, -4, 2, 1, -4, 1, -8, 1}},
+        {{{4, 5, 9, 10, 7, 11, 6, 9}, 9, 11}, {2, 2, 2, 1, 4, 1, 4, 1}},
+        {{{0, 1, 13, 14, 3, 15, 2, 13}, 15, 11}, {-1, -1, 2, 1, -2, 1, -4, 1}},
+        {{{2, 1, 3}, 3, 3}, {2, 2, 2}},
+        {{{2, 1, 3}, 9, 9}, {-4, -8, -2}},
+        {{{6, 5, 7}, 9, 9}, {2, 4, 2}},
+        {{{2, 1, 3}, 15, 15}, {-2, -2, -1}},
+        {{{0, 2, 3, 10, 8, 8, 9, 0}, 16, 2}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 2, 15, 1, 13, 0, 0}, 13, 12}, {0, 0, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 15, 15}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 1, 3, 1, 11, 10, 13, 8}, 20, 5}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 6, 3, 15, 15}, 22, 5}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 23, 23}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{3, 2, 0, 1, 3, 2, 0, 1}, 24, 24}, {-2, -1, -1, -1, 2, 1, 1, 1}},
+        {{{3, 2, 0, 1, 0, 1, 2, 3}, 3, 3}, {-2, -1, -1, -1, 1, 1, 1, 1}},
+        {{{7, 6, 4, 5, 0, 0, 0, 0}, 3, 3}, {2, 1, 1, 1, 0, 0, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 23, 23}, {-2, -2, -2, -2, -2, -2, -2, -2}},
+        {{{3, 2, 0, 1, 0, 1, 2, 3}, 24, 24}, {-2, -1, -1, -1, 1, 1, 1, 1}},
+        {{{7, 6, 4, 5, 4, 5, 6, 7}, 24, 24}, {2, 1, 1, 1, -1, -1, -1, -1}},
+        {{{0, 1, 2, 3, 0, 1, 2, 3}, 3, 3}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 12, 13, 14, 15}, 15, 3}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 1, 2, 3}, 15, 15}, {0, 0, 0, 0, -1, -1, -1, -1}},
+        {{{0, 0, 0, 0, 4, 5, 6, 7}, 15, 15}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{3, 4, 5, 6, 0, 1, 7, 2}, 19, 19}, {2, 2, 2, 2, 1, 1, 2, 1}},
+        {{{4, 5, 6, 7}, 2, 2}, {8, 8, 8, 8}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 1, 1}, {{0, 1, 2, 3, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 10, 0, 8, 1, 10}, 2, 0}, {{1, 3, 1, 1, 5, 5, 5, 5}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 9, 1, 10, 8, 9}, 2, 0}, {{2, 1, 2, 2, 6, 6, 6, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 11, 0, 2, 15, 15, 0}, 0, 1}, {{2, 10, 0, 11, 3, 1, 0, 15}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 6, 4, 4, 0, 2, 8, 10}, 1, 0}, {{4, 6, 6, 7, 0, 2, 8, 10}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 5, 5, 1, 0, 9, 8}, 1, 0}, {{4, 4, 3, 14, 6, 6, 0, 0}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 0, 0, 2, 3, 10, 11}, 1, 0}, {{5, 3, 0, 0, 7, 2, 8, 1}, 2, 3}, 0xf3, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 1, 9, 0, 0, 0}, 1, 2}, {{2, 1, 3, 2, 9, 10, 11, 10}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 0, 0}},
+        {{{0, 0, 0, 0, 8, 8, 8, 8}, 1, 3}, {{4, 5, 6, 7, 12, 13, 14, 15}, 1, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 10, 9, 0, 0, 0, 0}, 2, 1}, {{1, 4, 4, 6, 8, 9, 12, 8}, 1, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 3, 15, 2}, 3, 4}},
+        {{{3, 10, 3, 10, 0, 0, 0, 0}, 2, 1}, {{2, 6, 1, 5, 9, 11, 11, 13}, 1, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 14, 12, 3}, 3, 4}},
+        {{{2, 3, 4, 12, 0, 0, 0, 0}, 2, 1}, {{6, 3, 3, 3, 14, 12, 13, 14}, 1, 4}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 9, 2, 9}, 6, 3}},
+        {{{0, 0, 0, 0, 9, 9, 9, 9}, 7, 8}, {{2, 3, 1, 0, 4, 5, 6, 7}, 4, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 15, 14}, 6, 3}, {{0, 0, 0, 0}, 7, 7}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 10, 10}, {{4, 5, 6, 7, 4, 5, 6, 7}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 14, 0, 12, 1, 14}, 12, 9}, {{1, 3, 1, 1, 5, 5, 5, 5}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 12, 12, 13, 1, 14, 12, 13}, 12, 9}, {{2, 1, 2, 2, 6, 6, 6, 6}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 11, 4, 6, 15, 15, 4}, 9, 10}, {{2, 10, 0, 11, 3, 1, 0, 15}, 12, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 5, 7, 11, 12, 14, 13}, 11, 13}, {{4, 4, 6, 4, 4, 4, 4, 4}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 6, 4, 12, 8, 13, 8}, 11, 13}, {{5, 6, 4, 10, 5, 11, 5, 14}, 12, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 4, 4, 5, 13, 14, 11, 12}, 11, 13}, {{6, 8, 9, 9, 7, 9, 9, 9}, 12, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 7, 6, 14, 13, 12, 11}, 11, 13}, {{7, 9, 5, 8, 6, 6, 6, 10}, 12, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 8, 8, 8, 8}, 8, 7}, {{7, 8, 11, 12, 13, 14, 9, 10}, 13, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 0, 1, 12, 13, 13, 15, 2}, 13, 4}, {{0, 3, 4, 13, 13, 15, 13, 4}, 17, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 1, 14, 15, 13, 0, 0}, 17, 16}, {{0, 0, 3, 13, 15, 14, 12, 3}, 14, 4}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 3, 0}, 18, 18}},
+        {{{6, 7, 15, 0, 0, 0, 0, 15}, 6, 13}, {{7, 7, 7, 6, 12, 12, 13, 6}, 15, 4}, 0x87, 0x78, {{0, 0, 0, 0, 1, 2, 2, 0}, 18, 18}},
+        {{{2, 2, 0, 15, 0, 14, 0, 9}, 17, 16}, {{4, 3, 4, 14, 14, 15, 14, 4}, 14, 4}, 0xaf, 0x50, {{0, 0, 0, 0, 2, 0, 1, 0}, 18, 18}},
+        {{{3, 4, 7, 8, 9, 9, 11, 7}, 17, 2}, {{4, 4, 5, 4, 4, 6, 4, 4}, 12, 12}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 7, 12, 0, 0, 0, 0, 0}, 17, 16}, {{5, 7, 4, 5, 6, 4, 10, 5}, 12, 13}, 0x07, 0xf8, {{0, 0, 0, 1, 3, 2, 0, 12}, 2, 18}},
+        {{{6, 6, 8, 0, 0, 0, 0, 3}, 17, 14}, {{5, 9, 10, 11, 12, 13, 14, 5}, 17, 3}, 0x87, 0x78, {{0, 0, 0, 6, 8, 9, 9, 0}, 12, 13}},
+        {{{7, 15, 3, 0, 0, 0, 0, 0}, 17, 13}, {{0, 1, 10, 11, 12, 13, 14, 15}, 16, 19}, 0x07, 0xf8, {{0, 0, 0, 3, 2, 3, 2, 8}, 2, 14}},
+        {{{0, 1, 1, 3, 13, 13, 13, 13}, 11, 20}, {{5, 5, 7, 5, 8, 9, 12, 14}, 18, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 0, 1, 9, 12, 8, 9}, 11, 5}, {{0, 2, 2, 2, 6, 7, 7, 7}, 20, 20}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 5, 12, 15, 0, 0, 0}, 18, 20}, {{2, 3, 2, 2, 10, 8, 10, 12}, 11, 5}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 1, 1}, 21, 21}},
+        {{{1, 1, 11, 3, 0, 0, 0, 0}, 15, 11}, {{6, 9, 10, 11, 12, 13, 14, 15}, 18, 3}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}},
+        {{{2, 2, 6, 6, 15, 15, 0, 0}, 21, 5}, {{3, 4, 3, 4, 8, 9, 12, 9}, 21, 22}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 3}, 22, 22}},
+        {{{4, 10, 11, 13, 0, 0, 0, 0}, 21, 6}, {{5, 3, 2, 2, 10, 8, 8, 8}, 21, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 7, 3, 5}, 22, 22}},
+        {{{6, 11, 10, 8, 0, 0, 0, 0}, 21, 6}, {{7, 6, 7, 3, 12, 12, 13, 15}, 21, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 5, 9, 8}, 22, 9}},
+        {{{0, 15, 0, 2, 0, 0, 0, 0}, 6, 21}, {{1, 0, 4, 3, 12, 13, 14, 15}, 6, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 8, 8, 10}, 22, 9}},
+    };
+    lanes t[19];
+    const lanes *const v[] = {
+        T+1, T+0, t+0, t+1, t+2, t+3, t+4, &constants_6, P+0, t+5, f+0, f+1, t+6, t+7, t+8, t+11, t+13, t+12, t+14,
+        t+18, t+15, t+16, t+17, t+9, t+10
+    };
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
+    products(t + 2, v, product_table + 0, 4, 1);
+    products(t + 1, v, product_table + 4, 3, 1);
+    products(t + 3, v, product_table + 7, 1, 0);
+    combine(t + 4, v, summand_table + 2, 2, p_times_0, 0x00);
+    products(t + 0, v, product_table + 8, 4, 1);
+    products(t + 5, v, product_table + 12, 1, 1);
+    products(t + 4, v, product_table + 13, 1, 0);
+    combine(t + 6, v, summand_table + 4, 2, p_times_32, 0xf0);
+    combine_twice(t + 7, t + 8, v, summand_table + 6, 3, p_times_16, 0x07, p_times_16, 0x66);
+    products(t + 9, v, product_table + 14, 4, 0);
+    products(t + 10, v, product_table + 18, 4, 0);
+    products(t + 11, v, product_table + 22, 1, 1);
+    combine_twice(t + 12, t + 13, v, summand_table + 12, 2, p_times_8, 0x20, p_times_32, 0xe5);
+    combine(t + 14, v, summand_table + 16, 3, p_times_32, 0xef);
+    combine(t + 15, v, summand_table + 19, 2, p_times_16, 0x1f);
+    combine(t + 16, v, summand_table + 21, 3, p_times_8, 0x98);
+    combine_twice(t + 4, t + 3, v, summand_table + 24, 4, p_times_16, 0x3a, p_times_32, 0x7f);
+    combine_twice(t + 17, t + 5, v, summand_table + 32, 4, p_times_32, 0x53, p_times_32, 0x07);
+    gather(t + 1, v, summand_table + 40, 1);
+    gather(t + 18, v, summand_table + 41, 2);
+    products(t + 18, v, product_table + 23, 8, 0);
+    gather(t + 1, v, summand_table + 43, 1);
+    products(t + 1, v, product_table + 31, 4, 0);
+    gather(t + 11, v, summand_table + 44, 1);
+    products(t + 11, v, product_table + 35, 4, 0);
+    combine_reduced(out0 + 0, v, summand_table + 45, 4, p_times_16, 0x0f);
+    combine_reduced(out0 + 1, v, summand_table + 49, 7, p_times_16, 0xff);
+    combine(out1 + 0, v, summand_table + 56, 1, p_times_0, 0x00);
+    combine_reduced(out1 + 1, v, summand_table + 57, 1, p_times_0, 0x00);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v2(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[2];
+    lanes t3[2];
+    lanes t4[2];
+    lanes t5[1];
+    lanes t6[1];
+    skew_frobenius_3(t0, points1);
+    skew_frobenius_3(t1, points3);
+    miller_double(t2, t3, t0, points0);
+    miller_tangent(t2, t4, t2, t1, points2);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    g2_negate_v2(t5, t0);
+    miller_add(t2, t3, t2, t3, t5, points0);
+    g2_negate_v2(t6, t1);
+    miller_add(t2, t4, t2, t4, t6, points2);
+    for (int i0 = 0; i0 < 14; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    miller_add(t2, t3, t2, t3, t5, points0);
+    miller_add(t2, t4, t2, t4, t6, points2);
+    for (int i0 = 0; i0 < 10; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    miller_add(t2, t3, t2, t3, t0, points0);
+    miller_add(t2, t4, t2, t4, t1, points2);
+    for (int i0 = 0; i0 < 7; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    miller_add(t2, t3, t2, t3, points1, points0);
+    miller_add(t2, t4, t2, t4, points3, points2);
+    miller_double_v2(t2, t3, t2, t3, points0);
+    miller_tangent_v2(t2, t4, t2, t4, points2);
+    miller_add(t2, t3, t2, t3, t0, points0);
+    miller_add(t2, t4, t2, t4, t1, points2);
+    memmove(out, t2, 2 * sizeof *out);
+}
+
+static void entry_miller_2(word *out, const word *points0, const word *points1, const word *points2, const word *points3) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 8);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 8);
+    times_constant_v5(points3_blocks, points3_blocks);
+    shared_loops_v2(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 16);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v3(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3, const lanes *points4, const lanes *points5, const lanes *points6, const lanes *points7) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[2];
+    lanes t5[2];
+    lanes t6[2];
+    lanes t7[2];
+    lanes t8[2];
+    lanes t9[1];
+    lanes t10[1];
+    lanes t11[1];
+    lanes t12[1];
+    skew_frobenius_3(t0, points1);
+    skew_frobenius_3(t1, points3);
+    skew_frobenius_3(t2, points5);
+    skew_frobenius_3(t3, points7);
+    miller_double(t4, t5, t0, points0);
+    miller_tangent(t4, t6, t4, t1, points2);
+    miller_tangent(t4, t7, t4, t2, points4);
+    miller_tangent(t4, t8, t4, t3, points6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    g2_negate_v2(t9, t0);
+    miller_add(t4, t5, t4, t5, t9, points0);
+    g2_negate_v2(t10, t1);
+    miller_add(t4, t6, t4, t6, t10, points2);
+    g2_negate_v2(t11, t2);
+    miller_add(t4, t7, t4, t7, t11, points4);
+    g2_negate_v2(t12, t3);
+    miller_add(t4, t8, t4, t8, t12, points6);
+    for (int i0 = 0; i0 < 14; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    miller_add(t4, t5, t4, t5, t9, points0);
+    miller_add(t4, t6, t4, t6, t10, points2);
+    miller_add(t4, t7, t4, t7, t11, points4);
+    miller_add(t4, t8, t4, t8, t12, points6);
+    for (int i0 = 0; i0 < 10; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    miller_add(t4, t5, t4, t5, t0, points0);
+    miller_add(t4, t6, t4, t6, t1, points2);
+    miller_add(t4, t7, t4, t7, t2, points4);
+    miller_add(t4, t8, t4, t8, t3, points6);
+    for (int i0 = 0; i0 < 7; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    miller_add(t4, t5, t4, t5, points1, points0);
+    miller_add(t4, t6, t4, t6, points3, points2);
+    miller_add(t4, t7, t4, t7, points5, points4);
+    miller_add(t4, t8, t4, t8, points7, points6);
+    miller_double_v2(t4, t5, t4, t5, points0);
+    miller_tangent_v2(t4, t6, t4, t6, points2);
+    miller_tangent_v2(t4, t7, t4, t7, points4);
+    miller_tangent_v2(t4, t8, t4, t8, points6);
+    miller_add(t4, t5, t4, t5, t0, points0);
+    miller_add(t4, t6, t4, t6, t1, points2);
+    miller_add(t4, t7, t4, t7, t2, points4);
+    miller_add(t4, t8, t4, t8, t3, points6);
+    memmove(out, t4, 2 * sizeof *out);
+}
+
+static void entry_miller_4(word *out, const word *points0, const word *points1, const word *points2, const word *points3, const word *points4, const word *points5, const word *points6, const word *points7) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], points4_blocks[1], points5_blocks[1], points6_blocks[1], points7_blocks[1], out_blocks[2];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 8);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 8);
+    times_constant_v5(points3_blocks, points3_blocks);
+    load(points4_blocks, points4, 2);
+    times_constant(points4_blocks, points4_blocks);
+    load(points5_blocks, points5, 8);
+    times_constant_v5(points5_blocks, points5_blocks);
+    load(points6_blocks, points6, 2);
+    times_constant(points6_blocks, points6_blocks);
+    load(points7_blocks, points7, 8);
+    times_constant_v5(points7_blocks, points7_blocks);
+    shared_loops_v3(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks, points4_blocks, points5_blocks, points6_blocks, points7_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 16);
 }
 
 static void repeat_0(size_t times) {
@@ -4206,48 +5645,41 @@ static void repeat_2(size_t times) {
     while (times--) fp16_mul(x0, x0, x1);
 }
 
-/* Cost in vectors: products 17, reductions 2, combinations 4, moves 4. */
+/* Cost in vectors: products 17, reductions 2, combinations 4, moves 1. */
 static NOINLINE void fp16_square(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 2, 4, 6, 0, 1, 2, 3}, 0, 0}, {{0, 2, 4, 6, 8, 8, 8, 8}, 0, 3}, 0xff},
-        {{{1, 0, 1, 0, 1, 0, 0, 0}, 0, 0}, {{0, 0, 1, 8, 3, 13, 9, 14}, 4, 2}, 0xff},
-        {{{2, 5, 6, 1, 2, 2, 1, 1}, 0, 0}, {{1, 2, 2, 12, 2, 9, 2, 9}, 4, 2}, 0xff},
-        {{{4, 3, 0, 4, 6, 3, 3, 2}, 0, 0}, {{2, 8, 12, 13, 1, 2, 3, 13}, 4, 2}, 0xff},
-        {{{6, 4, 5, 7, 10, 12, 9, 12}, 0, 1}, {{3, 9, 13, 14, 7, 10, 7, 15}, 4, 2}, 0xff},
-        {{{0, 1, 1, 3, 4, 5, 6, 0}, 1, 1}, {{4, 4, 6, 4, 4, 4, 4, 10}, 4, 3}, 0xff},
-        {{{5, 8, 8, 8, 8, 10, 12, 14}, 4, 1}, {{1, 10, 11, 15, 0, 2, 4, 6}, 1, 2}, 0xff},
-        {{{2, 3, 2, 1, 5, 0, 0, 1}, 1, 1}, {{6, 6, 4, 11, 5, 13, 14, 15}, 4, 5}, 0xff},
-        {{{4, 2, 3, 2, 1, 3, 5, 7}, 1, 1}, {{7, 9, 5, 11, 12, 13, 14, 15}, 4, 6}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff},
-        {{{1, 3, 1, 7, 2, 3, 1, 1}, 0, 0}, {{1, 2, 2, 4, 4, 4, 4, 14}, 3, 1}, 0xff},
-        {{{2, 5, 3, 1, 4, 1, 2, 2}, 0, 0}, {{2, 4, 1, 10, 8, 12, 12, 13}, 3, 1}, 0xff},
-        {{{3, 1, 2, 2, 5, 2, 4, 3}, 0, 0}, {{3, 8, 8, 9, 1, 14, 10, 12}, 3, 1}, 0xff},
-        {{{4, 2, 4, 3, 6, 4, 5, 4}, 0, 0}, {{4, 10, 12, 8, 2, 9, 2, 11}, 3, 1}, 0xff},
-        {{{5, 7, 5, 4, 1, 5, 3, 5}, 0, 0}, {{2, 7, 7, 13, 7, 8, 7, 10}, 2, 1}, 0xff},
-        {{{6, 4, 7, 5, 3, 6, 6, 6}, 0, 0}, {{7, 14, 2, 12, 2, 10, 8, 9}, 2, 1}, 0xff},
-        {{{7, 6, 6, 6, 7, 7, 7, 7}, 0, 0}, {{3, 9, 10, 11, 12, 13, 14, 15}, 2, 5}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{1, 3, 7, 5, 15, 14, 13, 11}, 0, 1}, {2, 4, 4, 4, 4, 4, 4, 4}},
         {{{3, 6, 14, 12, 2, 5, 7, 13}, 0, 1}, {2, 2, 2, 2, 2, 2, 2, 2}},
         {{{4, 9, 11, 10, 15}, 0, 1}, {2, 2, 2, 2, 2}},
-        {{{0, 0, 0, 3, 0, 9, 11, 11}, 2, 3}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 3, 0, 2, 9, 10, 7, 12}, 2, 3}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 12, 6, 11, 10, 9, 0}, 1, 3}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 5, 5}, {2, 2, 2, 2, 2, 2, 2, 2}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, {2, 2, 2, 2, 2, 2, 2, 2}},
     };
-    lanes t[5];
-    const lanes *const v[] = {x+0, x+1, t+1, t+2, t+0, t+3, t+4};
-    combine(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 1, 1, p_times_0, 0x00);
+    static const product product_table[] = {
+        {{{0, 2, 4, 6, 8, 8, 8, 8}, 0, 2}, {{0, 2, 4, 6, 0, 1, 2, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 1, 11, 1, 3, 1, 0}, 0, 1}, {{0, 0, 1, 4, 3, 2, 2, 14}, 3, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 8, 2, 13, 9, 9}, 3, 4}, {{2, 5, 6, 0, 2, 0, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 9, 1, 6, 2, 3, 2}, 0, 1}, {{2, 4, 6, 12, 1, 9, 3, 13}, 3, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 10, 4, 10, 12, 9, 12}, 0, 1}, {{3, 6, 4, 13, 7, 10, 7, 15}, 3, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 8, 8, 8, 10, 12, 14}, 3, 1}, {{0, 10, 11, 15, 0, 2, 4, 6}, 1, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 5, 11, 4, 4, 15, 0}, 3, 4}, {{1, 2, 3, 1, 4, 5, 5, 0}, 1, 1}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 2, 2}},
+        {{{6, 8, 12, 14, 5, 0, 0, 0}, 3, 4}, {{2, 11, 8, 15, 5, 0, 0, 1}, 1, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 3, 3}, 2, 2}},
+        {{{7, 9, 13, 10, 0, 0, 4, 0}, 3, 4}, {{4, 12, 13, 2, 1, 3, 6, 7}, 1, 0}, 0x4f, 0xb0, {{0, 0, 0, 0, 1, 2, 0, 4}, 2, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 2, 4, 4, 4, 4, 14}, 2, 1}, {{1, 3, 1, 7, 2, 3, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 1, 10, 8, 12, 12, 13}, 2, 1}, {{2, 5, 3, 1, 4, 1, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 8, 9, 1, 14, 10, 12}, 2, 1}, {{3, 1, 2, 2, 5, 2, 4, 3}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 12, 8, 2, 9, 2, 11}, 2, 1}, {{4, 2, 4, 3, 6, 4, 5, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 7, 7, 13, 7, 8, 7, 10}, 4, 1}, {{5, 7, 5, 4, 1, 5, 3, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 2, 12, 2, 10, 8, 9}, 4, 1}, {{6, 4, 7, 5, 3, 6, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 0, 14, 0, 0, 0, 8}, 4, 1}, {{7, 6, 6, 6, 7, 7, 7, 7}, 0, 0}, 0x8b, 0x74, {{0, 0, 4, 0, 3, 2, 1, 0}, 2, 2}},
+    };
+    lanes t[3];
+    const lanes *const v[] = {x+0, x+1, t+2, t+0, t+1};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_0, 0x00, p_times_0, 0x00);
     combine(t + 2, v, summand_table + 2, 1, p_times_0, 0x00);
-    gather(t + 3, v, summand_table + 3, 1);
-    gather(t + 4, v, summand_table + 4, 1);
-    products(t + 4, v, product_table + 0, 9, 1);
-    gather(t + 3, v, summand_table + 5, 1);
-    products(t + 3, v, product_table + 9, 8, 0);
-    combine(out + 1, v, summand_table + 6, 1, p_times_0, 0x00);
-    copy(out + 0, t + 4);
+    products(t + 0, v, product_table + 0, 9, 1);
+    products(t + 1, v, product_table + 9, 8, 0);
+    combine(out + 1, v, summand_table + 3, 1, p_times_0, 0x00);
+    copy(out + 0, t + 0);
 }
 
 static void repeat_3(size_t times) {
@@ -4263,30 +5695,8 @@ static void repeat_4(size_t times) {
 }
 
 /* f times a line.
- * Cost in vectors: products 20, reductions 3, combinations 6, moves 1. */
+ * Cost in vectors: products 20, reductions 3, combinations 6. */
 static NOINLINE void sparse_multiply(lanes *out, const lanes *f, const lanes *line) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 0, 0}, {{4, 5, 6, 7, 4, 5, 6, 7}, 2, 2}, 0xff},
-        {{{1, 3, 1, 7, 1, 3, 1, 0}, 0, 0}, {{0, 1, 1, 3, 5, 3, 3, 11}, 4, 1}, 0xff},
-        {{{2, 5, 3, 1, 2, 5, 3, 5}, 0, 0}, {{1, 3, 0, 14, 3, 12, 5, 14}, 4, 2}, 0xff},
-        {{{6, 4, 4, 5, 6, 6, 4, 5}, 2, 2}, {{2, 9, 10, 10, 6, 14, 14, 14}, 4, 0}, 0xff},
-        {{{4, 7, 5, 3, 3, 7, 5, 7}, 0, 0}, {{3, 5, 5, 12, 4, 1, 1, 12}, 4, 2}, 0xff},
-        {{{6, 10, 12, 12, 8, 8, 8, 9}, 4, 0}, {{0, 14, 0, 1, 0, 1, 2, 2}, 1, 2}, 0xff},
-        {{{5, 4, 6, 5, 5, 1, 2, 2}, 0, 0}, {{4, 10, 3, 8, 0, 8, 8, 9}, 4, 1}, 0xff},
-        {{{6, 6, 7, 6, 6, 2, 7, 3}, 0, 0}, {{5, 8, 4, 10, 1, 10, 0, 8}, 4, 1}, 0xff},
-        {{{0, 1, 2, 3, 0, 0, 0, 1}, 1, 1}, {{7, 7, 7, 7, 11, 13, 15, 15}, 4, 5}, 0xff},
-        {{{0, 1, 1, 1, 5, 3, 3, 5}, 5, 5}, {{5, 3, 5, 8, 5, 9, 10, 10}, 4, 1}, 0xff},
-        {{{1, 0, 2, 2, 7, 7, 5, 3}, 5, 5}, {{4, 8, 8, 9, 3, 10, 3, 11}, 4, 1}, 0xff},
-        {{{2, 2, 0, 0, 10, 10, 10, 12}, 5, 6}, {{3, 10, 3, 10, 10, 11, 9, 8}, 4, 1}, 0xff},
-        {{{3, 5, 7, 3, 2, 2, 2, 2}, 5, 5}, {{4, 4, 4, 13, 4, 11, 9, 13}, 5, 6}, 0xff},
-        {{{5, 3, 3, 5, 1, 1, 1, 1}, 5, 5}, {{6, 11, 9, 9, 6, 4, 8, 9}, 5, 6}, 0xff},
-        {{{7, 7, 5, 7, 0, 0, 0, 0}, 5, 5}, {{0, 1, 0, 3, 0, 1, 12, 3}, 6, 5}, 0xff},
-        {{{1, 4, 4, 4, 15, 15, 15, 6}, 6, 4}, {{2, 0, 14, 12, 1, 5, 3, 12}, 6, 5}, 0xff},
-        {{{0, 0, 0, 0, 4, 4, 4, 4}, 3, 3}, {{0, 1, 2, 3, 0, 1, 2, 3}, 2, 2}, 0xff},
-        {{{1, 1, 2, 1, 5, 5, 6, 5}, 3, 3}, {{7, 8, 8, 10, 7, 8, 8, 10}, 6, 2}, 0xff},
-        {{{2, 3, 1, 2, 6, 6, 5, 6}, 3, 3}, {{0, 0, 0, 9, 0, 10, 0, 9}, 7, 2}, 0xff},
-        {{{2, 2, 10, 0, 2, 13, 14, 0}, 2, 4}, {{1, 10, 11, 11, 2, 0, 15, 15}, 7, 3}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{0, 0, 3, 11, 10, 9, 7, 7}, 0, 1}, {0, 0, 2, 2, 2, 2, 2, 2}},
         {{{5, 7, 0, 0, 0, 0, 0, 15}, 2, 3}, {2, 2, 0, 0, 0, 0, 0, 2}},
@@ -4295,25 +5705,44 @@ static NOINLINE void sparse_multiply(lanes *out, const lanes *f, const lanes *li
         {{{3, 2, 11, 1, 11, 3, 15, 1}, 2, 3}, {2, 1, 2, 1, 1, 1, 1, 2}},
         {{{7, 6, 11, 5, 11, 7, 15, 0}, 2, 0}, {2, 1, 2, 1, 1, 1, 1, 0}},
         {{{3, 11, 15}, 2, 3}, {2, 2, 2}},
-        {{{0, 0, 7, 0, 0, 15, 7, 0}, 6, 3}, {0, 0, 1, 0, 0, 1, 1, 0}},
         {{{7, 6, 4, 5, 0, 1, 2, 3}, 8, 8}, {2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 7, 7}, {1, 1, 1, 1, 1, 1, 1, 1}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 8, 8}, {-1, -1, -1, -1, -1, -1, -1, -1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 5, 5}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 4, 4}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 7, 7}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 0, 0}, {{4, 5, 6, 7, 4, 5, 6, 7}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 3, 5, 3, 3, 11}, 4, 1}, {{1, 3, 1, 7, 1, 3, 1, 0}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 0, 14, 3, 12, 5, 14}, 4, 2}, {{2, 5, 3, 1, 2, 5, 3, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 15, 13, 10, 11, 14, 13, 14}, 2, 0}, {{2, 5, 5, 13, 4, 14, 1, 13}, 4, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 12, 12, 12, 0, 1, 12, 12}, 4, 2}, {{4, 1, 2, 3, 5, 7, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 10, 12, 12, 8, 8, 8, 9}, 4, 0}, {{0, 14, 0, 1, 0, 1, 2, 2}, 1, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 3, 8, 1, 8, 8, 9}, 4, 1}, {{5, 4, 6, 5, 6, 1, 2, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 7, 6, 14, 2, 7, 3}, 0, 2}, {{5, 8, 4, 10, 6, 10, 0, 8}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 13, 0, 0, 1}, 1, 5}, {{7, 7, 7, 7, 5, 13, 15, 15}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 3, 5, 8, 8, 9, 10, 10}, 4, 1}, {{0, 1, 1, 1, 3, 3, 3, 5}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 8, 9, 3, 10, 3, 11}, 4, 1}, {{1, 0, 2, 2, 7, 7, 5, 3}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 0, 10, 10, 10, 12}, 5, 6}, {{3, 10, 3, 10, 10, 11, 9, 8}, 4, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 5, 7, 13, 2, 11, 9, 13}, 5, 6}, {{4, 4, 4, 3, 4, 2, 2, 2}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 9, 9, 1, 1, 8, 9}, 5, 6}, {{6, 3, 3, 5, 6, 4, 1, 1}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 5, 7, 0, 0, 15, 0}, 5, 4}, {{0, 1, 0, 3, 0, 1, 3, 3}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 4, 4, 15, 15, 0, 0}, 6, 4}, {{1, 4, 14, 12, 1, 5, 8, 6}, 6, 5}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 5, 5}},
+        {{{0, 0, 0, 0, 4, 4, 4, 4}, 3, 3}, {{0, 1, 2, 3, 0, 1, 2, 3}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 8, 10, 7, 8, 8, 10}, 6, 2}, {{1, 1, 2, 1, 5, 5, 6, 5}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 9, 0, 10, 0, 9}, 7, 2}, {{2, 3, 1, 2, 6, 6, 5, 6}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 15, 0, 2, 0, 15, 0}, 2, 6}, {{1, 10, 11, 11, 2, 0, 15, 15}, 7, 3}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 7, 0, 0}, 3, 3}},
     };
     lanes t[5];
     const lanes *const v[] = {f+1, line+1, line+0, f+0, t+0, t+1, t+2, t+3, t+4};
-    combine(t + 0, v, summand_table + 0, 2, p_times_0, 0x00);
-    combine(t + 1, v, summand_table + 2, 2, p_times_0, 0x00);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_0, 0x00, p_times_0, 0x00);
     combine(t + 2, v, summand_table + 4, 2, p_times_0, 0x00);
     combine(t + 3, v, summand_table + 6, 1, p_times_0, 0x00);
     products(t + 4, v, product_table + 0, 8, 0);
-    products(t + 1, v, product_table + 8, 8, 0);
-    gather(t + 0, v, summand_table + 7, 1);
-    products(t + 0, v, product_table + 16, 4, 0);
-    combine(out + 0, v, summand_table + 8, 2, p_times_0, 0x00);
-    combine(out + 1, v, summand_table + 10, 3, p_times_8, 0xff);
+    products(t + 0, v, product_table + 8, 8, 0);
+    products(t + 3, v, product_table + 16, 4, 0);
+    combine(out + 0, v, summand_table + 7, 2, p_times_0, 0x00);
+    combine(out + 1, v, summand_table + 9, 3, p_times_8, 0xff);
 }
 
 static void repeat_5(size_t times) {
@@ -4335,17 +5764,15 @@ static void repeat_6(size_t times) {
 }
 
 static void repeat_7(size_t times) {
-    lanes x0[2];
+    lanes x0[6];
     lanes x1[4];
     lanes x2[2];
     lanes x3[2];
-    lanes x4[2];
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
     memset(x3, (int)opaque(0), sizeof x3);
-    memset(x4, (int)opaque(0), sizeof x4);
-    while (times--) net_step_0(x1, x2, x3, x4, x0, x1, x2, x3, x4);
+    while (times--) weighted_step_0(x1, x2, x3, x0, x1, x2, x3);
 }
 
 static void repeat_8(size_t times) {
@@ -4365,7 +5792,7 @@ static void repeat_9(size_t times) {
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
-    while (times--) net_loop(x2, x0, x1);
+    while (times--) weighted_loop(x2, x0, x1);
 }
 
 static void repeat_10(size_t times) {
@@ -4375,37 +5802,45 @@ static void repeat_10(size_t times) {
 }
 
 static const timed_kernel kernels[] = {
-    {"Fp product", repeat_0},
-    {"Fp inversion", repeat_1},
-    {"Fp16 product", repeat_2},
-    {"Fp16 square", repeat_3},
-    {"cyclotomic square", repeat_4},
-    {"sparse product", repeat_5},
-    {"Miller step", repeat_6},
-    {"net step", repeat_7},
-    {"Miller loop", repeat_8},
-    {"net loop", repeat_9},
-    {"final exponentiation", repeat_10},
-    {NULL, NULL},
+    {"Fp product", repeat_0, 198},
+    {"Fp inversion", repeat_1, 5175},
+    {"Fp16 product", repeat_2, 2166},
+    {"Fp16 square", repeat_3, 1467},
+    {"cyclotomic square", repeat_4, 1161},
+    {"sparse product", repeat_5, 1827},
+    {"Miller step", repeat_6, 6359},
+    {"net step", repeat_7, 14031},
+    {"Miller loop", repeat_8, 244217},
+    {"net loop", repeat_9, 525703},
+    {"final exponentiation", repeat_10, 569302},
+    {NULL, NULL, 0},
 };
 
-const backend BACKEND_SYMBOL = {
-    .name = BACKEND_NAME,
-    .g1_membership = entry_g1_membership,
-    .g1_neg = entry_g1_neg,
-    .g1_add = entry_g1_add,
-    .g1_mul = entry_g1_mul,
-    .g2_membership = entry_g2_membership,
-    .g2_neg = entry_g2_neg,
-    .g2_add = entry_g2_add,
-    .g2_mul = entry_g2_mul,
-    .gt_membership = entry_gt_membership,
-    .gt_inverse = entry_gt_inverse,
-    .gt_mul = entry_gt_mul,
-    .gt_pow = entry_gt_pow,
-    .pairing = entry_pairing,
-    .pairing_net = entry_pairing_net,
-    .kernels = kernels,
-};
+#define BACKEND_TABLE(label) { \
+    .name = label, \
+    .g1_membership = entry_g1_membership, \
+    .g1_neg = entry_g1_neg, \
+    .g1_add = entry_g1_add, \
+    .g1_mul = entry_g1_mul, \
+    .g1_ordinate = entry_g1_ordinate, \
+    .g2_membership = entry_g2_membership, \
+    .g2_neg = entry_g2_neg, \
+    .g2_add = entry_g2_add, \
+    .g2_mul = entry_g2_mul, \
+    .g2_ordinate = entry_g2_ordinate, \
+    .gt_membership = entry_gt_membership, \
+    .gt_inverse = entry_gt_inverse, \
+    .gt_mul = entry_gt_mul, \
+    .gt_pow = entry_gt_pow, \
+    .pairing = entry_pairing, \
+    .pairing_net = entry_pairing_net, \
+    .final_exponentiation = entry_final_exponentiation, \
+    .miller_1 = entry_miller_1, \
+    .miller_2 = entry_miller_2, \
+    .miller_4 = entry_miller_4, \
+    .kernels = kernels, \
+}
+
+const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);
 END_OF_VECTOR_CODE
 #endif

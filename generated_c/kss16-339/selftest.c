@@ -9,7 +9,7 @@
 #define CHECK(condition) check(condition, #condition, __LINE__)
 
 #ifdef HAS_PAIRING
-enum { MAX_BYTES = LIB(GT_BYTES) + SCALAR_BYTES + 64 };
+enum { MAX_BYTES = LIB(GT_BYTES) + LIB(G2_BYTES) + SCALAR_BYTES + 64 };
 #else
 enum { MAX_BYTES = LIB(G1_BYTES) + SCALAR_BYTES + 64 };
 #endif
@@ -49,7 +49,7 @@ static bytes from_hex(const char *hex) {
 
 /* The first rows of the multiples are those by 0, 1, 2 and r - 1. */
 #define DEFINE_GROUP_TEST(g)                                                       \
-    static void test_##g(void) {                                                   \
+    static void g##_test(void) {                                                   \
         LIB(g) generator, x, y;                                                    \
         LIB(g##_generator)(&generator);                                            \
         for (size_t i = 0; i < COUNT(g##_multiples); i++) {                        \
@@ -74,13 +74,37 @@ static bytes from_hex(const char *hex) {
         CHECK(LIB(g##_is_infinity)(&x));                                           \
     }
 
+#if LIB(HAS_ENCODINGS)
+/* A row of the encodings has both forms of the multiple in the same row. */
+#define DEFINE_ENCODING_TEST(g, size)                                              \
+    static void g##_encoding_test(void) {                                          \
+        LIB(g) x;                                                                  \
+        uint8_t out[size];                                                         \
+        for (size_t i = 0; i < 2 * COUNT(g##_encodings); i++) {                    \
+            bytes in = from_hex(g##_encodings[i / 2][i % 2]);                      \
+            CHECK(LIB(g##_deserialize)(&x, in.data, in.len) == LIB(OK));           \
+            CHECK(g##_is(&x, g##_multiples[i / 2][1]));                            \
+            (i % 2 ? LIB(g##_serialize) : LIB(g##_compress))(out, &x);             \
+            CHECK(memcmp(out, in.data, in.len) == 0);                              \
+        }                                                                          \
+        for (size_t i = 0; i < COUNT(g##_encoding_refusals); i++) {                \
+            bytes error = from_hex(g##_encoding_refusals[i][0]), in = from_hex(g##_encoding_refusals[i][1]); \
+            CHECK(LIB(g##_deserialize)(&x, in.data, in.len) == error.data[0]);     \
+        }                                                                          \
+    }
+#else
+#define DEFINE_ENCODING_TEST(g, size)
+#endif
+
 DEFINE_CODEC(g1, LIB(G1_BYTES))
 DEFINE_GROUP_TEST(g1)
+DEFINE_ENCODING_TEST(g1, LIB(G1_BYTES))
 
 #ifdef HAS_PAIRING
 DEFINE_CODEC(g2, LIB(G2_BYTES))
 DEFINE_CODEC(gt, LIB(GT_BYTES))
 DEFINE_GROUP_TEST(g2)
+DEFINE_ENCODING_TEST(g2, LIB(G2_BYTES))
 
 static void test_gt(void) {
     LIB(gt) generator, e, f;
@@ -119,6 +143,34 @@ static void test_pairing(void (*pairing)(LIB(gt) *, const LIB(g1) *, const LIB(g
     pairing(&e, &p, &no_q);
     CHECK(LIB(gt_is_one)(&e));
 }
+
+/* Every size that takes its own path, with infinity among the points. */
+static void test_product_and_batch(void) {
+    enum { PAIRS = 15 };
+    static const size_t sizes[] = {0, 1, 7, PAIRS};
+    static LIB(g1) ps[PAIRS];
+    static LIB(g2) qs[PAIRS];
+    static LIB(gt) expected[PAIRS], actual[PAIRS + 1], product;
+    for (size_t i = 0; i < PAIRS; i++) {
+        const char *const *row = pairings[i % 3 % COUNT(pairings)];
+        if (i < 3) CHECK(!g1_read(ps + i, row[0]) && !g2_read(qs + i, row[1]) && !gt_read(expected + i, row[2]));
+        else ps[i] = ps[i % 3], qs[i] = qs[i % 3], expected[i] = expected[i % 3];
+        if (i % 7 == 3) LIB(g1_infinity)(ps + i), LIB(gt_one)(expected + i);
+        if (i % 7 == 5) LIB(g2_infinity)(qs + i), LIB(gt_one)(expected + i);
+    }
+    for (size_t s = 0; s < COUNT(sizes); s++) {
+        size_t n = sizes[s];
+        LIB(gt_one)(&product);
+        for (size_t i = 0; i < n; i++) LIB(gt_mul)(&product, &product, expected + i);
+        LIB(pairing_product)(actual + n, n ? ps : NULL, n ? qs : NULL, n);
+        /* The batch must leave the product, just after its outputs, alone. */
+        if (n != PAIRS || strcmp(LIB(backend)(), "ifma") == 0) {
+            LIB(pairing_batch)(actual, ps, qs, n);
+            for (size_t i = 0; i < n; i++) CHECK(LIB(gt_equal)(actual + i, expected + i));
+        }
+        CHECK(LIB(gt_equal)(actual + n, &product));
+    }
+}
 #endif
 
 int main(void) {
@@ -129,12 +181,19 @@ int main(void) {
         }
         int passed_before = passed, failed_before = failed;
         LIB(use_backend)(*b);
-        test_g1();
+        g1_test();
+#if LIB(HAS_ENCODINGS)
+        g1_encoding_test();
+#endif
 #ifdef HAS_PAIRING
-        test_g2();
+        g2_test();
+#if LIB(HAS_ENCODINGS)
+        g2_encoding_test();
+#endif
         test_gt();
         test_pairing(LIB(pairing));
         test_pairing(LIB(pairing_net));
+        test_product_and_batch();
 #endif
         printf("%s, %s: %d checks passed, %d failed\n", CURVE_NAME, (*b)->name, passed - passed_before, failed - failed_before);
     }

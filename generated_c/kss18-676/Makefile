@@ -7,8 +7,8 @@ ifneq ($(words $(BACKEND)) $(filter $(BACKEND),auto portable adx ifma ifma-emula
 $(error BACKEND must be auto, portable, adx, ifma or ifma-emulated)
 endif
 
-OBJECTS = kss18_676_api.o kss18_676_dispatch.o kss18_676_invert.o kss18_676_portable.o kss18_676_adx.o kss18_676_adx_leaves.o kss18_676_ifma.o
-HEADERS = kss18_676.h kss18_676_internal.h kss18_676_scalar_types.h kss18_676_scalar_kernels.h kss18_676_vector.h kss18_676_lanes.h harness-config.h selftest-vectors.h harness-timer.h
+OBJECTS = kss18_676_api.o kss18_676_dispatch.o kss18_676_invert.o kss18_676_portable.o kss18_676_arm_leaves.o kss18_676_adx.o kss18_676_adx_leaves.o kss18_676_ifma.o kss18_676_batch.o
+HEADERS = kss18_676.h kss18_676_internal.h kss18_676_scalar_types.h kss18_676_arm.h kss18_676_scalar_kernels.h kss18_676_vector.h kss18_676_lanes.h harness-config.h selftest-vectors.h harness-timer.h
 COMPILE = $(CC) -std=c11 -Wall -Wextra -fPIC -DPAIRFORGE_ONLY_$(subst -,_,$(BACKEND)) $(CPPFLAGS) $(CFLAGS)
 
 all: libkss18_676.a libkss18_676.so selftest bench
@@ -18,7 +18,7 @@ libkss18_676.a: $(OBJECTS)
 	$(AR) rcs $@ $(OBJECTS)
 
 libkss18_676.so: $(OBJECTS)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS)
+	$(CC) -shared $(CFLAGS) $(filter-out -static,$(LDFLAGS)) -o $@ $(OBJECTS)
 
 selftest bench: %: %.o libkss18_676.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< libkss18_676.a
@@ -26,7 +26,7 @@ selftest bench: %: %.o libkss18_676.a
 %.o: %.c $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
-%.o: %.S .flags
+%.o: %.S $(HEADERS) .flags
 	$(COMPILE) -c -o $@ $<
 
 # Changes only when the options do, so that a new BACKEND or CFLAGS rebuilds everything.

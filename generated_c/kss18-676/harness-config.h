@@ -6,3 +6,9 @@
 #define CURVE_NAME "kss18-676"
 #define SCALAR_BYTES 63
 #define HAS_PAIRING
+#define IFMA_COUNT_pairing 5260425
+#define IFMA_COUNT_pairing_net 7540353
+#define IFMA_COUNT_batch 24252038
+#define IFMA_COUNT_product 12523409
+#define IFMA_COUNT_g1_mul 647141
+#define IFMA_COUNT_g2_mul 1512022

@@ -2,7 +2,8 @@
 /* kss18-676: y^2 = x^3 + 2, over a prime of 676 bits.
  *
  * Every function may be called from many threads at once, and uses no heap. An output may be the same object
- * as an input. Objects must come from these functions: their members are private.
+ * as an input of its type. Objects must come from these functions: their members are private. No branch or
+ * address depends on a point or a scalar, but only on lengths and on the error code that is returned.
  *
  * A coefficient is kss18_676_FP_BYTES bytes, big-endian. A field element is its coefficients, lowest first. A point
  * is x then y, and infinity is all zeros. A scalar is big-endian, of any length, and is taken modulo r.
@@ -19,13 +20,17 @@ extern "C" {
 
 #define kss18_676_FP_BYTES 85
 
-/* What the from_bytes functions return. After an error the output is unchanged. */
+/* 1 if p leaves three bits free, so that points have compress, serialize and deserialize. */
+#define kss18_676_HAS_ENCODINGS 1
+
+/* What from_bytes and deserialize return. After an error the output is unchanged. */
 enum {
     kss18_676_OK = 0,
-    kss18_676_ERROR_LENGTH = 1,  /* the input has the wrong length */
-    kss18_676_ERROR_RANGE = 2,   /* a coefficient is not below p */
-    kss18_676_ERROR_CURVE = 3,   /* the point is not on the curve */
-    kss18_676_ERROR_SUBGROUP = 4 /* the element is not in the group of order r */
+    kss18_676_ERROR_LENGTH = 1,   /* the input has the wrong length */
+    kss18_676_ERROR_RANGE = 2,    /* a coefficient is not below p */
+    kss18_676_ERROR_CURVE = 3,    /* the point is not on the curve */
+    kss18_676_ERROR_SUBGROUP = 4, /* the element is not in the group of order r */
+    kss18_676_ERROR_FLAGS = 5     /* deserialize only: the flag bits contradict each other, the length or the coordinates */
 };
 
 /* The back end in use: "portable", "adx", "ifma" or "ifma-emulated". */
@@ -46,6 +51,13 @@ void kss18_676_g1_neg(kss18_676_g1 *out, const kss18_676_g1 *p);
 void kss18_676_g1_add(kss18_676_g1 *out, const kss18_676_g1 *p, const kss18_676_g1 *q);
 void kss18_676_g1_mul(kss18_676_g1 *out, const kss18_676_g1 *p, const uint8_t *scalar, size_t len);
 
+/* The ZCash and CFRG format: coefficients highest first, under three flag bits. `serialize` writes
+ * kss18_676_G1_BYTES bytes. `deserialize` reads either form, and the length says which. */
+#define kss18_676_G1_COMPRESSED_BYTES 85
+void kss18_676_g1_compress(uint8_t *out, const kss18_676_g1 *p);
+void kss18_676_g1_serialize(uint8_t *out, const kss18_676_g1 *p);
+int kss18_676_g1_deserialize(kss18_676_g1 *out, const uint8_t *in, size_t len);
+
 #define kss18_676_G2_BYTES 510
 typedef struct {
     uint64_t words[66];
@@ -60,6 +72,13 @@ int kss18_676_g2_equal(const kss18_676_g2 *p, const kss18_676_g2 *q);
 void kss18_676_g2_neg(kss18_676_g2 *out, const kss18_676_g2 *p);
 void kss18_676_g2_add(kss18_676_g2 *out, const kss18_676_g2 *p, const kss18_676_g2 *q);
 void kss18_676_g2_mul(kss18_676_g2 *out, const kss18_676_g2 *p, const uint8_t *scalar, size_t len);
+
+/* The ZCash and CFRG format: coefficients highest first, under three flag bits. `serialize` writes
+ * kss18_676_G2_BYTES bytes. `deserialize` reads either form, and the length says which. */
+#define kss18_676_G2_COMPRESSED_BYTES 255
+void kss18_676_g2_compress(uint8_t *out, const kss18_676_g2 *p);
+void kss18_676_g2_serialize(uint8_t *out, const kss18_676_g2 *p);
+int kss18_676_g2_deserialize(kss18_676_g2 *out, const uint8_t *in, size_t len);
 
 #define kss18_676_GT_BYTES 1530
 typedef struct {
@@ -81,6 +100,10 @@ void kss18_676_gt_pow(kss18_676_gt *out, const kss18_676_gt *e, const uint8_t *s
 void kss18_676_pairing(kss18_676_gt *out, const kss18_676_g1 *p, const kss18_676_g2 *q);
 /* The same value, by the elliptic net. */
 void kss18_676_pairing_net(kss18_676_gt *out, const kss18_676_g1 *p, const kss18_676_g2 *q);
+/* The product of n pairings, with shared squarings and one final exponentiation. It is 1 for n = 0. */
+void kss18_676_pairing_product(kss18_676_gt *out, const kss18_676_g1 *ps, const kss18_676_g2 *qs, size_t n);
+/* n separate pairings. With IFMA eight run at once, one to a lane. */
+void kss18_676_pairing_batch(kss18_676_gt *outs, const kss18_676_g1 *ps, const kss18_676_g2 *qs, size_t n);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,10 @@
 
 #include <stdatomic.h>
 
+#ifdef PAIRFORGE_COUNT
+uint64_t kss18_676_counts[5];
+#endif
+
 const backend *const kss18_676_backends[] = {
 #ifdef HAS_IFMA
     &kss18_676_ifma_backend,
@@ -46,10 +50,19 @@ int kss18_676_cpu_runs(const backend *candidate) {
 /* Threads that race here all store the same pointer to constant data. */
 static const backend *_Atomic in_use;
 
-void kss18_676_use_backend(const backend *chosen) { atomic_store_explicit(&in_use, chosen, memory_order_relaxed); }
+#ifdef SHARES_SCALAR_KERNELS
+PRIVATE atomic_bool kss18_676_uses_adx;
+#endif
+
+void kss18_676_use_backend(const backend *chosen) {
+#ifdef SHARES_SCALAR_KERNELS
+    atomic_store(&kss18_676_uses_adx, chosen == &kss18_676_adx_backend);
+#endif
+    atomic_store(&in_use, chosen);
+}
 
 const backend *kss18_676_current_backend(void) {
-    const backend *chosen = atomic_load_explicit(&in_use, memory_order_relaxed);
+    const backend *chosen = atomic_load(&in_use);
     if (chosen == NULL) {
         const backend *const *candidate = kss18_676_backends;
         while (candidate[1] != NULL && !kss18_676_cpu_runs(*candidate)) candidate++;
@@ -59,3 +72,5 @@ const backend *kss18_676_current_backend(void) {
 }
 
 const char *kss18_676_backend(void) { return kss18_676_current_backend()->name; }
+
+int kss18_676_backend_runs(void) { return kss18_676_cpu_runs(kss18_676_current_backend()); }

@@ -15,10 +15,11 @@ typedef struct {
     uint16_t first, second;
 } pick;
 
-/* The lanes in `used` add the product of two picks. */
+/* Each lane adds a b, where a is 0 outside the lanes in `used`. The lanes in `far` take a from the third pick. */
 typedef struct {
     pick a, b;
-    uint8_t used;
+    uint8_t used, far;
+    pick far_a;
 } product;
 
 /* Each lane adds a small multiple of a pick. */
@@ -39,6 +40,7 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     EACH (int i = 0; i < 2 * LIMBS; i++) t[i] = v_splat(0);
     do {
         EACH (int j = 0; j < LIMBS; j++) a[j] = v_keep(terms->used, picked(v, &terms->a, j));
+        if (terms->far) EACH (int j = 0; j < LIMBS; j++) a[j] = v_blend(terms->far, picked(v, &terms->far_a, j), a[j]);
         ROWS (int i = 0; i < LIMBS; i++) add_row(t, a, picked(v, &terms->b, i), i);
     } while (terms++, --count);
     divide_by_radix(t);
@@ -46,25 +48,36 @@ LEAF void products(lanes *out, blocks v, const product *terms, int count, int ca
     else EACH (int i = 0; i < LIMBS; i++) out->limbs[i] = t[LIMBS + i];
 }
 
-INLINE void add_summands(vec *t, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
+/* The lanes in `biased` start from a multiple of p, to stay positive. */
+INLINE void start_sum(vec *t, const word *multiple, uint8_t biased) {
     EACH (int i = 0; i < LIMBS; i++) t[i] = v_keep(biased, v_splat(multiple[i]));
-    for (; count; terms++, count--)
-        EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &terms->a, i), v_shorts(terms->factors)));
 }
 
-/* A small combination in each lane. The lanes in `biased` start from a multiple of p, to stay positive. */
-LEAF void combine(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_carried(out, t);
+INLINE void add_summand(vec *t, blocks v, const summand *term) {
+    EACH (int i = 0; i < LIMBS; i++) t[i] = v_add(t[i], v_mul(picked(v, &term->a, i), v_shorts(term->factors)));
 }
 
+/* `name` makes a small combination in each lane. `name_twice` makes two blocks, the second from the next `count`
+ * terms: one carry chain alone would leave the CPU waiting.
+ */
+#define DEFINE_COMBINATION(name, store_sum)                                                                        \
+    LEAF void name(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) { \
+        vec t[LIMBS + 1];                                                                                          \
+        start_sum(t, multiple, biased);                                                                            \
+        for (int n = 0; n < count; n++) add_summand(t, v, terms + n);                                              \
+        store_sum(out, t);                                                                                         \
+    }                                                                                                              \
+    LEAF void name##_twice(lanes *out0, lanes *out1, blocks v, const summand *terms, int count,                    \
+                           const word *multiple0, uint8_t biased0, const word *multiple1, uint8_t biased1) {       \
+        vec s[LIMBS + 1], t[LIMBS + 1];                                                                            \
+        start_sum(s, multiple0, biased0), start_sum(t, multiple1, biased1);                                        \
+        for (int n = 0; n < count; n++) add_summand(s, v, terms + n), add_summand(t, v, terms + count + n);        \
+        store_sum(out0, s), store_sum(out1, t);                                                                    \
+    }
+
+DEFINE_COMBINATION(combine, store_carried)
 /* The same, brought below 2 p. */
-LEAF void combine_reduced(lanes *out, blocks v, const summand *terms, int count, const word *multiple, uint8_t biased) {
-    vec t[LIMBS + 1];
-    add_summands(t, v, terms, count, multiple, biased);
-    store_reduced(out, t);
-}
+DEFINE_COMBINATION(combine_reduced, store_reduced)
 
 /* A combination that only moves lanes: each has one factor 1 at most. */
 LEAF void gather(lanes *out, blocks v, const summand *terms, int count) {
@@ -162,11 +175,28 @@ static const lanes constants_2 = { {
     {0x3924934ba4927},
     {0x0},
 } };
-/* 1024 p */
-static const word p_times_1024[] = {
-    0x4ffccfa837400, 0xc5f43961dc8d1, 0x2000a82880c33, 0x6506aac0990f2, 0x7ef50d85b51c6, 0xd7d49f0d79dc,
-    0x2f5773efd9733, 0x3b856ddb35d2, 0x818c17a0d2f06, 0x8b696b38efe04, 0x185bf8586310e, 0x30bff86186732,
-    0x30c30c30c370c, 0x30c
+/* lane 0: beta */
+static const lanes constants_3 = { {
+    {0xcf775f67a8e89},
+    {0x73f2dae469d59},
+    {0xa786be8cecf42},
+    {0x22aad4a19e55e},
+    {0x22f403d340ad},
+    {0x9e9aff82c5c66},
+    {0x22a184abc624f},
+    {0xb17e3d228cebb},
+    {0x595d3f08320d3},
+    {0x230941cb0059},
+    {0xcbbf221012fe},
+    {0xefec0749cb007},
+    {0xac1ddeb9217b8},
+    {0x0},
+} };
+/* 64 p */
+static const word p_times_64[] = {
+    0x14ffccfa83740, 0x3c5f43961dc8d, 0x22000a82880c3, 0x66506aac0990f, 0xc7ef50d85b51c, 0x30d7d49f0d79d,
+    0x22f5773efd973, 0x603b856ddb35d, 0x4818c17a0d2f0, 0xe8b696b38efe0, 0x2185bf8586310, 0xc30bff8618673,
+    0xc30c30c30c370, 0x30
 };
 /* 0 p */
 static const word p_times_0[] = {0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0};
@@ -183,7 +213,7 @@ static const word p_times_1[] = {
     0xc30c30c30c30d, 0x0
 };
 /* lane 0: b */
-static const lanes constants_3 = { {
+static const lanes constants_4 = { {
     {0x19f7fb377c52e},
     {0x844c706dcc669},
     {0x693618b694886},
@@ -199,49 +229,70 @@ static const lanes constants_3 = { {
     {0x724926974924e},
     {0x0},
 } };
-/* 32 p */
-static const word p_times_32[] = {
-    0x8a7fe67d41ba0, 0x9e2fa1cb0ee46, 0x9100054144061, 0x3328355604c87, 0xe3f7a86c2da8e, 0x986bea4f86bce,
-    0x917abb9f7ecb9, 0x301dc2b6ed9ae, 0x240c60bd06978, 0x745b4b59c77f0, 0x90c2dfc2c3188, 0x6185ffc30c339,
-    0x61861861861b8, 0x18
-};
-/* 64 p */
-static const word p_times_64[] = {
-    0x14ffccfa83740, 0x3c5f43961dc8d, 0x22000a82880c3, 0x66506aac0990f, 0xc7ef50d85b51c, 0x30d7d49f0d79d,
-    0x22f5773efd973, 0x603b856ddb35d, 0x4818c17a0d2f0, 0xe8b696b38efe0, 0x2185bf8586310, 0xc30bff8618673,
-    0xc30c30c30c370, 0x30
-};
+/* lane 0: (1 - (a root of unity of order 2^2)) * 1/2
+ * lane 1: (1 + (a root of unity of order 2^2)) * 1/2 */
+static const lanes constants_5 = { {
+    {0xa6d82351ec36d, 0x1a77d97dbc007},
+    {0x31a43291c8656, 0x1d7382b376450},
+    {0xf40555b7f397d, 0xfd1db6cd60cc9},
+    {0x7ddfdcd1f7573, 0xb912a9a19bf78},
+    {0xee1094cd0d309, 0x19553a1071524},
+    {0xbaabc08ea1090, 0x7c081452dfef2},
+    {0x8ff04daa27c1d, 0xa57e9cad8510d},
+    {0xfaa14d14c949f, 0x626ae29009b60},
+    {0x851bba219406c, 0x116c99798c0d4},
+    {0x1db21dbd7f5d5, 0x975ec9b5f8cd5},
+    {0x13a4daef9dfcb, 0x5adc2718bb7a},
+    {0x36fec2f6c795d, 0xf8c1fed41cf02},
+    {0xb37acddc393f8, 0x48b5f6327783c},
+    {0x0, 0x0},
+} };
+/* lane 0: coefficient 1 of u^p
+ * lane 1: coefficient 2 of u^2^p
+ * lane 2: coefficient 1 of (coefficient 0 of w^p * 1/w)^2
+ * lane 3: coefficient 0 of (coefficient 0 of w^p * 1/w)^3 */
+static const lanes constants_6 = { {
+    {0xcf775f67a8e89, 0xc34a1646d09a, 0xd528e901c1879, 0x281f5dcf7d043},
+    {0x73f2dae469d59, 0x63c9e70160e56, 0xa1d678e130d78, 0xa927960cf791c},
+    {0xa786be8cecf42, 0x1cee356bdd080, 0xc8ef09dfa6300, 0x1f99cabe2d182},
+    {0x22aad4a19e55e, 0xfb2e69eadece1, 0xf8ead895fab4e, 0x766ad7bfd1583},
+    {0x22f403d340ad, 0x5bca28af71ba1, 0xf56ddd79d9063, 0x1b559493efb32},
+    {0x9e9aff82c5c66, 0x90fb49932de32, 0x5608bdea8dd42, 0x3bc815bf4e52c},
+    {0x22a184abc624f, 0x593129380eb6, 0x7283a931aae8a, 0x6ef8c3497b0af},
+    {0xb17e3d228cebb, 0x35f85d79c65ad, 0xd5fcfa47f40d9, 0x8b88909bf1120},
+    {0x595d3f08320d3, 0x937b966e667ce, 0x484f4d9505abe, 0xeda4cc9781b7d},
+    {0x230941cb0059, 0x13a713804283a, 0xcdf53b1ee02d, 0x2ffbc6da8bb84},
+    {0xcbbf221012fe, 0x3f83b57817661, 0x71d0613197cd6, 0x8d026185feb2b},
+    {0xefec0749cb007, 0x2977c6e5999e7, 0x95008f75d7820, 0x999469187ec32},
+    {0xac1ddeb9217b8, 0xa0d5ef815253b, 0x3ab9ca92504ca, 0x22364141b9dd2},
+    {0x0, 0x0, 0x0, 0x0},
+} };
 /* 256 p */
 static const word p_times_256[] = {
     0x53ff33ea0dd00, 0xf17d0e5877234, 0x88002a0a2030c, 0x9941aab02643c, 0x1fbd43616d471, 0xc35f527c35e77,
     0x8bd5dcfbf65cc, 0x80ee15b76cd74, 0x206305e834bc1, 0xa2da5ace3bf81, 0x8616fe1618c43, 0xc2ffe18619cc,
     0xc30c30c30dc3, 0xc3
 };
-/* lane 0: 12 */
-static const lanes constants_4 = { {
-    {0xfed3e5b12bc7d},
-    {0xf2f62b67c101f},
-    {0xc1ac93c95cd1d},
-    {0xeb63746a9573b},
-    {0x5de99b6f38bb7},
-    {0x90fb64bcc479b},
-    {0xad0174295670f},
-    {0x6044874249f8},
-    {0x7d7e1dece5da0},
-    {0x86400e178c7c6},
-    {0x340407aaa900c},
-    {0xcf52459f488f2},
-    {0x64925542924af},
-    {0x0},
-} };
 /* 128 p */
 static const word p_times_128[] = {
     0x29ff99f506e80, 0x78be872c3b91a, 0x4400150510186, 0xcca0d5581321e, 0x8fdea1b0b6a38, 0x61afa93e1af3b,
     0x45eaee7dfb2e6, 0xc0770adbb66ba, 0x903182f41a5e0, 0xd16d2d671dfc0, 0x430b7f0b0c621, 0x8617ff0c30ce6,
     0x86186186186e1, 0x61
 };
+/* 512 p */
+static const word p_times_512[] = {
+    0xa7fe67d41ba00, 0xe2fa1cb0ee468, 0x1000541440619, 0x328355604c879, 0x3f7a86c2da8e3, 0x86bea4f86bcee,
+    0x17abb9f7ecb99, 0x1dc2b6ed9ae9, 0x40c60bd069783, 0x45b4b59c77f02, 0xc2dfc2c31887, 0x185ffc30c3399,
+    0x1861861861b86, 0x186
+};
+/* 32 p */
+static const word p_times_32[] = {
+    0x8a7fe67d41ba0, 0x9e2fa1cb0ee46, 0x9100054144061, 0x3328355604c87, 0xe3f7a86c2da8e, 0x986bea4f86bce,
+    0x917abb9f7ecb9, 0x301dc2b6ed9ae, 0x240c60bd06978, 0x745b4b59c77f0, 0x90c2dfc2c3188, 0x6185ffc30c339,
+    0x61861861861b8, 0x18
+};
 /* lane 0: -1 */
-static const lanes constants_5 = { {
+static const lanes constants_7 = { {
     {0xa75801982be46},
     {0xcacb44d77243d},
     {0x87ecf3cebfdbf},
@@ -263,9 +314,9 @@ static const word p_times_8[] = {
     0xa45eaee7dfb2e, 0xc0770adbb66b, 0x903182f41a5e, 0x1d16d2d671dfc, 0x6430b7f0b0c62, 0x18617ff0c30ce,
     0x186186186186e, 0x6
 };
-/* lane 0: coefficient 6 of w^(p^6)
- * lane 1: coefficient 12 of w^2^(p^6) */
-static const lanes constants_6 = { {
+/* lane 0: coefficient 1 of u^p
+ * lane 1: coefficient 2 of u^2^p */
+static const lanes constants_8 = { {
     {0xcf775f67a8e89, 0xc34a1646d09a},
     {0x73f2dae469d59, 0x63c9e70160e56},
     {0xa786be8cecf42, 0x1cee356bdd080},
@@ -285,7 +336,7 @@ static const lanes constants_6 = { {
  * lane 1: coefficient 9 of (v w)^(p^3)
  * lane 2: coefficient 12 of w^2^(p^3)
  * lane 3: coefficient 15 of (v w^2)^(p^3) */
-static const lanes constants_7 = { {
+static const lanes constants_9 = { {
     {0x281f5dcf7d043, 0xc34a1646d09a, 0xcf775f67a8e89, 0x64dc9fcc41254},
     {0xa927960cf791c, 0x63c9e70160e56, 0x73f2dae469d59, 0x98fea229eea18},
     {0x1f99cabe2d182, 0x1cee356bdd080, 0xa786be8cecf42, 0x9501419d1d2c0},
@@ -299,45 +350,6 @@ static const lanes constants_7 = { {
     {0x8d026185feb2b, 0x3f83b57817661, 0xcbbf221012fe, 0xbfca24dd14e8e},
     {0x999469187ec32, 0x2977c6e5999e7, 0xefec0749cb007, 0xd32028b44d612},
     {0x22364141b9dd2, 0xa0d5ef815253b, 0xac1ddeb9217b8, 0x16ee5209eab54},
-    {0x0, 0x0, 0x0, 0x0},
-} };
-/* lane 0: coefficient 2 of 3 * (the twist's b)
- * lane 1: coefficient 2 of 3 * (3 * (the twist's b))
- * lane 2: coefficient 1 of 12 * ((3 * (the twist's b))^2) */
-static const lanes constants_8 = { {
-    {0x8d600660af918, 0xa82013220eb48, 0x2061d192107d8},
-    {0x467ed469a5dd4, 0xd37c7d3cf197d, 0x6c1fd543e2836},
-    {0x1eb6db182b539, 0x5c24914881fab, 0xbf2d9d7bde803},
-    {0x218d735006aca, 0x64a859f01405e, 0xe2fe612c5f5b6},
-    {0xc64d88750a2c7, 0x52e8995f1e855, 0xcd076cfd115d},
-    {0x8ef1fea56def0, 0xacd5fbf049cd2, 0xcdf4a3f3098c4},
-    {0x31e2986ce9615, 0x95a7c946bc240, 0x635c2fb9c3ae1},
-    {0xeedf296864b35, 0xcc9d7c392e19f, 0x22bc34ae9708a},
-    {0x40e891464096a, 0xc2b9b3d2c1c40, 0x3865c392e8bb5},
-    {0xef58b310d06fe, 0xce0a1932714fa, 0x33db89e42d986},
-    {0xe62083d4db45f, 0xb2618b7e91d1f, 0x54f45becfae99},
-    {0x7cee7a97b3f49, 0x76cb6fc71bddd, 0xab0fab9d9bfa},
-    {0x179e76e01e797, 0x46db64a05b6c6, 0x8c2fe8f030a2d},
-    {0x0, 0x0, 0x0},
-} };
-/* lane 0: coefficient 1 of u^p
- * lane 1: coefficient 2 of u^2^p
- * lane 2: coefficient 1 of (coefficient 0 of w^p * 1/w)^2
- * lane 3: coefficient 0 of (coefficient 0 of w^p * 1/w)^3 */
-static const lanes constants_9 = { {
-    {0xcf775f67a8e89, 0xc34a1646d09a, 0xd528e901c1879, 0x281f5dcf7d043},
-    {0x73f2dae469d59, 0x63c9e70160e56, 0xa1d678e130d78, 0xa927960cf791c},
-    {0xa786be8cecf42, 0x1cee356bdd080, 0xc8ef09dfa6300, 0x1f99cabe2d182},
-    {0x22aad4a19e55e, 0xfb2e69eadece1, 0xf8ead895fab4e, 0x766ad7bfd1583},
-    {0x22f403d340ad, 0x5bca28af71ba1, 0xf56ddd79d9063, 0x1b559493efb32},
-    {0x9e9aff82c5c66, 0x90fb49932de32, 0x5608bdea8dd42, 0x3bc815bf4e52c},
-    {0x22a184abc624f, 0x593129380eb6, 0x7283a931aae8a, 0x6ef8c3497b0af},
-    {0xb17e3d228cebb, 0x35f85d79c65ad, 0xd5fcfa47f40d9, 0x8b88909bf1120},
-    {0x595d3f08320d3, 0x937b966e667ce, 0x484f4d9505abe, 0xeda4cc9781b7d},
-    {0x230941cb0059, 0x13a713804283a, 0xcdf53b1ee02d, 0x2ffbc6da8bb84},
-    {0xcbbf221012fe, 0x3f83b57817661, 0x71d0613197cd6, 0x8d026185feb2b},
-    {0xefec0749cb007, 0x2977c6e5999e7, 0x95008f75d7820, 0x999469187ec32},
-    {0xac1ddeb9217b8, 0xa0d5ef815253b, 0x3ab9ca92504ca, 0x22364141b9dd2},
     {0x0, 0x0, 0x0, 0x0},
 } };
 /* lane 0: coefficient 1 of u^p
@@ -388,6 +400,31 @@ static const lanes constants_11 = { {
     {0x899f4d537f556, 0x8bcc4fce78814, 0x3ab9ca92504ca, 0x739da2ce68867, 0x99a2a9fe65756, 0xae576d60b8d32, 0x88526630bbe43, 0x242f14d9c4dc1},
     {0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0},
 } };
+/* lane 0: coefficient 2 of 3 * (the twist's b)
+ * lane 1: coefficient 2 of 3 * ((3 * (the twist's b)))
+ * lane 2: coefficient 1 of 12 * (((3 * (the twist's b)))^2) */
+static const lanes constants_12 = { {
+    {0x8d600660af918, 0xa82013220eb48, 0x2061d192107d8},
+    {0x467ed469a5dd4, 0xd37c7d3cf197d, 0x6c1fd543e2836},
+    {0x1eb6db182b539, 0x5c24914881fab, 0xbf2d9d7bde803},
+    {0x218d735006aca, 0x64a859f01405e, 0xe2fe612c5f5b6},
+    {0xc64d88750a2c7, 0x52e8995f1e855, 0xcd076cfd115d},
+    {0x8ef1fea56def0, 0xacd5fbf049cd2, 0xcdf4a3f3098c4},
+    {0x31e2986ce9615, 0x95a7c946bc240, 0x635c2fb9c3ae1},
+    {0xeedf296864b35, 0xcc9d7c392e19f, 0x22bc34ae9708a},
+    {0x40e891464096a, 0xc2b9b3d2c1c40, 0x3865c392e8bb5},
+    {0xef58b310d06fe, 0xce0a1932714fa, 0x33db89e42d986},
+    {0xe62083d4db45f, 0xb2618b7e91d1f, 0x54f45becfae99},
+    {0x7cee7a97b3f49, 0x76cb6fc71bddd, 0xab0fab9d9bfa},
+    {0x179e76e01e797, 0x46db64a05b6c6, 0x8c2fe8f030a2d},
+    {0x0, 0x0, 0x0},
+} };
+/* 1024 p */
+static const word p_times_1024[] = {
+    0x4ffccfa837400, 0xc5f43961dc8d1, 0x2000a82880c33, 0x6506aac0990f2, 0x7ef50d85b51c6, 0xd7d49f0d79dc,
+    0x2f5773efd9733, 0x3b856ddb35d2, 0x818c17a0d2f06, 0x8b696b38efe04, 0x185bf8586310e, 0x30bff86186732,
+    0x30c30c30c370c, 0x30c
+};
 /* lane 0: coefficient 1 of u^(p^4)
  * lane 1: coefficient 2 of u^2^(p^4)
  * lane 2: coefficient 8 of w^(p^4)
@@ -396,7 +433,7 @@ static const lanes constants_11 = { {
  * lane 5: coefficient 11 of (v w)^(p^4)
  * lane 6: coefficient 9 of (u v w)^(p^4)
  * lane 7: coefficient 13 of w^2^(p^4) */
-static const lanes constants_12 = { {
+static const lanes constants_13 = { {
     {0xcf775f67a8e89, 0xc34a1646d09a, 0x8ddcb86f82827, 0x1ef7e22b45009, 0xfcc18eb3c0045, 0x9bc938401504c, 0x4cee8d88cf16c, 0x2fb650a08a5a1},
     {0x73f2dae469d59, 0x63c9e70160e56, 0x24e3a07513b50, 0x4069905a9f3c, 0x45c0a7e47d764, 0x63986a94ed806, 0xd01bb93289843, 0xd160109cf047f},
     {0xa786be8cecf42, 0x1cee356bdd080, 0x38bbaf43ee60e, 0xc6dce67628aa6, 0xaa9a7811b4176, 0x48f6c40c2b046, 0x798a1cc377e9, 0xc4874a70eb5b3},
@@ -416,7 +453,7 @@ static const lanes constants_12 = { {
  * lane 1: coefficient 12 of (u^2 w^2)^(p^4)
  * lane 2: coefficient 16 of (v w^2)^(p^4)
  * lane 3: coefficient 15 of (u^2 v w^2)^(p^4) */
-static const lanes constants_13 = { {
+static const lanes constants_14 = { {
     {0x2f74c5919e2c3, 0x8a022d3066feb, 0xd528e901c1879, 0xd56a7410adb57},
     {0x99baf3903757a, 0xc9448b4bf6c80, 0xa1d678e130d78, 0xd97b95ede9c7d},
     {0xaf11abd97894e, 0xaaa9ec6abdc01, 0xc8ef09dfa6300, 0xde64a87718f65},
@@ -432,12 +469,23 @@ static const lanes constants_13 = { {
     {0x14b4c362535db, 0x4d989b9e6b978, 0x3ab9ca92504ca, 0x99a2a9fe65756},
     {0x0, 0x0, 0x0, 0x0},
 } };
-/* 512 p */
-static const word p_times_512[] = {
-    0xa7fe67d41ba00, 0xe2fa1cb0ee468, 0x1000541440619, 0x328355604c879, 0x3f7a86c2da8e3, 0x86bea4f86bcee,
-    0x17abb9f7ecb99, 0x1dc2b6ed9ae9, 0x40c60bd069783, 0x45b4b59c77f02, 0xc2dfc2c31887, 0x185ffc30c3399,
-    0x1861861861b86, 0x186
-};
+/* lane 0: 1/2 */
+static const lanes constants_15 = { {
+    {0x60a7fe67d41ba},
+    {0x278bdaa29f553},
+    {0x78918642aa323},
+    {0x1b794339c9a76},
+    {0x83b2e76ebf417},
+    {0x9b59ea70c07c1},
+    {0x1ab7752bd6695},
+    {0xae8617d269800},
+    {0x4b4429cd900a0},
+    {0xda8873b9bc155},
+    {0x8ca94eb094da2},
+    {0x97e060e57242f},
+    {0x7e1862075861a},
+    {0x0},
+} };
 /* 8192 p */
 static const word p_times_8192[] = {
     0x7fe67d41ba000, 0x2fa1cb0ee468a, 0x541440619e, 0x28355604c8791, 0xf7a86c2da8e33, 0x6bea4f86bcee3,
@@ -448,7 +496,7 @@ static const word p_times_8192[] = {
  * lane 1: coefficient 17 of w^-1^3 * w^2
  * lane 2: -1
  * lane 3: 1 */
-static const lanes constants_14 = { {
+static const lanes constants_16 = { {
     {0x35e42247afae1, 0xd3ac00cc15f23, 0xa75801982be46, 0x8cfbfd9bbe297},
     {0x1e53edd9571f2, 0xe565a26bb921e, 0xcacb44d77243d, 0x42263836e6334},
     {0xe4f73b1d8e5db, 0xc3f679e75fedf, 0x87ecf3cebfdbf, 0xb49b0c5b4a443},
@@ -467,7 +515,7 @@ static const lanes constants_14 = { {
 /* lane 0: coefficient 1 of u^p
  * lane 1: coefficient 2 of u^2^p
  * lane 2: coefficient 1 of (coefficient 0 of w^(p^4) * 1/w)^2 */
-static const lanes constants_15 = { {
+static const lanes constants_17 = { {
     {0xcf775f67a8e89, 0xc34a1646d09a, 0x2fb650a08a5a1},
     {0x73f2dae469d59, 0x63c9e70160e56, 0xd160109cf047f},
     {0xa786be8cecf42, 0x1cee356bdd080, 0xc4874a70eb5b3},
@@ -490,7 +538,7 @@ static const lanes constants_15 = { {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -500,7 +548,7 @@ static NOINLINE void times_constant(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -510,7 +558,7 @@ static NOINLINE void times_constant_v2(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v3(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -528,24 +576,49 @@ static NOINLINE void g1_from_affine(lanes *out, const lanes *P, const lanes *fin
     combine_reduced(out + 0, v, summand_table + 0, 3, p_times_16, 0x02);
 }
 
+/* (beta x, y) when a = 0, and (-x, beta y) when b = 0.
+ * Cost in vectors: products 1, reductions 1, moves 1. */
+static NOINLINE void g1_automorphism(lanes *out, const lanes *P) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 9, 10}, 2, 0}, {1, 1, 1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {P+0, &constants_3, t+0};
+    products(t + 0, v, product_table + 0, 1, 1);
+    gather(out + 0, v, summand_table + 0, 1);
+}
+
+/* -P.
+ * Cost in vectors: combinations 1. */
+static NOINLINE void g1_negate(lanes *out, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{0, 1, 2}, 0, 0}, {1, -1, 1}},
+    };
+    const lanes *const v[] = {P+0};
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x02);
+}
+
 /* 2 P.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void g1_double(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{1, 2, 0, 1}, 0, 0}, {{1, 2, 1, 2}, 0, 0}, 0x0f},
-        {{{1, 9, 2, 0}, 1, 2}, {{0, 1, 2, 11}, 2, 1}, 0x0f},
+        {{{1, 2, 0, 1}, 0, 0}, {{1, 2, 1, 2}, 0, 0}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 2, 10, 8}, 2, 1}, {{1, 2, 3, 11}, 2, 1}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
-        {{{1, 0, 0}, 1, 1}, {-432, 1, 1}},
-        {{{0, 1, 1}, 1, 1}, {0, 18, -18}},
-        {{{2, 0, 3}, 2, 2}, {2, 1, 8}},
-        {{{0, 1, 0}, 2, 2}, {0, 1, 0}},
+        {{{1, 1, 0, 0}, 1, 1}, {18, -24, 1, 1}},
+        {{{0, 0, 1, 1}, 1, 1}, {0, 0, 18, -18}},
+        {{{2, 0, 3}, 1, 1}, {2, 1, 8}},
+        {{{0, 1, 0}, 1, 1}, {0, 1, 0}},
     };
     lanes t[2];
     const lanes *const v[] = {P+0, t+0, t+1};
     products(t + 0, v, product_table + 0, 1, 1);
-    combine(t + 1, v, summand_table + 0, 2, p_times_1024, 0x05);
-    products(t + 1, v, product_table + 1, 1, 0);
+    combine(t + 1, v, summand_table + 0, 2, p_times_64, 0x0a);
+    products(t + 0, v, product_table + 1, 1, 0);
     combine_reduced(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
 }
 
@@ -553,9 +626,9 @@ static NOINLINE void g1_double(lanes *out, const lanes *P) {
  * Cost in vectors: products 3, reductions 2, combinations 2. */
 static NOINLINE void g1_add(lanes *out, const lanes *P, const lanes *Q) {
     static const product product_table[] = {
-        {{{1, 0, 1, 2, 0, 0}, 0, 0}, {{1, 1, 2, 2, 0, 2}, 1, 1}, 0x3f},
-        {{{0, 1, 2, 0, 0, 2}, 0, 0}, {{0, 0, 1, 0, 0, 0}, 1, 1}, 0x26},
-        {{{1, 2, 4, 8, 1, 2}, 2, 3}, {{0, 1, 2, 3, 4, 3}, 3, 3}, 0x3f},
+        {{{1, 0, 1, 2, 0, 0}, 0, 0}, {{1, 1, 2, 2, 0, 2}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 0, 0, 2}, 0, 0}, {{0, 0, 1, 0, 0, 0}, 1, 1}, 0x26, 0, {{0}, 0, 0}},
+        {{{1, 2, 4, 8, 1, 2}, 2, 3}, {{0, 1, 2, 3, 4, 3}, 3, 3}, 0x3f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 5, 5, 0, 4}, 2, 2}, {1, -6, 18, 1, 3}},
@@ -571,22 +644,12 @@ static NOINLINE void g1_add(lanes *out, const lanes *P, const lanes *Q) {
     combine(out + 0, v, summand_table + 2, 2, p_times_0, 0x00);
 }
 
-/* -P.
- * Cost in vectors: combinations 1. */
-static NOINLINE void g1_negate(lanes *out, const lanes *P) {
-    static const summand summand_table[] = {
-        {{{0, 1, 2}, 0, 0}, {1, -1, 1}},
-    };
-    const lanes *const v[] = {P+0};
-    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x02);
-}
-
 /* Zero exactly when P is on the curve.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void g1_equation(lanes *out, const lanes *P) {
     static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01},
-        {{{0, 1}, 0, 0}, {{0, 9}, 1, 0}, 0x03},
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+        {{{0, 9}, 1, 0}, {{0, 1}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0}, 1, 1}, {-1}},
@@ -595,7 +658,7 @@ static NOINLINE void g1_equation(lanes *out, const lanes *P) {
         {{{1}, 1, 1}, {1}},
     };
     lanes t[1];
-    const lanes *const v[] = {P+0, t+0, &constants_3};
+    const lanes *const v[] = {P+0, t+0, &constants_4};
     products(t + 0, v, product_table + 0, 1, 0);
     combine(t + 0, v, summand_table + 0, 1, p_times_4, 0x01);
     products(t + 0, v, product_table + 1, 1, 0);
@@ -622,7 +685,7 @@ static NOINLINE void field_2(lanes *out, const lanes *value) {
     gather(out + 0, v, summand_table + 0, 1);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g1_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
     lanes t0[1];
     lanes t1[1];
@@ -632,216 +695,86 @@ static NOINLINE void g1_membership(lanes *out0, lanes *out1, lanes *out2, const 
     lanes t5[1];
     lanes t6[1];
     lanes t7[1];
-    lanes t8[1];
-    lanes t9[1];
-    lanes t10[1];
-    lanes t11[1];
-    lanes t12[1];
-    lanes t13[1];
-    lanes t14[1];
-    lanes t15[1];
-    lanes t16[1];
-    lanes t17[1];
-    lanes t18[1];
-    lanes t19[1];
     g1_from_affine(t0, P, finite);
-    g1_double(t1, t0);
-    g1_add(t2, t0, t1);
-    g1_add(t3, t2, t1);
-    g1_add(t4, t3, t1);
-    g1_add(t5, t4, t1);
-    g1_add(t6, t5, t1);
-    g1_add(t7, t6, t1);
-    g1_add(t1, t7, t1);
-    g1_negate(t8, t1);
-    g1_negate(t9, t7);
-    g1_negate(t10, t6);
-    g1_negate(t11, t5);
-    g1_negate(t12, t4);
-    g1_negate(t13, t3);
-    g1_negate(t14, t2);
-    g1_negate(t15, t0);
-    g1_double(t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    for (int i0 = 0; i0 < 2; i0++) {
-        g1_add(t16, t16, t11);
-        for (int i1 = 0; i1 < 5; i1++) g1_double(t16, t16);
+    g1_automorphism(t1, t0);
+    g1_negate(t2, t0);
+    g1_double(t3, t2);
+    g1_double(t3, t3);
+    g1_double(t3, t3);
+    g1_add(t3, t3, t2);
+    g1_double(t3, t3);
+    g1_add(t3, t3, t1);
+    g1_double(t1, t3);
+    g1_add(t2, t3, t1);
+    g1_add(t2, t2, t1);
+    g1_add(t4, t2, t1);
+    g1_add(t4, t4, t1);
+    g1_negate(t4, t4);
+    g1_negate(t2, t2);
+    g1_negate(t3, t3);
+    for (int i0 = 0; i0 < 8; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t4);
     }
-    g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g1_double(t16, t16);
-        g1_add(t16, t16, t3);
+        for (int i1 = 0; i1 < 5; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
+    for (int i0 = 0; i0 < 3; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t4);
+    }
+    for (int i0 = 0; i0 < 6; i0++) g1_double(t3, t3);
+    g1_double(t1, t3);
+    g1_add(t2, t3, t1);
+    g1_add(t2, t2, t1);
+    g1_add(t4, t2, t1);
+    g1_add(t4, t4, t1);
+    g1_negate(t4, t4);
+    g1_negate(t2, t2);
+    g1_negate(t3, t3);
+    for (int i0 = 0; i0 < 8; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t4);
+    }
     for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 7; i1++) g1_double(t16, t16);
-        g1_add(t16, t16, t5);
-        g1_double(t16, t16);
+        for (int i1 = 0; i1 < 5; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t2);
     }
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
+    for (int i0 = 0; i0 < 3; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t4);
+    }
+    for (int i0 = 0; i0 < 6; i0++) g1_double(t3, t3);
+    g1_double(t1, t3);
+    g1_add(t2, t3, t1);
+    g1_add(t2, t2, t1);
+    g1_add(t4, t2, t1);
+    g1_add(t4, t4, t1);
+    g1_negate(t4, t4);
+    g1_negate(t2, t2);
+    g1_negate(t3, t3);
+    g1_negate(t0, t0);
+    for (int i0 = 0; i0 < 8; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t4);
+    }
     for (int i0 = 0; i0 < 2; i0++) {
-        g1_add(t16, t16, t14);
-        for (int i1 = 0; i1 < 5; i1++) g1_double(t16, t16);
+        for (int i1 = 0; i1 < 5; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t2);
     }
-    g1_double(t16, t16);
-    g1_double(t16, t16);
-    g1_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 9; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g1_double(t16, t16);
-        g1_add(t16, t16, t15);
-        for (int i1 = 0; i1 < 3; i1++) g1_double(t16, t16);
+    for (int i0 = 0; i0 < 3; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) g1_double(t3, t3);
+        g1_add(t3, t3, t4);
     }
-    g1_double(t16, t16);
-    g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 6; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 7; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 18; i0++) g1_double(t16, t16);
-    g1_add(t16, t16, t0);
-    g1_equation(t17, P);
-    field_1(t18, t16);
-    field_2(t19, t16);
-    memmove(out0, t17, 1 * sizeof *out0);
-    memmove(out1, t18, 1 * sizeof *out1);
-    memmove(out2, t19, 1 * sizeof *out2);
+    for (int i0 = 0; i0 < 6; i0++) g1_double(t3, t3);
+    g1_add(t3, t3, t0);
+    g1_equation(t5, P);
+    field_1(t6, t3);
+    field_2(t7, t3);
+    memmove(out0, t5, 1 * sizeof *out0);
+    memmove(out1, t6, 1 * sizeof *out1);
+    memmove(out2, t7, 1 * sizeof *out2);
 }
 
 static void entry_g1_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -863,7 +796,7 @@ static void entry_g1_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v4(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -898,11 +831,11 @@ static void entry_g1_neg(word *out, const word *P) {
 /* The affine point. Infinity becomes (0, 0).
  * Cost in vectors: products 1, reductions 1, combinations 1, inversions 1. */
 static NOINLINE void g1_to_affine(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03},
-    };
     static const summand summand_table[] = {
         {{{2}, 0, 0}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0, 1}, 0, 0}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     lanes t[1];
     const lanes *const v[] = {P+0, t+0};
@@ -938,17 +871,6 @@ static void entry_g1_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 2);
 }
 
-/* A constant.
- * Cost in vectors: moves 1. */
-static NOINLINE void constant(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0}, 0, 0}, {0, 1, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-}
-
 /* The multiple of P that the secret digits give. */
 static NOINLINE void g1_affine_multiple(lanes *out, const lanes *P, const lanes *finite, const uint8_t *digits) {
     lanes t0[1];
@@ -970,31 +892,96 @@ static NOINLINE void g1_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t16[1];
     lanes t17[1];
     lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    lanes t19[1];
+    lanes t20[1];
+    lanes t21[1];
+    lanes t22[1];
+    lanes t23[1];
+    lanes t24[1];
+    lanes t25[1];
+    lanes t26[1];
+    lanes t27[1];
+    lanes t28[1];
+    lanes t29[1];
+    lanes t30[1];
+    lanes t31[1];
+    lanes t32[1];
+    lanes t33[1];
+    lanes t34[1];
+    lanes t35[1];
+    lanes t36[1];
+    const lanes *const table0[] = {t0, t1, t5, t2, t6, t7, t8, t3, t9, t10, t11, t12, t13, t14, t15, t4};
+    const lanes *const table1[] = {t33, t32};
+    const lanes *const table2[] = {
+        t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28, t29, t30, t31
+    };
+    const lanes *const table3[] = {t0, t32};
+    const lanes *const table4[] = {t1, t0};
     g1_from_affine(t0, P, finite);
     g1_double(t1, t0);
-    g1_add(t2, t1, t0);
-    g1_double(t3, t1);
-    g1_add(t4, t3, t0);
-    g1_double(t5, t2);
-    g1_add(t6, t5, t0);
-    g1_double(t7, t3);
-    g1_add(t8, t7, t0);
-    g1_double(t9, t4);
-    g1_add(t10, t9, t0);
-    g1_double(t11, t5);
-    g1_add(t12, t11, t0);
-    g1_double(t13, t6);
-    g1_add(t14, t13, t0);
-    constant(t15, t0);
-    look_up(t16, table0, 16, 1, *digits++);
-    for (int i0 = 0; i0 < 125; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g1_double(t16, t16);
-        look_up(t17, table0, 16, 1, *digits++);
-        g1_add(t16, t16, t17);
+    g1_double(t2, t1);
+    g1_double(t3, t2);
+    g1_double(t4, t3);
+    g1_add(t1, t0, t1);
+    g1_add(t5, t0, t2);
+    g1_add(t2, t1, t2);
+    g1_add(t6, t0, t3);
+    g1_add(t7, t1, t3);
+    g1_add(t8, t5, t3);
+    g1_add(t3, t2, t3);
+    g1_add(t9, t0, t4);
+    g1_add(t10, t1, t4);
+    g1_add(t11, t5, t4);
+    g1_add(t12, t2, t4);
+    g1_add(t13, t6, t4);
+    g1_add(t14, t7, t4);
+    g1_add(t15, t8, t4);
+    g1_add(t4, t3, t4);
+    g1_automorphism(t16, t0);
+    g1_automorphism(t17, t1);
+    g1_automorphism(t18, t5);
+    g1_automorphism(t19, t2);
+    g1_automorphism(t20, t6);
+    g1_automorphism(t21, t7);
+    g1_automorphism(t22, t8);
+    g1_automorphism(t23, t3);
+    g1_automorphism(t24, t9);
+    g1_automorphism(t25, t10);
+    g1_automorphism(t26, t11);
+    g1_automorphism(t27, t12);
+    g1_automorphism(t28, t13);
+    g1_automorphism(t29, t14);
+    g1_automorphism(t30, t15);
+    g1_automorphism(t31, t4);
+    look_up(t32, table0, 16, 1, *digits++);
+    g1_negate(t33, t32);
+    look_up(t34, table1, 2, 1, *digits++);
+    for (int i0 = 0; i0 < 49; i0++) {
+        look_up(t32, table2, 16, 1, *digits++);
+        g1_negate(t33, t32);
+        look_up(t35, table1, 2, 1, *digits++);
+        g1_add(t34, t34, t35);
+        for (int i1 = 0; i1 < 5; i1++) g1_double(t34, t34);
+        look_up(t32, table0, 16, 1, *digits++);
+        g1_negate(t33, t32);
+        look_up(t35, table1, 2, 1, *digits++);
+        g1_add(t34, t34, t35);
     }
-    g1_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    look_up(t32, table2, 16, 1, *digits++);
+    g1_negate(t33, t32);
+    look_up(t35, table1, 2, 1, *digits++);
+    g1_add(t34, t34, t35);
+    for (int i0 = 0; i0 < 5; i0++) g1_double(t34, t34);
+    look_up(t32, table0, 16, 1, *digits++);
+    g1_negate(t0, t32);
+    look_up(t1, table3, 2, 1, *digits++);
+    g1_add(t34, t34, t1);
+    look_up(t0, table2, 16, 1, *digits++);
+    g1_negate(t1, t0);
+    look_up(t10, table4, 2, 1, *digits++);
+    g1_add(t34, t34, t10);
+    g1_to_affine(t36, t34);
+    memmove(out, t36, 1 * sizeof *out);
 }
 
 static void entry_g1_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -1008,11 +995,355 @@ static void entry_g1_mul(word *out, const word *P, const word *finite, const uin
     store(out, out_blocks, 2);
 }
 
+/* x^3 + a x + b.
+ * Cost in vectors: products 2, reductions 2, combinations 1. */
+static NOINLINE void g1_ordinate_squared(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0}, 2, 2}, {1}},
+        {{{0}, 1, 1}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x+0, t+0, &constants_4};
+    products(t + 0, v, product_table + 0, 1, 1);
+    products(t + 0, v, product_table + 1, 1, 0);
+    combine(out + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+}
+
+/* Cost in vectors: products 1, reductions 1. */
+static NOINLINE void fp_square(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 0, 0}, 0x01, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {x+0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* Cost in vectors: products 1, reductions 1. */
+static NOINLINE void fp_mul(lanes *out, const lanes *x0, const lanes *x1) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {x0+0, x1+0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* x if the sign is 1, and x times a constant if it is -1.
+ * Cost in vectors: products 1, reductions 1, combinations 1. */
+static NOINLINE void times_if(lanes *out, const lanes *sign) {
+    static const product product_table[] = {
+        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{1}, 1, 1}, {1}},
+        {{{0}, 2, 2}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {sign+0, &constants_5, t+0};
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 0, 2, p_times_0, 0x00);
+}
+
+/* A root of a and the sign 1; or -1, and a root of a over the root of unity of the largest order 2^s. */
+static NOINLINE void tonelli_shanks(lanes *out0, lanes *out1, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[1];
+    lanes t5[1];
+    lanes t6[1];
+    lanes t7[1];
+    lanes t8[1];
+    lanes t9[1];
+    lanes t10[1];
+    lanes t11[1];
+    lanes t12[1];
+    lanes t13[1];
+    lanes t14[1];
+    lanes t15[1];
+    fp_square(t0, a);
+    fp_mul(t1, a, t0);
+    fp_mul(t2, t1, t0);
+    fp_mul(t3, t2, t0);
+    fp_mul(t4, t3, t0);
+    fp_mul(t5, t4, t0);
+    fp_mul(t6, t5, t0);
+    fp_mul(t7, t6, t0);
+    fp_mul(t8, t7, t0);
+    fp_mul(t9, t8, t0);
+    fp_mul(t10, t9, t0);
+    fp_mul(t11, t10, t0);
+    fp_mul(t12, t11, t0);
+    fp_mul(t13, t12, t0);
+    fp_mul(t14, t13, t0);
+    fp_mul(t0, t14, t0);
+    fp_square(t15, t1);
+    for (int i0 = 0; i0 < 7; i0++) {
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t1);
+        fp_square(t15, t15);
+    }
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t1);
+    }
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) fp_square(t15, t15);
+        fp_mul(t15, t15, t1);
+    }
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp_mul(t15, t15, t5);
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+    }
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 10; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp_mul(t15, t15, t1);
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+    }
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 12; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t9);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t9);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t0);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t4);
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 11; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t9);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t8);
+    for (int i0 = 0; i0 < 18; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t10);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, a);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t1);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 3; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t11);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t3);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t5);
+    for (int i0 = 0; i0 < 9; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t14);
+    for (int i0 = 0; i0 < 5; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 7; i0++) fp_square(t15, t15);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp_mul(t15, t15, t0);
+        for (int i1 = 0; i1 < 5; i1++) fp_square(t15, t15);
+    }
+    fp_square(t15, t15);
+    fp_square(t15, t15);
+    fp_mul(t15, t15, t12);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t7);
+    for (int i0 = 0; i0 < 4; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t2);
+    for (int i0 = 0; i0 < 10; i0++) fp_square(t15, t15);
+    fp_mul(t15, t15, t13);
+    fp_mul(t0, a, t15);
+    fp_mul(t15, t0, t15);
+    fp_square(t1, t15);
+    times_if(t10, t1);
+    fp_mul(t15, t15, t10);
+    times_if(t15, t15);
+    fp_mul(t0, t0, t15);
+    memmove(out0, t0, 1 * sizeof *out0);
+    memmove(out1, t1, 1 * sizeof *out1);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root(lanes *out, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    tonelli_shanks(t0, t1, a);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g1_ordinate(lanes *out, const lanes *x) {
+    lanes t0[1];
+    g1_ordinate_squared(t0, x);
+    square_root(t0, t0);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+static void entry_g1_ordinate(word *out, const word *x) {
+    lanes x_blocks[1], out_blocks[1];
+    load(x_blocks, x, 1);
+    times_constant_v2(x_blocks, x_blocks);
+    g1_ordinate(out_blocks, x_blocks);
+    times_constant_v3(out_blocks, out_blocks);
+    store(out, out_blocks, 1);
+}
+
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v5(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5}, 0, 0}, {{0, 0, 0, 0, 0, 0}, 1, 1}, 0x3f},
+        {{{0, 1, 2, 3, 4, 5}, 0, 0}, {{0, 0, 0, 0, 0, 0}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1022,7 +1353,7 @@ static NOINLINE void times_constant_v5(lanes *out, const lanes *value) {
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v6(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2}, 0, 0}, {{0, 0, 0}, 1, 1}, 0x07},
+        {{{0, 1, 2}, 0, 0}, {{0, 0, 0}, 1, 1}, 0x07, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1041,133 +1372,26 @@ static NOINLINE void g2_from_affine(lanes *out, const lanes *P, const lanes *fin
     gather(out + 1, v, NULL, 0);
 }
 
-/* 2 P.
- * Cost in vectors: products 9, reductions 4, combinations 7, moves 5. */
-static NOINLINE void g2_double(lanes *out, const lanes *P) {
+/* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
+ * Cost in vectors: products 2, reductions 2, combinations 2, moves 1. */
+static NOINLINE void skew_frobenius_1(lanes *out, const lanes *Q) {
     static const product product_table[] = {
-        {{{6, 7, 6, 0, 0, 0, 3, 3}, 1, 1}, {{7, 7, 10, 3, 4, 5, 6, 7}, 1, 2}, 0xff},
-        {{{0, 14, 15, 9, 10, 9, 0, 12}, 0, 1}, {{0, 1, 3, 4, 4, 12, 5, 14}, 2, 1}, 0xff},
-        {{{0, 0, 0, 2, 1, 2, 7, 8}, 1, 0}, {{0, 0, 0, 5, 11, 11, 4, 4}, 2, 1}, 0xf8},
-        {{{3, 3, 4, 8, 8, 10, 4, 5}, 1, 2}, {{3, 4, 4, 11, 13, 11, 7, 6}, 1, 3}, 0xff},
-        {{{4, 5, 3, 9, 10, 9, 3, 0}, 1, 2}, {{0, 1, 2, 4, 4, 13, 14, 0}, 3, 4}, 0x7f},
-        {{{0, 11, 11, 12, 0, 0, 15, 15}, 3, 2}, {{0, 4, 7, 7, 12, 13, 14, 15}, 3, 8}, 0xff},
-        {{{1, 9, 10, 11, 12, 1, 14, 15}, 3, 9}, {{2, 5, 4, 8, 12, 9, 14, 15}, 3, 6}, 0xff},
-        {{{3, 9, 10, 11, 12, 5, 0, 15}, 4, 10}, {{3, 6, 5, 4, 12, 13, 14, 15}, 3, 11}, 0xff},
-        {{{0, 15, 2}, 4, 2}, {{1, 0, 14}, 7, 2}, 0x07},
+        {{{0, 3, 7, 8, 1, 2, 4, 5}, 0, 1}, {{2, 3, 0, 1, 0, 1, 0, 1}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 8}, 2, 3}, {{4, 6, 7, 5}, 4, 4}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
-        {{{0, 0, 14, 0, 13, 12}, 0, 1}, {-1, 2, -1, 4, -2, -2}},
-        {{{5, 5, 5, 8, 10, 9}, 1, 2}, {-4, -1, 2, 2, -1, 8}},
-        {{{0, 0, 0, 0, 0, 1, 8, 0}, 2, 0}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 1, 2, 8, 0, 2, 1, 1}, 2, 5}, {36, 9, -72, -72, -36, 18, 36, -18}},
-        {{{0, 1, 2, 0, 0, 2, 1, 1}, 4, 4}, {1, 1, -8, 0, 1, -2, -4, 2}},
-        {{{2, 1, 2, 2, 8, 8, 6, 2}, 4, 5}, {1, 2, 1, -1, -9, -18, -4, -2}},
-        {{{2, 1, 2, 2, 0, 0, 15, 0}, 2, 4}, {-9, 18, 9, -9, 0, 0, -4, 0}},
-        {{{1, 6}, 4, 4}, {2, 1}},
-        {{{0, 7}, 4, 4}, {0, 1}},
-        {{{0, 0, 0, 0, 1, 2, 7, 8}, 6, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 4, 4, 3, 12, 0, 9, 0}, 2, 4}, {0, 1, 1, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 5, 5, 5, 10, 0, 0, 6}, 2, 6}, {0, 1, 1, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 3, 5, 14, 0}, 6, 2}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{1, 2, 3, 0, 4, 5, 6, 7}, 11, 11}, {2, 2, 2, 1, 2, 2, 8, 8}},
-        {{{0}, 7, 7}, {8}},
-        {{{1}, 7, 7}, {8}},
-        {{{2}, 7, 7}, {8}},
+        {{{2}, 2, 2}, {-1}},
+        {{{3, 8, 0, 9, 1, 2, 0, 10}, 3, 4}, {2, 1, 1, 1, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 6, 0}, 0, 0}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{3}, 4, 4}, {1}},
     };
-    lanes t[9];
-    const lanes *const v[] = {P+1, P+0, t+0, t+1, t+2, &constants_4, t+3, t+4, t+5, t+6, t+7, t+8};
-    combine(t + 0, v, summand_table + 0, 1, p_times_32, 0x35);
-    products(t + 0, v, product_table + 0, 3, 1);
-    combine(t + 1, v, summand_table + 1, 1, p_times_64, 0x13);
-    gather(t + 2, v, summand_table + 2, 1);
-    products(t + 2, v, product_table + 3, 2, 1);
-    combine(t + 1, v, summand_table + 3, 2, p_times_256, 0xfc);
-    combine(t + 3, v, summand_table + 5, 2, p_times_32, 0xf9);
-    combine(t + 4, v, summand_table + 7, 2, p_times_0, 0x00);
-    gather(t + 5, v, summand_table + 9, 1);
-    gather(t + 6, v, summand_table + 10, 2);
-    gather(t + 7, v, summand_table + 12, 1);
-    gather(t + 8, v, summand_table + 13, 2);
-    products(t + 8, v, product_table + 5, 3, 0);
-    products(t + 4, v, product_table + 8, 1, 1);
-    combine_reduced(out + 0, v, summand_table + 15, 1, p_times_0, 0x00);
-    combine_reduced(out + 1, v, summand_table + 16, 3, p_times_0, 0x00);
-}
-
-/* P + Q.
- * Cost in vectors: products 18, reductions 5, combinations 7, moves 6. */
-static NOINLINE void g2_add(lanes *out, const lanes *P, const lanes *Q) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 3, 3, 4, 0, 1}, 1, 1}, {{3, 4, 5, 6, 7, 7, 7, 7}, 0, 0}, 0xff},
-        {{{1, 2, 1, 4, 4, 5, 1, 2}, 1, 1}, {{0, 0, 12, 4, 14, 14, 14, 14}, 4, 0}, 0xff},
-        {{{4, 3, 3, 7, 4, 5, 1, 2}, 0, 0}, {{1, 9, 10, 3, 14, 14, 14, 14}, 4, 1}, 0xff},
-        {{{3, 3, 3, 6, 7, 7, 7, 7}, 1, 1}, {{0, 1, 2, 3, 3, 4, 0, 1}, 0, 0}, 0xff},
-        {{{4, 5, 4, 7, 5, 8, 2, 8}, 1, 3}, {{2, 2, 9, 0, 4, 11, 4, 8}, 4, 0}, 0xff},
-        {{{1, 0, 0, 4, 12, 13, 14, 15}, 0, 5}, {{3, 12, 13, 5, 0, 11, 2, 8}, 4, 1}, 0xff},
-        {{{3, 3, 3, 6, 7, 6, 0, 0}, 1, 1}, {{3, 4, 5, 7, 7, 14, 0, 14}, 0, 4}, 0xff},
-        {{{4, 5, 4, 7, 8, 7, 1, 1}, 1, 3}, {{0, 0, 12, 14, 14, 7, 2, 7}, 4, 0}, 0xff},
-        {{{4, 3, 3, 11, 12, 13, 1, 0}, 0, 7}, {{3, 9, 10, 4, 12, 13, 1, 15}, 4, 8}, 0xff},
-        {{{0, 1, 0, 1, 2, 10}, 1, 0}, {{1, 0, 2, 1, 8, 10}, 0, 6}, 0x3f},
-        {{{2, 0, 2, 0, 11, 0}, 1, 6}, {{2, 0, 8, 0, 9, 0}, 4, 0}, 0x15},
-        {{{0, 0, 0, 12, 14, 13, 0, 9}, 5, 7}, {{0, 5, 7, 0, 0, 0, 8, 13}, 6, 9}, 0xff},
-        {{{1, 1, 1, 13, 12, 14, 1, 1}, 5, 7}, {{1, 0, 5, 2, 5, 5, 9, 8}, 6, 9}, 0xff},
-        {{{2, 2, 2, 14, 13, 12, 9, 2}, 5, 7}, {{2, 1, 0, 1, 1, 7, 10, 9}, 6, 9}, 0xff},
-        {{{3, 3, 4, 14, 14, 14, 3, 3}, 5, 8}, {{3, 6, 6, 11, 12, 13, 14, 15}, 6, 10}, 0xff},
-        {{{4, 5, 3, 9, 10, 9, 4, 4}, 5, 7}, {{7, 7, 10, 11, 12, 13, 3, 15}, 9, 4}, 0xff},
-        {{{5, 4, 5, 10, 9, 10, 5, 5}, 5, 7}, {{4, 3, 3, 11, 12, 13, 14, 15}, 6, 11}, 0xff},
-        {{{2, 9, 10, 11, 12, 13}, 7, 5}, {{5, 6, 0, 13, 14, 12}, 9, 7}, 0x3f},
-    };
-    static const summand summand_table[] = {
-        {{{5, 10, 2, 13, 0, 0, 6, 0}, 0, 1}, {-2, -2, -2, -2, 0, 0, -1, 0}},
-        {{{0, 0, 0, 0, 0, 8, 0, 0}, 2, 3}, {0, 0, 0, 0, -2, -2, 0, 2}},
-        {{{0, 6, 7, 8}, 1, 3}, {0, -1, 2, 2}},
-        {{{7, 0, 0, 0}, 0, 0}, {2, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 8, 0, 8}, 3, 2}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 8, 0, 0, 0}, 3, 2}, {0, 0, 0, 1, 1, 1, 0, 0}},
-        {{{0, 4, 5, 0, 6, 8, 0, 9}, 1, 6}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 2, 1, 14, 15, 1, 15, 2}, 8, 5}, {1, -2, -2, -6, 12, 1, -6, 1}},
-        {{{3, 5, 4, 0, 0, 4, 0, 5}, 8, 8}, {-6, 6, 12, 0, 0, -6, 0, -3}},
-        {{{0, 0, 2, 0, 8, 10, 9, 0}, 4, 8}, {0, 1, 1, 0, 1, 1, 1, 0}},
-        {{{6, 0, 0, 7, 11, 13, 12, 7}, 5, 8}, {18, 0, 0, -36, 6, 3, 6, 18}},
-        {{{0, 1, 3, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{6, 10, 0, 2, 1, 0, 8, 7}, 8, 4}, {3, -6, 0, -2, -2, 0, 3, 6}},
-        {{{0, 3, 10, 0, 0, 8, 1, 4}, 4, 5}, {0, -6, -6, 0, 0, 3, 3, 6}},
-        {{{0, 0, 0, 5, 4, 0, 0, 13}, 8, 4}, {0, 0, 0, -6, -12, 0, 0, 6}},
-        {{{7, 7, 7}, 8, 8}, {-3, -18, 9}},
-        {{{4, 4, 4}, 4, 4}, {-3, -18, 9}},
-        {{{5, 5, 5}, 4, 4}, {-3, -18, 9}},
-        {{{0, 0, 0, 0, 7, 10, 4, 6}, 7, 4}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 1, 15, 0, 12}, 4, 7}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 3, 0, 0, 12, 11}, 7, 9}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0}, 9, 9}, {1}},
-        {{{1}, 9, 9}, {1}},
-        {{{2}, 9, 9}, {1}},
-        {{{3}, 9, 9}, {1}},
-        {{{4}, 9, 9}, {1}},
-        {{{5}, 9, 9}, {1}},
-    };
-    lanes t[8];
-    const lanes *const v[] = {Q+0, P+0, Q+1, P+1, t+0, t+2, t+1, t+3, t+4, t+5, t+6, t+7};
-    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x7f);
-    combine(t + 1, v, summand_table + 2, 2, p_times_16, 0x02);
-    gather(t + 2, v, summand_table + 4, 1);
-    products(t + 2, v, product_table + 0, 6, 1);
-    gather(t + 3, v, summand_table + 5, 1);
-    gather(t + 4, v, summand_table + 6, 1);
-    products(t + 4, v, product_table + 6, 3, 1);
-    products(t + 0, v, product_table + 9, 2, 1);
-    combine(t + 1, v, summand_table + 7, 2, p_times_16, 0xef);
-    combine(t + 3, v, summand_table + 9, 3, p_times_128, 0x08);
-    combine(t + 5, v, summand_table + 12, 3, p_times_32, 0x1e);
-    combine(t + 0, v, summand_table + 15, 3, p_times_128, 0x03);
-    gather(t + 6, v, summand_table + 18, 1);
-    gather(t + 0, v, summand_table + 19, 1);
-    gather(t + 7, v, summand_table + 20, 1);
-    products(out + 0, v, product_table + 11, 6, 1);
-    products(t + 5, v, product_table + 17, 1, 0);
-    combine(out + 1, v, summand_table + 21, 6, p_times_0, 0x00);
+    lanes t[2];
+    const lanes *const v[] = {Q+0, Q+1, &constants_6, t+1, t+0};
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine(t + 1, v, summand_table + 0, 1, p_times_1, 0x01);
+    products(t + 1, v, product_table + 1, 1, 0);
+    combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
+    gather(out + 1, v, summand_table + 3, 1);
 }
 
 /* -P.
@@ -1181,15 +1405,126 @@ static NOINLINE void g2_negate(lanes *out, const lanes *P) {
     copy(out + 1, P + 1);
 }
 
+/* 2 P.
+ * Cost in vectors: products 8, reductions 4, combinations 8, moves 3. */
+static NOINLINE void g2_double(lanes *out, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{5, 5, 5, 4, 5, 8, 8, 6}, 0, 1}, {-4, -1, -2, -2, 2, -1, 2, -1}},
+        {{{0}, 1, 1}, {4}},
+        {{{2, 2, 4, 6, 2, 6, 6, 2}, 3, 3}, {36, -48, 27, 32, -32, 1, 108, 18}},
+        {{{3, 3, 5, 7, 3, 7, 7, 3}, 3, 3}, {36, -48, 27, 32, -32, 1, 108, 18}},
+        {{{6, 4, 4, 15, 0, 9, 0, 8}, 3, 4}, {-24, 12, -18, -4, -2, 2, 1, 1}},
+        {{{7, 5, 5, 0, 1, 0, 1, 2}, 3, 3}, {-24, 12, -18, 0, -2, 0, 1, 36}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 3, 3}, {0, 0, 0, 0, 0, 0, 0, 36}},
+        {{{1, 0, 1, 1, 1, 8, 8, 8}, 4, 3}, {1, 1, -4, 2, 2, -8, -2, 1}},
+        {{{4, 2, 4, 4, 4, 1, 1, 1}, 3, 3}, {9, -36, 36, -18, 18, -8, -2, 1}},
+        {{{5, 3, 5, 5, 5, 6, 6, 6}, 3, 3}, {9, -36, 36, -18, 18, -72, 18, -9}},
+        {{{0, 0, 0, 0, 0, 7, 7, 7}, 3, 3}, {0, 0, 0, 0, 0, -72, 18, -9}},
+        {{{0, 0}, 3, 3}, {1, -1}},
+        {{{1, 1}, 3, 3}, {1, -1}},
+        {{{6, 6}, 3, 3}, {9, -9}},
+        {{{7, 7}, 3, 3}, {9, -9}},
+        {{{0, 6, 1, 3, 0, 4, 11, 13}, 5, 6}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{0, 2, 6, 1, 0, 10, 12, 12}, 5, 6}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{0, 1, 0, 14, 13, 15}, 3, 4}, {0, 1, 1, 1, 1, 1}},
+        {{{1, 2, 3, 0, 4, 5, 6, 7}, 8, 8}, {2, 2, 2, 1, 2, 2, 8, 8}},
+        {{{0, 0, 0, 0, 1, 2, 0, 0}, 4, 4}, {0, 0, 0, 1, 2, 2, 0, 0}},
+        {{{3}, 4, 4}, {8}},
+        {{{4}, 4, 4}, {8}},
+        {{{5}, 4, 4}, {8}},
+    };
+    static const product product_table[] = {
+        {{{3, 3, 0, 0, 0, 3, 3, 4}, 0, 0}, {{3, 4, 3, 4, 5, 6, 7, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 2, 12, 2, 14, 14}, 2, 0}, {{4, 5, 1, 2, 1, 7, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 1, 2, 8, 8, 8}, 0, 1}, {{0, 0, 3, 11, 11, 3, 2, 11}, 2, 0}, 0xfc, 0, {{0}, 0, 0}},
+        {{{3, 4, 6, 8, 6, 7, 6, 0}, 0, 1}, {{4, 12, 15, 5, 6, 15, 7, 15}, 2, 0}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}},
+        {{{7, 9, 11, 15, 12, 0, 0, 0}, 6, 5}, {{7, 10, 10, 10, 7, 0, 8, 8}, 6, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 13, 14}, 2, 4}},
+        {{{0, 11, 11, 11, 2, 0, 9, 13}, 2, 4}, {{1, 9, 10, 11, 4, 13, 14, 15}, 2, 7}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}},
+        {{{2, 12, 12, 12, 5, 0, 14, 15}, 2, 4}, {{3, 9, 10, 11, 6, 13, 14, 15}, 2, 8}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 1, 0, 0}, 6, 6}},
+        {{{0, 8, 0, 0, 0, 0}, 5, 3}, {{5, 9, 10, 11, 12, 13}, 5, 7}, 0x03, 0x3c, {{0, 0, 7, 5, 6, 8}, 6, 4}},
+    };
+    lanes t[7];
+    const lanes *const v[] = {P+0, P+1, t+0, t+1, t+2, t+4, t+3, t+5, t+6};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_64, 0xaf, p_times_0, 0x00);
+    products(t + 2, v, product_table + 0, 3, 1);
+    products(t + 1, v, product_table + 3, 1, 1);
+    combine(t + 0, v, summand_table + 2, 2, p_times_256, 0x12);
+    combine(t + 3, v, summand_table + 4, 3, p_times_128, 0x1d);
+    combine_twice(t + 4, t + 1, v, summand_table + 7, 4, p_times_512, 0xee, p_times_64, 0x02);
+    gather(t + 5, v, summand_table + 15, 1);
+    gather(t + 6, v, summand_table + 16, 1);
+    products(t + 6, v, product_table + 4, 3, 0);
+    gather(t + 5, v, summand_table + 17, 1);
+    products(t + 2, v, product_table + 7, 1, 1);
+    combine_reduced(out + 0, v, summand_table + 18, 2, p_times_0, 0x00);
+    combine_reduced(out + 1, v, summand_table + 20, 3, p_times_0, 0x00);
+}
+
+/* P + Q.
+ * Cost in vectors: products 18, reductions 5, combinations 7, moves 1. */
+static NOINLINE void g2_add(lanes *out, const lanes *P, const lanes *Q) {
+    static const summand summand_table[] = {
+        {{{5, 10, 2, 13, 0, 0, 6, 0}, 0, 1}, {-2, -2, -2, -2, 0, 0, -1, 0}},
+        {{{0, 0, 0, 0, 0, 8, 0, 0}, 2, 3}, {0, 0, 0, 0, -2, -2, 0, 2}},
+        {{{0, 6, 7, 8}, 1, 3}, {0, -1, 2, 2}},
+        {{{7, 0, 0, 0}, 0, 0}, {2, 0, 0, 0}},
+        {{{0, 4, 5, 0, 6, 8, 0, 9}, 1, 5}, {0, 1, 1, 0, 1, 1, 0, 1}},
+        {{{0, 2, 1, 14, 15, 1, 15, 2}, 6, 7}, {1, -2, -2, -6, 12, 1, -6, 1}},
+        {{{3, 5, 4, 0, 0, 4, 0, 5}, 6, 6}, {-6, 6, 12, 0, 0, -6, 0, -3}},
+        {{{0, 0, 2, 0, 8, 10, 9, 0}, 4, 6}, {0, 1, 1, 0, 1, 1, 1, 0}},
+        {{{6, 0, 0, 7, 11, 13, 12, 7}, 7, 6}, {18, 0, 0, -36, 6, 3, 6, 18}},
+        {{{0, 1, 3, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 1, 0, 0, 0, 0, 0}},
+        {{{6, 10, 0, 2, 1, 0, 8, 7}, 6, 4}, {3, -6, 0, -2, -2, 0, 3, 6}},
+        {{{0, 3, 10, 0, 0, 8, 1, 4}, 4, 7}, {0, -6, -6, 0, 0, 3, 3, 6}},
+        {{{0, 0, 0, 5, 4, 0, 0, 13}, 6, 4}, {0, 0, 0, -6, -12, 0, 0, 6}},
+        {{{7, 7, 7}, 6, 6}, {-3, -18, 9}},
+        {{{4, 4, 4}, 4, 4}, {-3, -18, 9}},
+        {{{5, 5, 5}, 4, 4}, {-3, -18, 9}},
+        {{{0}, 9, 9}, {1}},
+        {{{1}, 9, 9}, {1}},
+        {{{2}, 9, 9}, {1}},
+        {{{3}, 9, 9}, {1}},
+        {{{4}, 9, 9}, {1}},
+        {{{5}, 9, 9}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 0, 3, 3, 4, 0, 1}, 1, 1}, {{3, 4, 5, 6, 7, 7, 7, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 12, 4, 14, 14, 14, 14}, 4, 0}, {{1, 2, 1, 4, 4, 5, 1, 2}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 13, 10, 7, 13, 14, 10, 14}, 0, 1}, {{1, 2, 11, 3, 4, 13, 4, 10}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 1, 3, 6, 6, 7, 6, 7}, 1, 1}, {{0, 3, 2, 3, 4, 4, 1, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 4, 7, 7, 8, 7, 8}, 1, 3}, {{2, 9, 9, 0, 11, 11, 8, 8}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 0, 4, 8, 0, 8, 0}, 0, 3}, {{3, 12, 13, 5, 0, 11, 2, 8}, 4, 1}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{3, 4, 5, 7, 7, 14, 0, 14}, 0, 4}, {{3, 3, 3, 6, 7, 6, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 4, 7, 8, 7, 1, 1}, 1, 3}, {{0, 0, 12, 14, 14, 7, 2, 7}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 3, 8, 0, 8, 1, 0}, 0, 3}, {{3, 9, 10, 4, 12, 13, 1, 15}, 4, 6}, 0xef, 0x10, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{0, 1, 0, 1, 10, 11}, 1, 5}, {{1, 0, 2, 1, 2, 1}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 0, 8, 0, 0, 0}, 4, 0}, {{2, 0, 2, 0, 2, 0}, 1, 1}, 0x05, 0x10, {{0, 0, 0, 0, 0, 0}, 5, 5}},
+        {{{0, 0, 0, 12, 14, 13, 0, 9}, 7, 8}, {{0, 5, 7, 0, 0, 0, 8, 13}, 5, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 1, 13, 12, 14, 1, 1}, 7, 8}, {{1, 0, 5, 2, 5, 5, 9, 8}, 5, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 2, 14, 13, 12, 9, 2}, 7, 8}, {{2, 1, 0, 1, 1, 7, 10, 9}, 5, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 4, 14, 14, 0, 3, 3}, 7, 6}, {{3, 6, 6, 8, 15, 15, 12, 14}, 5, 8}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 1, 0, 0}, 8, 8}},
+        {{{4, 5, 3, 9, 10, 0, 4, 5}, 7, 8}, {{7, 7, 8, 9, 9, 10, 3, 3}, 9, 4}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 6, 0, 0}, 6, 6}},
+        {{{4, 3, 3, 11, 8, 8, 0, 12}, 5, 8}, {{5, 4, 5, 10, 9, 10, 5, 4}, 7, 8}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 4, 0}, 9, 9}},
+        {{{2, 9, 10, 11, 12, 13}, 8, 7}, {{5, 6, 0, 13, 14, 12}, 9, 8}, 0x3f, 0, {{0}, 0, 0}},
+    };
+    lanes t[6];
+    const lanes *const v[] = {Q+0, P+0, Q+1, P+1, t+0, t+1, t+3, t+2, t+4, t+5};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_32, 0x7f, p_times_16, 0x02);
+    products(t + 2, v, product_table + 0, 6, 1);
+    gather(t + 3, v, summand_table + 4, 1);
+    products(t + 3, v, product_table + 6, 3, 1);
+    products(t + 0, v, product_table + 9, 2, 1);
+    combine(t + 1, v, summand_table + 5, 2, p_times_16, 0xef);
+    combine_twice(t + 4, t + 5, v, summand_table + 7, 3, p_times_128, 0x08, p_times_32, 0x1e);
+    combine(t + 0, v, summand_table + 13, 3, p_times_128, 0x03);
+    products(out + 0, v, product_table + 11, 6, 1);
+    products(t + 5, v, product_table + 17, 1, 0);
+    combine(out + 1, v, summand_table + 16, 6, p_times_0, 0x00);
+}
+
 /* Zero exactly when P is on the curve.
  * Cost in vectors: products 4, reductions 2, combinations 4. */
 static NOINLINE void g2_equation(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 1, 0, 2, 0, 1}, 0, 0}, {{0, 8, 1, 9, 10, 1}, 0, 1}, 0x3f},
-        {{{0, 1, 0, 1, 1, 2}, 0, 0}, {{0, 1, 4, 0, 4, 0}, 1, 1}, 0x3f},
-        {{{2, 4, 2, 4, 5, 8}, 0, 2}, {{2, 3, 1, 5, 5, 7}, 1, 1}, 0x3f},
-        {{{3, 0, 5, 0, 4, 0}, 0, 0}, {{3, 0, 14, 0, 4, 0}, 0, 1}, 0x15},
-    };
     static const summand summand_table[] = {
         {{{2, 2, 2}, 0, 0}, {-4, -1, 2}},
         {{{0, 4, 2, 13, 2, 11, 13, 4}, 1, 0}, {-1, 2, 4, -4, -2, 2, -2, 1}},
@@ -1199,8 +1534,14 @@ static NOINLINE void g2_equation(lanes *out, const lanes *P) {
         {{{1, 3, 4}, 2, 2}, {1, 1, 1}},
         {{{0, 0, 5}, 2, 2}, {0, 0, 1}},
     };
+    static const product product_table[] = {
+        {{{0, 8, 0, 9, 10, 1}, 0, 1}, {{0, 1, 1, 2, 0, 1}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 0, 1, 1, 2}, 0, 0}, {{0, 1, 4, 0, 4, 0}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 4, 2, 4, 5, 8}, 0, 2}, {{2, 3, 1, 5, 5, 7}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{3, 0, 14, 0, 4, 0}, 0, 1}, {{3, 0, 5, 0, 4, 0}, 0, 0}, 0x15, 0, {{0}, 0, 0}},
+    };
     lanes t[2];
-    const lanes *const v[] = {P+0, t+0, t+1, &constants_5};
+    const lanes *const v[] = {P+0, t+0, t+1, &constants_7};
     combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x03);
     products(t + 0, v, product_table + 0, 1, 0);
     combine(t + 0, v, summand_table + 1, 2, p_times_64, 0x59);
@@ -1229,226 +1570,39 @@ static NOINLINE void field_2_v2(lanes *out, const lanes *value) {
     gather(out + 0, v, summand_table + 0, 1);
 }
 
-/* The curve's equation at P, and the y and z of r P. */
+/* The curve's equation at P, and the y and z of a point that is infinity exactly when P is in the group. */
 static NOINLINE void g2_membership(lanes *out0, lanes *out1, lanes *out2, const lanes *P, const lanes *finite) {
     lanes t0[2];
     lanes t1[2];
     lanes t2[2];
     lanes t3[2];
     lanes t4[2];
-    lanes t5[2];
-    lanes t6[2];
-    lanes t7[2];
-    lanes t8[2];
-    lanes t9[2];
-    lanes t10[2];
-    lanes t11[2];
-    lanes t12[2];
-    lanes t13[2];
-    lanes t14[2];
-    lanes t15[2];
-    lanes t16[2];
-    lanes t17[1];
-    lanes t18[1];
-    lanes t19[1];
+    lanes t5[1];
+    lanes t6[1];
+    lanes t7[1];
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t0, t1);
-    g2_add(t3, t2, t1);
-    g2_add(t4, t3, t1);
-    g2_add(t5, t4, t1);
-    g2_add(t6, t5, t1);
-    g2_add(t7, t6, t1);
-    g2_add(t1, t7, t1);
-    g2_negate(t8, t1);
-    g2_negate(t9, t7);
-    g2_negate(t10, t6);
-    g2_negate(t11, t5);
-    g2_negate(t12, t4);
-    g2_negate(t13, t3);
-    g2_negate(t14, t2);
-    g2_negate(t15, t0);
-    g2_double(t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
+    skew_frobenius_1(t1, t0);
+    skew_frobenius_1(t1, t1);
+    skew_frobenius_1(t2, t1);
+    g2_negate(t3, t1);
+    g2_double(t4, t3);
+    for (int i0 = 0; i0 < 53; i0++) g2_double(t4, t4);
     for (int i0 = 0; i0 < 2; i0++) {
-        g2_add(t16, t16, t11);
-        for (int i1 = 0; i1 < 5; i1++) g2_double(t16, t16);
+        g2_add(t4, t4, t3);
+        for (int i1 = 0; i1 < 5; i1++) g2_double(t4, t4);
     }
-    g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g2_double(t16, t16);
-        g2_add(t16, t16, t3);
-    }
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 7; i1++) g2_double(t16, t16);
-        g2_add(t16, t16, t5);
-        g2_double(t16, t16);
-    }
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    for (int i0 = 0; i0 < 2; i0++) {
-        g2_add(t16, t16, t14);
-        for (int i1 = 0; i1 < 5; i1++) g2_double(t16, t16);
-    }
-    g2_double(t16, t16);
-    g2_double(t16, t16);
-    g2_add(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 9; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) g2_double(t16, t16);
-        g2_add(t16, t16, t15);
-        for (int i1 = 0; i1 < 3; i1++) g2_double(t16, t16);
-    }
-    g2_double(t16, t16);
-    g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 6; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t13);
-    for (int i0 = 0; i0 < 7; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t2);
-    for (int i0 = 0; i0 < 18; i0++) g2_double(t16, t16);
-    g2_add(t16, t16, t0);
-    g2_equation(t17, P);
-    field_1_v2(t18, t16);
-    field_2_v2(t19, t16);
-    memmove(out0, t17, 1 * sizeof *out0);
-    memmove(out1, t18, 1 * sizeof *out1);
-    memmove(out2, t19, 1 * sizeof *out2);
+    for (int i0 = 0; i0 < 15; i0++) g2_double(t4, t4);
+    g2_add(t4, t4, t1);
+    for (int i0 = 0; i0 < 5; i0++) g2_double(t4, t4);
+    g2_add(t4, t4, t2);
+    g2_double(t4, t4);
+    g2_add(t4, t4, t0);
+    g2_equation(t5, P);
+    field_1_v2(t6, t4);
+    field_2_v2(t7, t4);
+    memmove(out0, t5, 1 * sizeof *out0);
+    memmove(out1, t6, 1 * sizeof *out1);
+    memmove(out2, t7, 1 * sizeof *out2);
 }
 
 static void entry_g2_membership(word *out0, word *out1, word *out2, const word *P, const word *finite) {
@@ -1470,7 +1624,7 @@ static void entry_g2_membership(word *out0, word *out1, word *out2, const word *
  * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v7(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5}, 0, 0}, {{0, 0, 0, 0, 0, 0}, 1, 1}, 0x3f},
+        {{{0, 1, 2, 3, 4, 5}, 0, 0}, {{0, 0, 0, 0, 0, 0}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1505,14 +1659,6 @@ static void entry_g2_neg(word *out, const word *P) {
 /* The affine point. Infinity becomes (0, 0).
  * Cost in vectors: products 6, reductions 4, combinations 5, inversions 1. */
 static NOINLINE void g2_to_affine(lanes *out, const lanes *P) {
-    static const product product_table[] = {
-        {{{6, 7, 7, 8, 8, 7}, 1, 0}, {{6, 8, 9, 10, 9, 7}, 1, 2}, 0x3f},
-        {{{6, 7, 10}, 1, 2}, {{0, 1, 2}, 4, 4}, 0x07},
-        {{{0, 2, 8}, 4, 3}, {{0, 0, 0}, 2, 2}, 0x07},
-        {{{0, 0, 0, 3, 3, 3}, 1, 1}, {{0, 1, 2, 0, 1, 2}, 2, 2}, 0x3f},
-        {{{1, 2, 1, 4, 4, 4}, 1, 1}, {{0, 0, 9, 0, 8, 9}, 3, 2}, 0x3f},
-        {{{2, 1, 2, 5, 5, 5}, 1, 1}, {{1, 8, 8, 1, 0, 8}, 3, 2}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{0, 14, 0}, 0, 1}, {2, -1, -2}},
         {{{0, 4, 2}, 3, 3}, {1, -2, 1}},
@@ -1523,6 +1669,14 @@ static NOINLINE void g2_to_affine(lanes *out, const lanes *P) {
         {{{4}, 3, 3}, {1}},
         {{{5}, 3, 3}, {1}},
         {{{2, 1}, 2, 2}, {-2, -2}},
+    };
+    static const product product_table[] = {
+        {{{6, 8, 9, 10, 9, 7}, 1, 2}, {{6, 7, 7, 8, 8, 7}, 1, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{6, 7, 10}, 1, 2}, {{0, 1, 2}, 4, 4}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 2, 8}, 4, 3}, {{0, 0, 0}, 2, 2}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 3, 3, 3}, 1, 1}, {{0, 1, 2, 0, 1, 2}, 2, 2}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 0, 9, 0, 8, 9}, 3, 2}, {{1, 2, 1, 4, 4, 4}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 8, 8, 1, 0, 8}, 3, 2}, {{2, 1, 2, 5, 5, 5}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
     };
     lanes t[3];
     const lanes *const v[] = {P+1, P+0, t+0, t+1, t+2};
@@ -1565,18 +1719,6 @@ static void entry_g2_add(word *out, const word *P, const word *P_finite, const w
     store(out, out_blocks, 6);
 }
 
-/* A constant.
- * Cost in vectors: moves 2. */
-static NOINLINE void constant_v2(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 0, 0, 1, 0, 0, 0, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-    gather(out + 1, v, NULL, 0);
-}
-
 /* The multiple of P that the secret digits give. */
 static NOINLINE void g2_affine_multiple(lanes *out, const lanes *P, const lanes *finite, const uint8_t *digits) {
     lanes t0[2];
@@ -1597,32 +1739,97 @@ static NOINLINE void g2_affine_multiple(lanes *out, const lanes *P, const lanes 
     lanes t15[2];
     lanes t16[2];
     lanes t17[2];
-    lanes t18[1];
-    const lanes *const table0[] = {t15, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14};
+    lanes t18[2];
+    lanes t19[2];
+    lanes t20[2];
+    lanes t21[2];
+    lanes t22[2];
+    lanes t23[2];
+    lanes t24[2];
+    lanes t25[2];
+    lanes t26[2];
+    lanes t27[2];
+    lanes t28[2];
+    lanes t29[2];
+    lanes t30[2];
+    lanes t31[2];
+    lanes t32[2];
+    lanes t33[2];
+    lanes t34[2];
+    lanes t35[2];
+    lanes t36[1];
+    const lanes *const table0[] = {
+        t1, t0, t6, t2, t7, t8, t9, t3, t10, t11, t12, t13, t14, t15, t16, t4, t17, t18, t19, t20, t21, t22, t23, t24,
+        t25, t26, t27, t28, t29, t30, t31, t5
+    };
+    const lanes *const table1[] = {t33, t32};
+    const lanes *const table2[] = {t0, t32};
     g2_from_affine(t0, P, finite);
-    g2_double(t1, t0);
-    g2_add(t2, t1, t0);
-    g2_double(t3, t1);
-    g2_add(t4, t3, t0);
-    g2_double(t5, t2);
-    g2_add(t6, t5, t0);
-    g2_double(t7, t3);
-    g2_add(t8, t7, t0);
-    g2_double(t9, t4);
-    g2_add(t10, t9, t0);
-    g2_double(t11, t5);
-    g2_add(t12, t11, t0);
-    g2_double(t13, t6);
-    g2_add(t14, t13, t0);
-    constant_v2(t15, t0);
-    look_up(t16, table0, 16, 2, *digits++);
-    for (int i0 = 0; i0 < 125; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) g2_double(t16, t16);
-        look_up(t17, table0, 16, 2, *digits++);
-        g2_add(t16, t16, t17);
+    skew_frobenius_1(t1, t0);
+    for (int i0 = 0; i0 < 4; i0++) skew_frobenius_1(t1, t1);
+    g2_negate(t2, t0);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    skew_frobenius_1(t5, t4);
+    skew_frobenius_1(t6, t5);
+    g2_add(t1, t1, t2);
+    g2_add(t1, t1, t3);
+    g2_add(t1, t1, t4);
+    g2_add(t1, t1, t5);
+    g2_add(t1, t1, t6);
+    g2_double(t0, t0);
+    skew_frobenius_1(t2, t0);
+    skew_frobenius_1(t3, t2);
+    skew_frobenius_1(t4, t3);
+    skew_frobenius_1(t5, t4);
+    g2_add(t0, t1, t0);
+    g2_add(t6, t1, t2);
+    g2_add(t2, t0, t2);
+    g2_add(t7, t1, t3);
+    g2_add(t8, t0, t3);
+    g2_add(t9, t6, t3);
+    g2_add(t3, t2, t3);
+    g2_add(t10, t1, t4);
+    g2_add(t11, t0, t4);
+    g2_add(t12, t6, t4);
+    g2_add(t13, t2, t4);
+    g2_add(t14, t7, t4);
+    g2_add(t15, t8, t4);
+    g2_add(t16, t9, t4);
+    g2_add(t4, t3, t4);
+    g2_add(t17, t1, t5);
+    g2_add(t18, t0, t5);
+    g2_add(t19, t6, t5);
+    g2_add(t20, t2, t5);
+    g2_add(t21, t7, t5);
+    g2_add(t22, t8, t5);
+    g2_add(t23, t9, t5);
+    g2_add(t24, t3, t5);
+    g2_add(t25, t10, t5);
+    g2_add(t26, t11, t5);
+    g2_add(t27, t12, t5);
+    g2_add(t28, t13, t5);
+    g2_add(t29, t14, t5);
+    g2_add(t30, t15, t5);
+    g2_add(t31, t16, t5);
+    g2_add(t5, t4, t5);
+    look_up(t32, table0, 32, 2, *digits++);
+    g2_negate(t33, t32);
+    look_up(t34, table1, 2, 2, *digits++);
+    for (int i0 = 0; i0 < 83; i0++) {
+        g2_double(t34, t34);
+        look_up(t32, table0, 32, 2, *digits++);
+        g2_negate(t33, t32);
+        look_up(t35, table1, 2, 2, *digits++);
+        g2_add(t34, t34, t35);
     }
-    g2_to_affine(t18, t16);
-    memmove(out, t18, 1 * sizeof *out);
+    g2_double(t34, t34);
+    look_up(t32, table0, 32, 2, *digits++);
+    g2_negate(t0, t32);
+    look_up(t1, table2, 2, 2, *digits++);
+    g2_add(t34, t34, t1);
+    g2_to_affine(t36, t34);
+    memmove(out, t36, 1 * sizeof *out);
 }
 
 static void entry_g2_mul(word *out, const word *P, const word *finite, const uint8_t *digits) {
@@ -1637,12 +1844,431 @@ static void entry_g2_mul(word *out, const word *P, const word *finite, const uin
 }
 
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
- * Cost in vectors: products 3, reductions 3. */
+ * Cost in vectors: products 1, reductions 1. */
 static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1}, 3, 3}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1, 2}, 0, 0}, {{0, 0, 0}, 1, 1}, 0x07, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {value+0, &constants_0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* x^3 + a x + b.
+ * Cost in vectors: products 3, reductions 2, combinations 3. */
+static NOINLINE void g2_ordinate_squared(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{2, 2, 0}, 0, 0}, {-4, -1, 2}},
+        {{{0, 4, 2, 4, 2}, 2, 2}, {1, -2, 1, 1, 2}},
+        {{{1, 5, 3, 5, 3}, 2, 2}, {1, -2, 1, 1, 2}},
+        {{{0, 2, 8}, 1, 3}, {1, 1, 1}},
+        {{{1, 3, 4}, 1, 1}, {1, 1, 1}},
+        {{{0, 0, 5}, 1, 1}, {0, 0, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 0, 9, 10, 1}, 0, 1}, {{0, 1, 1, 2, 2, 1}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 1, 2, 0, 1}, 0, 0}, {{0, 1, 0, 1, 3, 4}, 2, 2}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 0, 10, 0}, 1, 0}, {{2, 0, 2, 0, 0, 0}, 2, 2}, 0x15, 0, {{0}, 0, 0}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {x+0, t+0, t+1, &constants_7};
+    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x03);
+    products(t + 1, v, product_table + 0, 1, 0);
+    combine(t + 1, v, summand_table + 1, 2, p_times_16, 0x02);
+    products(t + 0, v, product_table + 1, 2, 0);
+    combine(out + 0, v, summand_table + 3, 3, p_times_0, 0x00);
+}
+
+/* The norm to the level below.
+ * Cost in vectors: products 3, reductions 3, combinations 3. */
+static NOINLINE void norm(lanes *out, const lanes *a) {
+    static const product product_table[] = {
+        {{{1, 2, 1, 2}, 0, 0}, {{0, 1, 1, 0}, 1, 1}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 8, 9, 10, 8, 11, 1}, 0, 3}, {{0, 1, 8, 0, 2, 0, 8}, 0, 2}, 0x7f, 0, {{0}, 0, 0}},
+        {{{0, 8, 10}, 0, 2}, {{4, 1, 3}, 2, 2}, 0x07, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{1, 10, 9, 10}, 2, 0}, {-2, -2, 1, 1}},
+        {{{0, 0, 0, 1}, 2, 2}, {0, 0, 1, 1}},
+        {{{3, 11, 5, 10, 0}, 3, 2}, {1, -2, 1, -2, 1}},
+        {{{4, 0, 6, 0, 1}, 3, 3}, {1, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 2}, 3, 3}, {0, 0, 0, 0, 1}},
+        {{{0}, 2, 2}, {1}},
+        {{{1}, 2, 2}, {1}},
+        {{{2}, 2, 2}, {1}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {a+0, &constants_8, t+0, t+1};
+    products(t + 0, v, product_table + 0, 1, 1);
+    combine(t + 1, v, summand_table + 0, 2, p_times_32, 0x03);
+    products(t + 1, v, product_table + 1, 1, 0);
+    combine(t + 0, v, summand_table + 2, 3, p_times_8, 0x0a);
+    products(t + 0, v, product_table + 2, 1, 0);
+    combine(out + 0, v, summand_table + 5, 3, p_times_0, 0x00);
+}
+
+/* Cost in vectors: products 1, reductions 1, combinations 2. */
+static NOINLINE void fp3_square(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{2, 2, 2}, 0, 0}, {-4, 2, -1}},
+        {{{0, 4, 2}, 1, 1}, {1, 2, 1}},
+        {{{1, 5, 3}, 1, 1}, {1, 2, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 9, 1, 0, 10}, 0, 1}, {{0, 1, 0, 1, 1, 2}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x+0, t+0};
+    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x05);
+    products(t + 0, v, product_table + 0, 1, 0);
+    combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
+}
+
+/* Cost in vectors: products 2, reductions 1, combinations 2. */
+static NOINLINE void fp3_mul(lanes *out, const lanes *x0, const lanes *x1) {
+    static const summand summand_table[] = {
+        {{{2, 10}, 0, 1}, {-2, -2}},
+        {{{0, 2, 4}, 2, 2}, {1, 1, 1}},
+        {{{1, 3, 5}, 2, 2}, {1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 9, 0, 1, 0, 1}, 1, 2}, {{0, 1, 1, 0, 2, 1}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 8, 0}, 2, 0}, {{1, 0, 2, 0, 2, 0}, 1, 1}, 0x15, 0, {{0}, 0, 0}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x1+0, x0+0, t+0};
+    combine(t + 0, v, summand_table + 0, 1, p_times_32, 0x03);
+    products(t + 0, v, product_table + 0, 2, 0);
+    combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
+}
+
+/* Cost in vectors: products 1, reductions 1, moves 1. */
+static NOINLINE void fp3_frobenius1(lanes *out, const lanes *x) {
+    static const product product_table[] = {
+        {{{1, 2}, 0, 0}, {{0, 1}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
+    };
+    static const summand summand_table[] = {
+        {{{0, 8, 9}, 0, 2}, {1, 1, 1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x+0, &constants_8, t+0};
+    products(t + 0, v, product_table + 0, 1, 1);
+    gather(out + 0, v, summand_table + 0, 1);
+}
+
+/* Cost in vectors: combinations 1, inversions 1. */
+static NOINLINE void fp_inverse(lanes *out, const lanes *x) {
+    static const summand summand_table[] = {
+        {{{0}, 0, 0}, {1}},
+    };
+    lanes t[1];
+    const lanes *const v[] = {x+0};
+    combine_reduced(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+    invert(out + 0, t + 0);
+}
+
+/* Cost in vectors: products 1, reductions 1. */
+static NOINLINE void fp3_mul_v2(lanes *out, const lanes *x0, const lanes *x1) {
+    static const product product_table[] = {
+        {{{0, 1, 2}, 0, 0}, {{0, 0, 0}, 1, 1}, 0x07, 0, {{0}, 0, 0}},
+    };
+    const lanes *const v[] = {x0+0, x1+0};
+    products(out + 0, v, product_table + 0, 1, 1);
+}
+
+/* A square root of a, if it has one. */
+static NOINLINE void square_root_v2(lanes *out, const lanes *a) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[1];
+    lanes t5[1];
+    lanes t6[1];
+    lanes t7[1];
+    lanes t8[1];
+    lanes t9[1];
+    lanes t10[1];
+    lanes t11[1];
+    lanes t12[1];
+    lanes t13[1];
+    lanes t14[1];
+    lanes t15[1];
+    lanes t16[1];
+    lanes t17[1];
+    norm(t0, a);
+    tonelli_shanks(t0, t1, t0);
+    fp3_square(t2, a);
+    fp3_mul(t3, a, t2);
+    fp3_mul(t4, t3, t2);
+    fp3_mul(t5, t4, t2);
+    fp3_mul(t6, t5, t2);
+    fp3_mul(t7, t6, t2);
+    fp3_mul(t8, t7, t2);
+    fp3_mul(t9, t8, t2);
+    fp3_mul(t10, t9, t2);
+    fp3_mul(t11, t10, t2);
+    fp3_mul(t12, t11, t2);
+    fp3_mul(t13, t12, t2);
+    fp3_mul(t14, t13, t2);
+    fp3_mul(t15, t14, t2);
+    fp3_mul(t16, t15, t2);
+    fp3_mul(t2, t16, t2);
+    fp3_square(t17, t3);
+    for (int i0 = 0; i0 < 7; i0++) {
+        for (int i1 = 0; i1 < 5; i1++) fp3_square(t17, t17);
+        fp3_mul(t17, t17, t3);
+        fp3_square(t17, t17);
+    }
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t15);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) fp3_square(t17, t17);
+        fp3_mul(t17, t17, t3);
+    }
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t13);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t2);
+    for (int i0 = 0; i0 < 3; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t5);
+    for (int i0 = 0; i0 < 2; i0++) {
+        for (int i1 = 0; i1 < 6; i1++) fp3_square(t17, t17);
+        fp3_mul(t17, t17, t3);
+    }
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t6);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t2);
+    fp3_square(t17, t17);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t7);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp3_mul(t17, t17, t7);
+        for (int i1 = 0; i1 < 5; i1++) fp3_square(t17, t17);
+    }
+    fp3_mul(t17, t17, t5);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t2);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 10; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t6);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp3_mul(t17, t17, t3);
+        for (int i1 = 0; i1 < 5; i1++) fp3_square(t17, t17);
+    }
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t13);
+    for (int i0 = 0; i0 < 3; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t4);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t13);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 12; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    fp3_square(t17, t17);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t12);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t7);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t10);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t9);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t12);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t15);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t11);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t2);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t5);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t2);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t4);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t11);
+    for (int i0 = 0; i0 < 3; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t5);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t9);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    fp3_square(t17, t17);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t2);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t13);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t12);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t15);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t7);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t10);
+    fp3_square(t17, t17);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t6);
+    fp3_square(t17, t17);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t12);
+    for (int i0 = 0; i0 < 3; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 11; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t11);
+    for (int i0 = 0; i0 < 3; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t9);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t10);
+    for (int i0 = 0; i0 < 18; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t12);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t4);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, a);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    for (int i0 = 0; i0 < 3; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t5);
+    for (int i0 = 0; i0 < 8; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t13);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t5);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t7);
+    for (int i0 = 0; i0 < 9; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t16);
+    for (int i0 = 0; i0 < 5; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t8);
+    for (int i0 = 0; i0 < 6; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t4);
+    for (int i0 = 0; i0 < 7; i0++) fp3_square(t17, t17);
+    for (int i0 = 0; i0 < 2; i0++) {
+        fp3_mul(t17, t17, t2);
+        for (int i1 = 0; i1 < 5; i1++) fp3_square(t17, t17);
+    }
+    fp3_square(t17, t17);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, t14);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t9);
+    for (int i0 = 0; i0 < 4; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t4);
+    for (int i0 = 0; i0 < 10; i0++) fp3_square(t17, t17);
+    fp3_mul(t17, t17, t15);
+    fp3_square(t17, t17);
+    fp3_square(t17, t17);
+    fp3_mul(t17, t17, t3);
+    fp3_frobenius1(t17, t17);
+    fp3_mul(t17, a, t17);
+    fp_inverse(t0, t0);
+    fp3_mul_v2(t17, t17, t0);
+    memmove(out, t17, 1 * sizeof *out);
+}
+
+/* One y for this x, if the curve has one. */
+static NOINLINE void g2_ordinate(lanes *out, const lanes *x) {
+    lanes t0[1];
+    g2_ordinate_squared(t0, x);
+    square_root_v2(t0, t0);
+    memmove(out, t0, 1 * sizeof *out);
+}
+
+static void entry_g2_ordinate(word *out, const word *x) {
+    lanes x_blocks[1], out_blocks[1];
+    load(x_blocks, x, 3);
+    times_constant_v8(x_blocks, x_blocks);
+    g2_ordinate(out_blocks, x_blocks);
+    times_constant_v6(out_blocks, out_blocks);
+    store(out, out_blocks, 3);
+}
+
+/* Every coefficient times a constant: into Montgomery's form, or out of it.
+ * Cost in vectors: products 3, reductions 3. */
+static NOINLINE void times_constant_v9(lanes *out, const lanes *value) {
+    static const product product_table[] = {
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1}, 3, 3}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_0, value+1, value+2};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1652,11 +2278,11 @@ static NOINLINE void times_constant_v8(lanes *out, const lanes *value) {
 
 /* Every coefficient times a constant: into Montgomery's form, or out of it.
  * Cost in vectors: products 3, reductions 3. */
-static NOINLINE void times_constant_v9(lanes *out, const lanes *value) {
+static NOINLINE void times_constant_v10(lanes *out, const lanes *value) {
     static const product product_table[] = {
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff},
-        {{{0, 1}, 3, 3}, {{0, 0}, 1, 1}, 0x03},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1}, 3, 3}, {{0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
     };
     const lanes *const v[] = {value+0, &constants_1, value+1, value+2};
     products(out + 0, v, product_table + 0, 1, 1);
@@ -1667,8 +2293,8 @@ static NOINLINE void times_constant_v9(lanes *out, const lanes *value) {
 /* Cost in vectors: products 2, reductions 2, moves 3. */
 static NOINLINE void fp18_frobenius6(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{6, 7, 8, 9, 10, 11, 12, 13}, 0, 1}, {{0, 0, 0, 0, 0, 0, 1, 1}, 2, 2}, 0xff},
-        {{{6, 7, 8, 9}, 1, 3}, {{1, 1, 1, 1}, 2, 2}, 0x0f},
+        {{{6, 7, 8, 9, 10, 11, 12, 13}, 0, 1}, {{0, 0, 0, 0, 0, 0, 1, 1}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 8, 9}, 1, 3}, {{1, 1, 1, 1}, 2, 2}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 2, 3, 4, 5, 8, 9}, 0, 4}, {1, 1, 1, 1, 1, 1, 1, 1}},
@@ -1676,7 +2302,7 @@ static NOINLINE void fp18_frobenius6(lanes *out, const lanes *x) {
         {{{2, 3}, 5, 5}, {1, 1}},
     };
     lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_6, x+2, t+0, t+1};
+    const lanes *const v[] = {x+0, x+1, &constants_8, x+2, t+0, t+1};
     products(t + 0, v, product_table + 0, 1, 1);
     products(t + 1, v, product_table + 1, 1, 1);
     gather(out + 0, v, summand_table + 0, 1);
@@ -1684,37 +2310,8 @@ static NOINLINE void fp18_frobenius6(lanes *out, const lanes *x) {
     gather(out + 2, v, summand_table + 2, 1);
 }
 
-/* Cost in vectors: products 27, reductions 5, combinations 12, moves 16. */
+/* Cost in vectors: products 27, reductions 5, combinations 12, moves 3. */
 static NOINLINE void fp18_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 6, 6}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff},
-        {{{1, 2, 5, 1, 2, 1, 7, 7}, 1, 1}, {{0, 0, 2, 2, 2, 12, 5, 14}, 7, 0}, 0xff},
-        {{{1, 0, 1, 0, 3, 3, 7, 8}, 0, 3}, {{1, 9, 9, 11, 9, 10, 6, 5}, 7, 1}, 0xff},
-        {{{3, 4, 2, 2, 3, 3, 9, 10}, 1, 3}, {{2, 2, 8, 3, 9, 10, 7, 7}, 7, 0}, 0xff},
-        {{{4, 5, 3, 4, 4, 4, 10, 11}, 1, 3}, {{3, 3, 10, 0, 12, 13, 14, 15}, 7, 8}, 0xff},
-        {{{3, 3, 3, 1, 12, 0, 14, 15}, 0, 9}, {{4, 9, 10, 4, 0, 13, 14, 15}, 7, 10}, 0xff},
-        {{{6, 6, 6, 6, 12, 12, 12, 12}, 1, 3}, {{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, 0xff},
-        {{{1, 0, 15, 15, 5, 6, 5, 5}, 3, 1}, {{2, 8, 1, 2, 10, 10, 5, 12}, 2, 6}, 0xff},
-        {{{2, 2, 0, 0, 11, 5, 6, 7}, 3, 6}, {{1, 13, 15, 1, 5, 4, 4, 4}, 2, 7}, 0xff},
-        {{{0, 1, 1, 2, 7, 8, 9, 6}, 3, 5}, {{6, 6, 7, 7, 12, 12, 12, 13}, 0, 6}, 0xff},
-        {{{7, 7, 10, 11, 12, 13, 14, 15}, 1, 9}, {{7, 9, 6, 6, 12, 13, 14, 15}, 0, 8}, 0xff},
-        {{{3, 9, 3, 1, 12, 7, 14, 15}, 3, 11}, {{7, 9, 5, 11, 12, 13, 14, 15}, 7, 12}, 0xff},
-        {{{4, 4, 15, 15, 15, 15, 15, 15}, 3, 6}, {{0, 1, 10, 11, 12, 13, 14, 15}, 4, 11}, 0xff},
-        {{{5, 6, 15, 9, 11, 9, 9, 9}, 3, 13}, {{7, 7, 8, 11, 11, 13, 10, 8}, 2, 14}, 0xff},
-        {{{6, 5, 9, 10, 9, 13, 11, 11}, 3, 13}, {{4, 9, 10, 11, 12, 13, 14, 15}, 6, 8}, 0xff},
-        {{{7, 7, 9, 8, 9, 8, 9, 9}, 3, 14}, {{5, 6, 10, 14, 13, 12, 15, 11}, 2, 14}, 0xff},
-        {{{0, 0, 11, 13, 13, 15, 13, 13}, 5, 13}, {{4, 5, 10, 11, 12, 13, 14, 15}, 2, 9}, 0xff},
-        {{{1, 1, 13, 15, 15, 12, 15, 15}, 5, 13}, {{2, 9, 10, 11, 12, 13, 14, 15}, 6, 7}, 0xff},
-        {{{0, 0, 2, 2, 6, 0, 9, 9}, 18, 16}, {{1, 4, 4, 7, 4, 8, 10, 13}, 18, 16}, 0xff},
-        {{{2, 2, 0, 0, 0, 2, 11, 11}, 18, 16}, {{3, 1, 10, 11, 12, 13, 14, 15}, 18, 9}, 0xff},
-        {{{4, 9, 10, 6, 12, 13, 14, 15}, 18, 8}, {{5, 3, 1, 1, 2, 6, 14, 12}, 18, 16}, 0xff},
-        {{{6, 6, 6, 3, 7, 4, 15, 15}, 18, 16}, {{7, 9, 10, 11, 12, 13, 14, 15}, 18, 14}, 0xff},
-        {{{0, 5, 0, 4, 0, 4, 9, 9}, 15, 17}, {{1, 1, 2, 1, 12, 2, 14, 15}, 15, 13}, 0xff},
-        {{{2, 0, 5, 3, 5, 5, 11, 14}, 15, 17}, {{3, 9, 10, 11, 12, 13, 14, 15}, 15, 11}, 0xff},
-        {{{1, 2, 1, 3, 3, 2, 7, 5}, 16, 16}, {{7, 5, 3, 0, 3, 1, 7, 1}, 17, 17}, 0xff},
-        {{{3, 7, 7, 9, 1, 7, 1, 3}, 16, 17}, {{5, 8, 2, 4, 8, 5, 9, 8}, 16, 19}, 0xff},
-        {{{1, 6, 5, 13, 5, 12, 5, 10}, 17, 16}, {{3, 0, 2, 4, 0, 6, 3, 6}, 17, 17}, 0xff},
-    };
     static const summand summand_table[] = {
         {{{2, 10, 5, 4, 13, 0, 0, 0}, 0, 1}, {-2, -2, -2, -2, -2, 0, 0, 0}},
         {{{0, 0, 0, 0, 0, 0, 8, 3}, 2, 3}, {0, 0, 0, 0, 0, -2, -2, -2}},
@@ -1741,87 +2338,81 @@ static NOINLINE void fp18_mul(lanes *out, const lanes *x0, const lanes *x1) {
         {{{1, 0, 0, 0, 0, 14, 0, 0}, 4, 3}, {-2, 0, -2, 0, 0, 1, 0, 0}},
         {{{4, 5}, 0, 0}, {1, 1}},
         {{{0, 1}, 4, 4}, {1, 1}},
-        {{{0, 0, 4, 0, 0, 1, 8, 8}, 0, 6}, {0, 0, 1, 0, 1, 1, 1, 1}},
         {{{0, 0, 0, 0, 5, 0, 9, 9}, 1, 2}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 3, 4, 0, 0, 5, 0, 9}, 1, 3}, {0, 1, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 2, 3, 8, 9, 7, 8}, 3, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 5, 8, 2}, 6, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 7, 0, 8, 5}, 2, 5}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 1, 0, 8, 6, 15, 15, 6}, 6, 2}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 2, 10, 8, 6}, 13, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 12, 4, 11, 13, 10}, 13, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 4, 10, 8, 15, 4, 2}, 13, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 6, 13, 10, 14, 11, 4}, 13, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 0, 0, 0, 0, 0, 0}, 2, 2}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 6, 2, 7, 7, 12, 10}, 15, 16}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 4, 0, 2, 6, 13, 0}, 15, 16}, {0, 1, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 17, 17}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 7, 0, 4, 0, 8, 11}, 15, 17}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 10, 8}, 18, 17}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 7, 7, 4, 3, 1, 12, 10}, 18, 17}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 0, 1}, 10, 10}, {1, 1, 1, 1, 1, 1, -1, -1}},
-        {{{3, 1, 2, 14, 15, 0, 14, 15}, 12, 10}, {2, -1, -1, -1, -1, -1, -1, -1}},
-        {{{1, 15, 0, 12, 13, 14, 1, 15}, 7, 12}, {2, -1, -1, -1, -1, -1, -2, 1}},
-        {{{2, 3, 4, 5, 6, 7, 8, 9}, 7, 11}, {-2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 3, 4, 5, 0, 1, 2, 3}, 10, 10}, {-1, -1, -1, -1, -1, -1, -1, -1}},
-        {{{0, 1, 2, 3, 14, 15, 0, 1}, 12, 10}, {-1, -1, -1, -1, 1, 1, 1, 1}},
-        {{{0, 12, 13, 14, 12, 13, 14, 15}, 7, 12}, {1, 1, 1, 1, -1, -1, -1, -1}},
-        {{{2, 3, 4, 5, 6, 7, 8, 10}, 11, 19}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 3}, 19, 19}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{4, 5}, 10, 10}, {-1, -1}},
-        {{{2, 3}, 12, 12}, {1, 1}},
-        {{{0, 1}, 7, 7}, {-1, -1}},
-        {{{4, 6}, 19, 19}, {1, 1}},
-        {{{5, 7}, 19, 19}, {1, 1}},
+        {{{0, 7, 0, 0, 0, 9, 0, 0}, 0, 5}, {0, 1, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 6, 7, 7, 12, 15, 4}, 10, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 0, 1}, 8, 8}, {1, 1, 1, 1, 1, 1, -1, -1}},
+        {{{3, 1, 2, 14, 15, 0, 14, 15}, 9, 8}, {2, -1, -1, -1, -1, -1, -1, -1}},
+        {{{1, 15, 0, 12, 13, 14, 1, 15}, 6, 9}, {2, -1, -1, -1, -1, -1, -2, 1}},
+        {{{2, 3, 4, 5, 6, 7, 8, 9}, 6, 14}, {-2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{2, 3, 4, 5, 0, 1, 2, 3}, 8, 8}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 1, 2, 3, 14, 15, 0, 1}, 9, 8}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{0, 12, 13, 14, 12, 13, 14, 15}, 6, 9}, {1, 1, 1, 1, -1, -1, -1, -1}},
+        {{{2, 3, 4, 5, 6, 7, 8, 10}, 14, 16}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 3}, 16, 16}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{4, 5}, 8, 8}, {-1, -1}},
+        {{{2, 3}, 9, 9}, {1, 1}},
+        {{{0, 1}, 6, 6}, {-1, -1}},
+        {{{4, 6}, 16, 16}, {1, 1}},
+        {{{5, 7}, 16, 16}, {1, 1}},
     };
-    lanes t[14];
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 6, 6}, 1, 1}, {{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 2, 12, 5, 14}, 6, 0}, {{1, 2, 5, 1, 2, 1, 7, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 9, 11, 9, 10, 6, 5}, 6, 1}, {{1, 0, 1, 0, 3, 3, 7, 8}, 0, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 2, 2, 3, 3, 9, 10}, 1, 3}, {{2, 2, 8, 3, 9, 10, 7, 7}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 12, 0, 8, 9, 0, 0}, 6, 0}, {{4, 5, 3, 4, 4, 4, 10, 11}, 1, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}},
+        {{{4, 11, 12, 4, 0, 13, 0, 0}, 6, 1}, {{3, 3, 3, 1, 12, 0, 14, 15}, 0, 8}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 9}, 7, 3}},
+        {{{6, 6, 6, 6, 12, 12, 12, 12}, 1, 3}, {{0, 1, 2, 3, 4, 5, 6, 7}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 2, 5, 6, 9, 5}, 3, 5}, {{6, 8, 7, 7, 10, 10, 12, 12}, 0, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 2, 0, 11, 5, 5, 7}, 3, 7}, {{2, 14, 14, 1, 5, 4, 5, 4}, 2, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 1, 14, 7, 6, 14}, 3, 7}, {{1, 13, 15, 0, 7, 7, 4, 5}, 2, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 15, 0, 0, 0, 0, 0, 0}, 0, 6}, {{7, 7, 7, 7, 8, 8, 8, 8}, 1, 5}, 0x03, 0xfc, {{0, 0, 1, 2, 13, 12, 7, 10}, 2, 7}},
+        {{{7, 9, 5, 0, 12, 13, 0, 13}, 6, 7}, {{3, 9, 3, 3, 7, 13, 7, 6}, 3, 9}, 0xb7, 0x48, {{0, 0, 0, 6, 0, 0, 8, 0}, 0, 4}},
+        {{{4, 4, 15, 15, 15, 0, 0, 15}, 3, 7}, {{0, 1, 8, 12, 10, 9, 9, 14}, 4, 10}, 0x9f, 0x60, {{0, 0, 0, 0, 0, 5, 2, 0}, 11, 11}},
+        {{{5, 6, 15, 9, 11, 13, 11, 9}, 3, 10}, {{7, 7, 8, 11, 11, 11, 13, 8}, 2, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 0, 0, 0, 0, 0, 0}, 7, 4}, {{6, 5, 9, 10, 9, 15, 13, 11}, 3, 10}, 0x03, 0xfc, {{0, 0, 2, 12, 4, 15, 4, 10}, 10, 11}},
+        {{{7, 7, 11, 0, 0, 0, 0, 13}, 3, 10}, {{5, 6, 12, 13, 13, 12, 15, 10}, 2, 10}, 0x87, 0x78, {{0, 0, 0, 2, 0, 6, 3, 0}, 11, 11}},
+        {{{2, 13, 0, 0, 0, 7, 7, 0}, 7, 2}, {{1, 0, 10, 14, 13, 10, 8, 11}, 5, 11}, 0x63, 0x9c, {{0, 0, 1, 0, 1, 0, 0, 1}, 11, 11}},
+        {{{0, 1, 13, 0, 0, 0, 0, 15}, 5, 10}, {{4, 4, 10, 11, 12, 13, 14, 15}, 2, 6}, 0x87, 0x78, {{0, 0, 0, 5, 2, 0, 1, 0}, 11, 11}},
+        {{{0, 0, 2, 2, 6, 8, 9, 9}, 12, 13}, {{1, 4, 4, 7, 4, 0, 10, 13}, 12, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 14, 10, 15, 15, 0, 0}, 12, 14}, {{3, 1, 0, 0, 0, 2, 12, 10}, 12, 13}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 3}, 13, 13}},
+        {{{4, 12, 12, 6, 10, 14, 0, 0}, 12, 14}, {{5, 3, 1, 1, 2, 6, 14, 12}, 12, 13}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 13}, 13, 15}},
+        {{{6, 10, 15, 8, 12, 8, 0, 0}, 12, 14}, {{7, 6, 6, 3, 7, 4, 8, 11}, 12, 15}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 7}, 13, 13}},
+        {{{0, 5, 0, 4, 9, 4, 0, 0}, 14, 12}, {{1, 1, 2, 1, 0, 2, 10, 8}, 14, 15}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 1}, 15, 15}},
+        {{{2, 15, 15, 12, 11, 9, 0, 0}, 14, 12}, {{3, 0, 5, 3, 5, 5, 12, 10}, 14, 15}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 6}, 15, 15}},
+        {{{1, 2, 1, 3, 3, 2, 7, 5}, 13, 13}, {{7, 5, 3, 0, 3, 1, 7, 1}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 8, 7, 4, 8, 7, 9, 8}, 13, 16}, {{5, 7, 2, 9, 1, 5, 1, 3}, 13, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 6, 5, 13, 5, 12, 5, 10}, 15, 13}, {{3, 0, 2, 4, 0, 6, 3, 6}, 15, 15}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[11];
     const lanes *const v[] = {
-        x1+0, x0+0, x1+1, x0+1, x1+2, x0+2, t+1, t+0, t+9, t+10, t+11, t+12, t+13, t+2, t+3, t+5, t+6, t+7, t+4, t+8
+        x1+0, x0+0, x1+1, x0+1, x1+2, x0+2, t+0, t+1, t+9, t+10, t+2, t+3, t+4, t+6, t+5, t+7, t+8
     };
     combine(t + 0, v, summand_table + 0, 2, p_times_32, 0xff);
     combine(t + 1, v, summand_table + 2, 3, p_times_32, 0x7f);
-    combine(t + 2, v, summand_table + 5, 4, p_times_0, 0x00);
-    combine(t + 3, v, summand_table + 9, 4, p_times_64, 0xf8);
+    combine_twice(t + 2, t + 3, v, summand_table + 5, 4, p_times_0, 0x00, p_times_64, 0xf8);
     combine(t + 4, v, summand_table + 13, 3, p_times_64, 0xa8);
-    combine(t + 5, v, summand_table + 16, 2, p_times_64, 0x0a);
-    combine(t + 6, v, summand_table + 18, 2, p_times_64, 0x50);
+    combine_twice(t + 5, t + 6, v, summand_table + 16, 2, p_times_64, 0x0a, p_times_64, 0x50);
     combine(t + 7, v, summand_table + 20, 3, p_times_64, 0x15);
     combine(t + 8, v, summand_table + 23, 2, p_times_0, 0x00);
     gather(t + 9, v, summand_table + 25, 1);
+    products(t + 9, v, product_table + 0, 6, 0);
     gather(t + 10, v, summand_table + 26, 1);
-    gather(t + 11, v, summand_table + 27, 2);
-    products(t + 11, v, product_table + 0, 6, 0);
-    gather(t + 10, v, summand_table + 29, 1);
-    gather(t + 9, v, summand_table + 30, 2);
-    gather(t + 12, v, summand_table + 32, 2);
-    gather(t + 13, v, summand_table + 34, 1);
-    products(t + 13, v, product_table + 6, 6, 0);
-    gather(t + 12, v, summand_table + 35, 1);
-    gather(t + 9, v, summand_table + 36, 2);
-    gather(t + 10, v, summand_table + 38, 1);
-    gather(t + 0, v, summand_table + 39, 2);
+    products(t + 10, v, product_table + 6, 6, 0);
+    gather(t + 0, v, summand_table + 27, 1);
     products(t + 0, v, product_table + 12, 6, 1);
-    gather(t + 10, v, summand_table + 41, 1);
-    gather(t + 9, v, summand_table + 42, 2);
-    gather(t + 3, v, summand_table + 44, 1);
-    gather(t + 2, v, summand_table + 45, 1);
-    gather(t + 12, v, summand_table + 46, 1);
-    products(t + 12, v, product_table + 18, 6, 0);
+    products(t + 5, v, product_table + 18, 6, 0);
     products(t + 8, v, product_table + 24, 3, 0);
-    combine_reduced(out + 0, v, summand_table + 47, 4, p_times_16, 0xff);
-    combine(out + 1, v, summand_table + 51, 5, p_times_8, 0xff);
-    combine(out + 2, v, summand_table + 56, 5, p_times_8, 0x03);
+    combine_reduced(out + 0, v, summand_table + 28, 4, p_times_16, 0xff);
+    combine_twice(out + 1, out + 2, v, summand_table + 32, 5, p_times_8, 0xff, p_times_8, 0x03);
 }
 
 /* Cost in vectors: products 2, reductions 2, combinations 1, moves 2. */
 static NOINLINE void fp18_frobenius3(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{6, 7, 8, 9, 10, 11, 12, 13}, 0, 1}, {{0, 0, 0, 1, 1, 1, 2, 2}, 2, 2}, 0xff},
-        {{{6, 7, 8, 9}, 1, 3}, {{2, 3, 3, 3}, 2, 2}, 0x0f},
+        {{{6, 7, 8, 9, 10, 11, 12, 13}, 0, 1}, {{0, 0, 0, 1, 1, 1, 2, 2}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 8, 9}, 1, 3}, {{2, 3, 3, 3}, 2, 2}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 1, 2, 3, 4, 5, 8, 9}, 0, 4}, {1, 1, 1, -1, -1, -1, 1, 1}},
@@ -1829,7 +2420,7 @@ static NOINLINE void fp18_frobenius3(lanes *out, const lanes *x) {
         {{{2, 3}, 5, 5}, {1, 1}},
     };
     lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_7, x+2, t+0, t+1};
+    const lanes *const v[] = {x+0, x+1, &constants_9, x+2, t+0, t+1};
     products(t + 0, v, product_table + 0, 1, 1);
     products(t + 1, v, product_table + 1, 1, 1);
     combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x38);
@@ -1848,65 +2439,28 @@ static NOINLINE void fp18_sub(lanes *out, const lanes *x0, const lanes *x1) {
         {{{0, 1}, 5, 5}, {-1, -1}},
     };
     const lanes *const v[] = {x0+0, x1+0, x0+1, x1+1, x0+2, x1+2};
-    combine_reduced(out + 0, v, summand_table + 0, 2, p_times_16, 0xff);
-    combine_reduced(out + 1, v, summand_table + 2, 2, p_times_16, 0xff);
+    combine_reduced_twice(out + 0, out + 1, v, summand_table + 0, 2, p_times_16, 0xff, p_times_16, 0xff);
     combine_reduced(out + 2, v, summand_table + 4, 2, p_times_16, 0x03);
 }
 
-/* f^2, for f in the cyclotomic subgroup.
- * Cost in vectors: products 8, reductions 3, combinations 6, moves 7. */
-static NOINLINE void cyclotomic_square(lanes *out, const lanes *f) {
+/* Cost in vectors: products 2, reductions 2, combinations 1, moves 2. */
+static NOINLINE void fp18_frobenius1(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{0, 3, 1, 12, 15, 13, 6, 9}, 0, 1}, {{0, 3, 1, 12, 15, 13, 6, 9}, 0, 1}, 0xff},
-        {{{1, 1, 2, 13, 13, 14, 7, 10}, 0, 1}, {{0, 3, 3, 7, 10, 10, 14, 15}, 5, 3}, 0xff},
-        {{{3, 2, 3, 15, 14, 15, 9, 7}, 0, 1}, {{1, 4, 5, 11, 12, 13, 14, 15}, 5, 6}, 0xff},
-        {{{4, 4, 5, 11, 12, 13, 14, 15}, 0, 7}, {{2, 1, 6, 11, 12, 13, 14, 15}, 5, 8}, 0xff},
-        {{{0, 0, 0, 12, 12, 12, 7, 6}, 0, 1}, {{3, 4, 5, 11, 12, 13, 7, 15}, 0, 7}, 0xff},
-        {{{1, 2, 1, 13, 13, 14, 8, 7}, 0, 1}, {{6, 6, 10, 11, 12, 13, 14, 15}, 5, 6}, 0xff},
-        {{{2, 1, 2, 11, 12, 13, 14, 15}, 0, 9}, {{2, 9, 10, 11, 12, 13, 14, 15}, 5, 3}, 0xff},
-        {{{3, 0, 14, 15, 14, 15, 0}, 1, 0}, {{4, 4, 10, 9, 11, 10, 9}, 4, 1}, 0x7f},
+        {{{1, 2, 3, 5, 7, 8, 6, 10}, 0, 1}, {{0, 1, 2, 3, 5, 6, 4, 8}, 2, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 1, 6, 4, 5, 9, 7, 8}, 1, 4}, {{1, 15, 4, 2, 3, 7, 5, 6}, 3, 2}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
-        {{{2, 5, 4, 0, 2, 4, 5, 14}, 0, 1}, {-4, -4, -2, 2, -2, 2, -2, -4}},
-        {{{1, 0, 12, 14, 0, 1, 8, 11}, 2, 1}, {-4, -2, 2, -2, 2, -2, -4, -4}},
-        {{{2, 14, 0, 2, 3}, 1, 0}, {-2, 2, -2, 2, -2}},
-        {{{0, 0, 0, 0, 3, 4, 7, 9}, 3, 4}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 10, 8}, 2, 1}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 5, 8, 10}, 3, 4}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 15, 0, 0, 9}, 2, 1}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 5, 5, 9, 12}, 3, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 8, 0, 0, 0, 0}, 0, 2}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 6, 8, 5, 1, 0}, 1, 2}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 3, 3, 15, 0, 15, 0, 0}, 0, 1}, {0, 1, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 11, 8}, 3, 4}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {-2, -2, -2, 2, 2, 2, 2, 2}},
-        {{{0, 1, 2, 8, 9, 10, 11, 12}, 8, 3}, {3, 3, 3, 6, 6, 6, -12, 6}},
-        {{{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, {2, -2, -2, -2, -2, -2, -2, 2}},
-        {{{5, 11, 12, 13, 14, 15, 6, 7}, 3, 8}, {6, 3, 3, 3, 3, 3, 3, 6}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 3, 0}},
-        {{{0, 1}, 2, 2}, {2, 2}},
-        {{{1, 4}, 4, 4}, {6, 6}},
-        {{{2, 5}, 4, 4}, {6, 6}},
-        {{{3, 6}, 4, 4}, {6, 6}},
+        {{{0, 8, 9, 10, 4, 11, 12, 13}, 0, 5}, {1, 1, 1, 1, -1, 1, 1, 1}},
+        {{{6, 7, 8, 9, 10, 11, 12, 13}, 5, 6}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{6, 7}, 6, 6}, {1, 1}},
     };
-    lanes t[7];
-    const lanes *const v[] = {f+0, f+1, f+2, t+1, t+2, t+0, t+3, t+4, t+5, t+6};
-    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0xd7);
-    combine(t + 1, v, summand_table + 1, 1, p_times_64, 0xeb);
-    combine(t + 2, v, summand_table + 2, 1, p_times_32, 0x15);
-    gather(t + 3, v, summand_table + 3, 1);
-    gather(t + 4, v, summand_table + 4, 1);
-    gather(t + 5, v, summand_table + 5, 1);
-    products(t + 5, v, product_table + 0, 4, 0);
-    gather(t + 4, v, summand_table + 6, 1);
-    gather(t + 3, v, summand_table + 7, 2);
-    gather(t + 6, v, summand_table + 9, 1);
-    gather(t + 1, v, summand_table + 10, 2);
-    products(t + 1, v, product_table + 4, 3, 1);
-    products(t + 2, v, product_table + 7, 1, 1);
-    combine_reduced(out + 0, v, summand_table + 12, 2, p_times_32, 0x47);
-    combine_reduced(out + 1, v, summand_table + 14, 3, p_times_32, 0x7e);
-    combine_reduced(out + 2, v, summand_table + 17, 4, p_times_0, 0x00);
+    lanes t[2];
+    const lanes *const v[] = {x+0, x+1, &constants_10, &constants_11, x+2, t+0, t+1};
+    products(t + 0, v, product_table + 0, 1, 1);
+    products(t + 1, v, product_table + 1, 1, 1);
+    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x10);
+    gather(out + 1, v, summand_table + 1, 1);
+    gather(out + 2, v, summand_table + 2, 1);
 }
 
 /* Cost in vectors: combinations 3. */
@@ -1917,9 +2471,53 @@ static NOINLINE void fp18_frobenius9(lanes *out, const lanes *x) {
         {{{0, 1}, 2, 2}, {-1, -1}},
     };
     const lanes *const v[] = {x+0, x+1, x+2};
-    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0xf8);
-    combine(out + 1, v, summand_table + 1, 1, p_times_16, 0x81);
+    combine_twice(out + 0, out + 1, v, summand_table + 0, 1, p_times_16, 0xf8, p_times_16, 0x81);
     combine(out + 2, v, summand_table + 2, 1, p_times_16, 0x03);
+}
+
+/* f^2, for f in the cyclotomic subgroup.
+ * Cost in vectors: products 8, reductions 3, combinations 6, moves 3. */
+static NOINLINE void cyclotomic_square(lanes *out, const lanes *f) {
+    static const summand summand_table[] = {
+        {{{2, 5, 4, 0, 2, 4, 5, 14}, 0, 1}, {-4, -4, -2, 2, -2, 2, -2, -4}},
+        {{{1, 0, 12, 14, 0, 1, 8, 11}, 2, 1}, {-4, -2, 2, -2, 2, -2, -4, -4}},
+        {{{2, 14, 0, 2, 3}, 1, 0}, {-2, 2, -2, 2, -2}},
+        {{{0, 0, 0, 1, 0, 5, 8, 10}, 3, 4}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 7, 9, 12}, 1, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 5, 11, 8}, 3, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 0}, {-2, -2, -2, 2, 2, 2, 2, 2}},
+        {{{0, 1, 2, 8, 9, 10, 11, 12}, 6, 8}, {3, 3, 3, 6, 6, 6, -12, 6}},
+        {{{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, {2, -2, -2, -2, -2, -2, -2, 2}},
+        {{{5, 11, 12, 13, 14, 15, 6, 7}, 8, 6}, {6, 3, 3, 3, 3, 3, 3, 6}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 3, 0}},
+        {{{0, 1}, 2, 2}, {2, 2}},
+        {{{1, 4}, 4, 4}, {6, 6}},
+        {{{2, 5}, 4, 4}, {6, 6}},
+        {{{3, 6}, 4, 4}, {6, 6}},
+    };
+    static const product product_table[] = {
+        {{{0, 3, 1, 12, 15, 13, 6, 9}, 0, 1}, {{0, 3, 1, 12, 15, 13, 6, 9}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 2, 13, 13, 14, 7, 10}, 0, 1}, {{0, 3, 3, 7, 10, 10, 14, 15}, 5, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 5, 8, 11, 12, 15, 0}, 5, 3}, {{3, 2, 3, 15, 14, 15, 9, 7}, 0, 1}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}},
+        {{{4, 4, 5, 8, 8, 9, 0, 0}, 0, 2}, {{2, 1, 6, 11, 12, 13, 14, 15}, 5, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 0}, 1, 1}},
+        {{{0, 0, 0, 12, 0, 12, 7, 9}, 0, 1}, {{3, 4, 5, 9, 8, 8, 7, 6}, 0, 2}, 0xef, 0x10, {{0, 0, 0, 0, 3, 0, 0, 0}, 3, 3}},
+        {{{6, 6, 12, 0, 0, 0, 0, 0}, 5, 0}, {{1, 2, 1, 13, 12, 13, 8, 7}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 0, 12, 13, 14, 15}, 2, 7}},
+        {{{2, 11, 11, 0, 0, 0, 0, 0}, 5, 0}, {{2, 1, 2, 14, 13, 14, 9, 8}, 0, 1}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 1, 8}},
+        {{{3, 0, 14, 15, 14, 15, 0}, 1, 0}, {{4, 4, 10, 9, 11, 10, 9}, 4, 1}, 0x7f, 0, {{0}, 0, 0}},
+    };
+    lanes t[6];
+    const lanes *const v[] = {f+0, f+1, f+2, t+1, t+2, t+0, t+3, t+4, t+5};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_64, 0xd7, p_times_64, 0xeb);
+    combine(t + 2, v, summand_table + 2, 1, p_times_32, 0x15);
+    gather(t + 3, v, summand_table + 3, 1);
+    products(t + 3, v, product_table + 0, 4, 0);
+    gather(t + 4, v, summand_table + 4, 1);
+    gather(t + 5, v, summand_table + 5, 1);
+    products(t + 5, v, product_table + 4, 3, 1);
+    products(t + 2, v, product_table + 7, 1, 1);
+    combine_reduced(out + 0, v, summand_table + 6, 2, p_times_32, 0x47);
+    combine_reduced(out + 1, v, summand_table + 8, 3, p_times_32, 0x7e);
+    combine_reduced(out + 2, v, summand_table + 11, 4, p_times_0, 0x00);
 }
 
 /* Cost in vectors: combinations 1, moves 2. */
@@ -1941,226 +2539,39 @@ static NOINLINE void gt_membership(lanes *out0, lanes *out1, const lanes *f) {
     lanes t2[3];
     lanes t3[3];
     lanes t4[3];
-    lanes t5[3];
-    lanes t6[3];
-    lanes t7[3];
-    lanes t8[3];
-    lanes t9[3];
-    lanes t10[3];
-    lanes t11[3];
-    lanes t12[3];
-    lanes t13[3];
-    lanes t14[3];
-    lanes t15[3];
-    lanes t16[3];
     fp18_frobenius6(t0, f);
     fp18_mul(t0, f, t0);
     fp18_frobenius3(t1, f);
     fp18_sub(t0, t0, t1);
-    cyclotomic_square(t1, f);
-    fp18_mul(t2, f, t1);
-    fp18_mul(t3, t2, t1);
-    fp18_mul(t4, t3, t1);
-    fp18_mul(t5, t4, t1);
-    fp18_mul(t6, t5, t1);
-    fp18_mul(t7, t6, t1);
-    fp18_mul(t1, t7, t1);
-    fp18_frobenius9(t8, t1);
-    fp18_frobenius9(t9, t7);
-    fp18_frobenius9(t10, t6);
-    fp18_frobenius9(t11, t5);
-    fp18_frobenius9(t12, t4);
-    fp18_frobenius9(t13, t3);
-    fp18_frobenius9(t14, t2);
-    fp18_frobenius9(t15, f);
-    cyclotomic_square(t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
+    fp18_frobenius1(t1, f);
+    fp18_frobenius1(t1, t1);
+    fp18_frobenius1(t2, t1);
+    fp18_frobenius9(t3, t1);
+    cyclotomic_square(t4, t3);
+    for (int i0 = 0; i0 < 53; i0++) cyclotomic_square(t4, t4);
     for (int i0 = 0; i0 < 2; i0++) {
-        fp18_mul(t16, t16, t11);
-        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t16, t16);
+        fp18_mul(t4, t4, t3);
+        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t4, t4);
     }
-    cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t15);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t9);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t3);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t16, t16);
-        fp18_mul(t16, t16, t3);
-    }
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 8; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 7; i1++) cyclotomic_square(t16, t16);
-        fp18_mul(t16, t16, t5);
-        cyclotomic_square(t16, t16);
-    }
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t10);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    for (int i0 = 0; i0 < 2; i0++) {
-        fp18_mul(t16, t16, t14);
-        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t16, t16);
-    }
-    cyclotomic_square(t16, t16);
-    cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t6);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, f);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t8);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 9; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t13);
-    for (int i0 = 0; i0 < 2; i0++) {
-        for (int i1 = 0; i1 < 5; i1++) cyclotomic_square(t16, t16);
-        fp18_mul(t16, t16, t15);
-        for (int i1 = 0; i1 < 3; i1++) cyclotomic_square(t16, t16);
-    }
-    cyclotomic_square(t16, t16);
-    cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t5);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t14);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t7);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t13);
-    for (int i0 = 0; i0 < 6; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t1);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t12);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t13);
-    for (int i0 = 0; i0 < 7; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t4);
-    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, t2);
-    for (int i0 = 0; i0 < 18; i0++) cyclotomic_square(t16, t16);
-    fp18_mul(t16, t16, f);
-    fp18_sub_v2(t16, t16);
+    for (int i0 = 0; i0 < 15; i0++) cyclotomic_square(t4, t4);
+    fp18_mul(t4, t4, t1);
+    for (int i0 = 0; i0 < 5; i0++) cyclotomic_square(t4, t4);
+    fp18_mul(t4, t4, t2);
+    cyclotomic_square(t4, t4);
+    fp18_mul(t4, t4, f);
+    fp18_sub_v2(t4, t4);
     memmove(out0, t0, 3 * sizeof *out0);
-    memmove(out1, t16, 3 * sizeof *out1);
+    memmove(out1, t4, 3 * sizeof *out1);
 }
 
 static void entry_gt_membership(word *out0, word *out1, const word *f) {
     lanes f_blocks[3], out0_blocks[3], out1_blocks[3];
     load(f_blocks, f, 18);
-    times_constant_v8(f_blocks, f_blocks);
+    times_constant_v9(f_blocks, f_blocks);
     gt_membership(out0_blocks, out1_blocks, f_blocks);
-    times_constant_v9(out0_blocks, out0_blocks);
+    times_constant_v10(out0_blocks, out0_blocks);
     store(out0, out0_blocks, 18);
-    times_constant_v9(out1_blocks, out1_blocks);
+    times_constant_v10(out1_blocks, out1_blocks);
     store(out1, out1_blocks, 18);
 }
 
@@ -2173,9 +2584,9 @@ static NOINLINE void fp18_frobenius9_v2(lanes *out, const lanes *x) {
 static void entry_gt_inverse(word *out, const word *x) {
     lanes x_blocks[3], out_blocks[3];
     load(x_blocks, x, 18);
-    times_constant_v8(x_blocks, x_blocks);
+    times_constant_v9(x_blocks, x_blocks);
     fp18_frobenius9_v2(out_blocks, x_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 18);
 }
 
@@ -2188,25 +2599,12 @@ static NOINLINE void fp18_mul_v2(lanes *out, const lanes *x0, const lanes *x1) {
 static void entry_gt_mul(word *out, const word *x0, const word *x1) {
     lanes x0_blocks[3], x1_blocks[3], out_blocks[3];
     load(x0_blocks, x0, 18);
-    times_constant_v8(x0_blocks, x0_blocks);
+    times_constant_v9(x0_blocks, x0_blocks);
     load(x1_blocks, x1, 18);
-    times_constant_v8(x1_blocks, x1_blocks);
+    times_constant_v9(x1_blocks, x1_blocks);
     fp18_mul_v2(out_blocks, x0_blocks, x1_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 18);
-}
-
-/* A constant.
- * Cost in vectors: moves 3. */
-static NOINLINE void constant_v3(lanes *out, const lanes *anchor) {
-    (void)anchor;
-    static const summand summand_table[] = {
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}, {1, 0, 0, 0, 0, 0, 0, 0}},
-    };
-    const lanes *const v[] = {&constants_2};
-    gather(out + 0, v, summand_table + 0, 1);
-    gather(out + 1, v, NULL, 0);
-    gather(out + 2, v, NULL, 0);
 }
 
 /* The power of f that the secret digits give. */
@@ -2228,52 +2626,109 @@ static NOINLINE void gt_power(lanes *out, const lanes *f, const uint8_t *digits)
     lanes t14[3];
     lanes t15[3];
     lanes t16[3];
-    const lanes *const table0[] = {t14, f, t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13};
-    cyclotomic_square(t0, f);
-    fp18_mul(t1, t0, f);
-    cyclotomic_square(t2, t0);
-    fp18_mul(t3, t2, f);
-    cyclotomic_square(t4, t1);
-    fp18_mul(t5, t4, f);
-    cyclotomic_square(t6, t2);
-    fp18_mul(t7, t6, f);
-    cyclotomic_square(t8, t3);
-    fp18_mul(t9, t8, f);
-    cyclotomic_square(t10, t4);
-    fp18_mul(t11, t10, f);
-    cyclotomic_square(t12, t5);
-    fp18_mul(t13, t12, f);
-    constant_v3(t14, f);
-    look_up(t15, table0, 16, 3, *digits++);
-    for (int i0 = 0; i0 < 125; i0++) {
-        for (int i1 = 0; i1 < 4; i1++) cyclotomic_square(t15, t15);
-        look_up(t16, table0, 16, 3, *digits++);
-        fp18_mul(t15, t15, t16);
+    lanes t17[3];
+    lanes t18[3];
+    lanes t19[3];
+    lanes t20[3];
+    lanes t21[3];
+    lanes t22[3];
+    lanes t23[3];
+    lanes t24[3];
+    lanes t25[3];
+    lanes t26[3];
+    lanes t27[3];
+    lanes t28[3];
+    lanes t29[3];
+    lanes t30[3];
+    lanes t31[3];
+    lanes t32[3];
+    lanes t33[3];
+    lanes t34[3];
+    lanes t35[3];
+    const lanes *const table0[] = {
+        t0, t1, t6, t2, t7, t8, t9, t3, t10, t11, t12, t13, t14, t15, t16, t4, t17, t18, t19, t20, t21, t22, t23, t24,
+        t25, t26, t27, t28, t29, t30, t31, t5
+    };
+    const lanes *const table1[] = {t33, t32};
+    const lanes *const table2[] = {t0, t32};
+    fp18_frobenius1(t0, f);
+    for (int i0 = 0; i0 < 4; i0++) fp18_frobenius1(t0, t0);
+    fp18_frobenius9(t1, f);
+    fp18_frobenius1(t2, t1);
+    fp18_frobenius1(t3, t2);
+    fp18_frobenius1(t4, t3);
+    fp18_frobenius1(t5, t4);
+    fp18_mul(t0, t0, t1);
+    fp18_mul(t0, t0, t2);
+    fp18_mul(t0, t0, t3);
+    fp18_mul(t0, t0, t4);
+    fp18_mul(t0, t0, t5);
+    cyclotomic_square(t1, f);
+    fp18_frobenius1(t2, t1);
+    fp18_frobenius1(t3, t2);
+    fp18_frobenius1(t4, t3);
+    fp18_frobenius1(t5, t4);
+    fp18_mul(t1, t0, t1);
+    fp18_mul(t6, t0, t2);
+    fp18_mul(t2, t1, t2);
+    fp18_mul(t7, t0, t3);
+    fp18_mul(t8, t1, t3);
+    fp18_mul(t9, t6, t3);
+    fp18_mul(t3, t2, t3);
+    fp18_mul(t10, t0, t4);
+    fp18_mul(t11, t1, t4);
+    fp18_mul(t12, t6, t4);
+    fp18_mul(t13, t2, t4);
+    fp18_mul(t14, t7, t4);
+    fp18_mul(t15, t8, t4);
+    fp18_mul(t16, t9, t4);
+    fp18_mul(t4, t3, t4);
+    fp18_mul(t17, t0, t5);
+    fp18_mul(t18, t1, t5);
+    fp18_mul(t19, t6, t5);
+    fp18_mul(t20, t2, t5);
+    fp18_mul(t21, t7, t5);
+    fp18_mul(t22, t8, t5);
+    fp18_mul(t23, t9, t5);
+    fp18_mul(t24, t3, t5);
+    fp18_mul(t25, t10, t5);
+    fp18_mul(t26, t11, t5);
+    fp18_mul(t27, t12, t5);
+    fp18_mul(t28, t13, t5);
+    fp18_mul(t29, t14, t5);
+    fp18_mul(t30, t15, t5);
+    fp18_mul(t31, t16, t5);
+    fp18_mul(t5, t4, t5);
+    look_up(t32, table0, 32, 3, *digits++);
+    fp18_frobenius9(t33, t32);
+    look_up(t34, table1, 2, 3, *digits++);
+    for (int i0 = 0; i0 < 83; i0++) {
+        cyclotomic_square(t34, t34);
+        look_up(t32, table0, 32, 3, *digits++);
+        fp18_frobenius9(t33, t32);
+        look_up(t35, table1, 2, 3, *digits++);
+        fp18_mul(t34, t34, t35);
     }
-    memmove(out, t15, 3 * sizeof *out);
+    cyclotomic_square(t34, t34);
+    look_up(t32, table0, 32, 3, *digits++);
+    fp18_frobenius9(t0, t32);
+    look_up(t1, table2, 2, 3, *digits++);
+    fp18_mul(t34, t34, t1);
+    memmove(out, t34, 3 * sizeof *out);
 }
 
 static void entry_gt_pow(word *out, const word *f, const uint8_t *digits) {
     lanes f_blocks[3], out_blocks[3];
     load(f_blocks, f, 18);
-    times_constant_v8(f_blocks, f_blocks);
+    times_constant_v9(f_blocks, f_blocks);
     gt_power(out_blocks, f_blocks, digits);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 18);
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 7, reductions 4, combinations 7, moves 3. */
+ * Cost in vectors: products 7, reductions 4, combinations 7, moves 2. */
 static NOINLINE void miller_double(lanes *out0, lanes *out1, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{3, 3, 4, 0, 0, 0, 0, 0}, 0, 0}, {{3, 4, 4, 0, 1, 3, 4, 5}, 0, 0}, 0xff},
-        {{{4, 5, 5, 1, 2, 1, 2, 1}, 0, 0}, {{0, 1, 2, 3, 4, 5, 5, 12}, 1, 0}, 0xff},
-        {{{0, 1, 2, 1, 2, 9, 9, 9}, 0, 2}, {{7, 9, 6, 11, 11, 11, 12, 13}, 1, 0}, 0xff},
-        {{{0, 0, 0, 0, 0, 11, 11, 11}, 3, 0}, {{0, 9, 12, 10, 14, 0, 14, 2}, 3, 6}, 0xff},
-        {{{1, 9, 10, 11, 12, 2, 2, 15}, 3, 8}, {{0, 3, 6, 6, 12, 13, 14, 6}, 6, 1}, 0xff},
-        {{{0, 4, 2, 1, 0, 13, 12, 13}, 6, 0}, {{0, 5, 5, 7, 0, 3, 8, 8}, 6, 3}, 0xee},
-        {{{3, 4, 11, 0, 1}, 3, 7}, {{2, 2, 2, 0, 14}, 7, 6}, 0x1f},
-    };
     static const summand summand_table[] = {
         {{{5, 5, 3, 2, 2, 5, 4, 2}, 0, 0}, {-4, -1, 2, -4, -1, -2, -2, 2}},
         {{{2, 5, 7, 1, 6, 2, 1, 2}, 3, 3}, {-8, 1, 1, -4, 1, -2, 2, 1}},
@@ -2281,380 +2736,296 @@ static NOINLINE void miller_double(lanes *out0, lanes *out1, const lanes *T, con
         {{{1, 1, 0, 8}, 4, 5}, {1, -1, 0, 1}},
         {{{2, 2, 8, 0}, 3, 2}, {1, -1, -1, 0}},
         {{{0, 0, 0, 1}, 5, 5}, {0, 0, 0, 1}},
-        {{{0, 2, 1, 4, 0, 0, 0, 12}, 6, 0}, {0, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 14, 13, 0}, 7, 1}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 1, 0, 8, 0}, 6, 3}, {0, 0, 0, 0, 1, 0, 1, 0}},
         {{{5, 6, 7, 8, 9, 10, 0, 0}, 5, 3}, {2, 2, 2, 1, 2, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 8, 9}, 4, 6}, {0, 0, 0, 0, 0, -1, 3, 6}},
-        {{{2, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {3, 0, 0, 0, 0, 0, 0, 0}},
-        {{{1, 2, 3, 0, 4, 11, 5, 6}, 1, 6}, {2, 2, 2, 1, 2, 2, 8, 8}},
-        {{{0, 0, 0, 0, 2, 12, 0, 0}, 4, 6}, {0, 0, 0, 0, -1, 2, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 8, 9}, 4, 7}, {0, 0, 0, 0, 0, -1, 3, 6}},
+        {{{2, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {3, 0, 0, 0, 0, 0, 0, 0}},
+        {{{1, 2, 3, 0, 4, 11, 5, 6}, 1, 7}, {2, 2, 2, 1, 2, 2, 8, 8}},
+        {{{0, 0, 0, 0, 2, 12, 0, 0}, 4, 7}, {0, 0, 0, 0, -1, 2, 0, 0}},
         {{{7}, 1, 1}, {8}},
     };
+    static const product product_table[] = {
+        {{{3, 3, 4, 0, 0, 0, 0, 0}, 0, 0}, {{3, 4, 4, 0, 1, 3, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 5, 12}, 1, 0}, {{4, 5, 5, 1, 2, 1, 2, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 1, 2, 9, 9, 9}, 0, 2}, {{7, 9, 6, 11, 11, 11, 12, 13}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 9, 12, 10, 14, 0, 14, 2}, 3, 7}, {{0, 0, 0, 0, 0, 11, 11, 11}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 9, 12, 0, 0, 0, 0}, 3, 7}, {{0, 3, 6, 6, 12, 3, 14, 6}, 7, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 13, 12, 12}, 6, 0}},
+        {{{0, 5, 5, 7, 0, 14, 13, 0}, 7, 1}, {{0, 4, 2, 1, 0, 10, 10, 8}, 7, 3}, 0x6e, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 0, 0}},
+        {{{3, 4, 11, 0, 1}, 3, 6}, {{2, 2, 2, 0, 14}, 6, 7}, 0x1f, 0, {{0}, 0, 0}},
+    };
     lanes t[6];
-    const lanes *const v[] = {T+0, t+0, P+0, t+1, &constants_8, t+2, t+3, t+4, t+5};
+    const lanes *const v[] = {T+0, t+0, P+0, t+1, &constants_12, t+2, t+4, t+3, t+5};
     combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x7b);
     products(t + 1, v, product_table + 0, 2, 1);
     products(t + 2, v, product_table + 2, 1, 0);
     combine(t + 3, v, summand_table + 1, 2, p_times_32, 0xa9);
     combine(t + 4, v, summand_table + 3, 3, p_times_16, 0x06);
-    gather(t + 5, v, summand_table + 6, 2);
-    gather(t + 0, v, summand_table + 8, 1);
+    gather(t + 5, v, summand_table + 6, 1);
     products(t + 0, v, product_table + 3, 3, 0);
     products(t + 3, v, product_table + 6, 1, 0);
-    combine(out0 + 0, v, summand_table + 9, 2, p_times_1, 0x20);
-    combine(out0 + 1, v, summand_table + 11, 1, p_times_0, 0x00);
+    combine(out0 + 0, v, summand_table + 7, 2, p_times_1, 0x20);
+    combine(out0 + 1, v, summand_table + 9, 1, p_times_0, 0x00);
     gather(out0 + 2, v, NULL, 0);
-    combine_reduced(out1 + 0, v, summand_table + 12, 2, p_times_1, 0x10);
-    combine_reduced(out1 + 1, v, summand_table + 14, 1, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 10, 2, p_times_1, 0x10);
+    combine_reduced(out1 + 1, v, summand_table + 12, 1, p_times_0, 0x00);
 }
 
 /* f^2 times the tangent at T, and 2 T.
- * Cost in vectors: products 53, reductions 10, combinations 16, moves 25. */
+ * Cost in vectors: products 52, reductions 10, combinations 15, moves 9. */
 static NOINLINE void miller_double_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 3, 1, 0, 1, 2, 6, 6}, 0, 0}, {{0, 3, 1, 8, 8, 8, 6, 12}, 0, 5}, 0xff},
-        {{{1, 4, 2, 1, 2, 5, 0, 1}, 0, 0}, {{0, 1, 9, 8, 8, 11, 12, 12}, 6, 7}, 0xff},
-        {{{3, 7, 4, 3, 7, 11, 1, 13}, 0, 1}, {{1, 3, 13, 11, 13, 9, 6, 9}, 6, 7}, 0xff},
-        {{{4, 1, 5, 4, 4, 8, 2, 2}, 0, 1}, {{2, 9, 14, 5, 11, 13, 7, 6}, 6, 7}, 0xff},
-        {{{6, 2, 7, 7, 5, 14, 3, 3}, 0, 1}, {{3, 10, 15, 1, 5, 12, 3, 15}, 6, 7}, 0xff},
-        {{{7, 7, 2, 2, 2, 8, 7, 2}, 1, 2}, {{5, 11, 12, 0, 9, 15, 1, 8}, 6, 7}, 0xff},
-        {{{4, 1, 8, 8, 5, 2, 1, 0}, 1, 2}, {{0, 4, 3, 9, 4, 11, 0, 15}, 7, 5}, 0xff},
-        {{{7, 8, 8, 13, 14, 4, 4, 4}, 0, 1}, {{4, 4, 3, 6, 10, 12, 4, 3}, 6, 5}, 0xff},
-        {{{1, 2, 3, 7, 7, 5, 15, 13}, 1, 0}, {{6, 6, 6, 3, 15, 13, 5, 4}, 6, 1}, 0xff},
-        {{{2, 3, 5, 4, 8, 9, 2, 1}, 1, 2}, {{7, 7, 10, 11, 3, 13, 14, 15}, 6, 8}, 0xff},
-        {{{0, 0, 0, 0, 0, 1, 7, 0}, 0, 0}, {{3, 4, 5, 6, 7, 7, 7, 15}, 0, 1}, 0xff},
-        {{{1, 2, 1, 7, 1, 2, 2, 13}, 0, 5}, {{6, 6, 12, 2, 14, 14, 4, 9}, 7, 0}, 0xff},
-        {{{4, 9, 10, 9, 10, 0, 5, 10}, 1, 0}, {{6, 3, 3, 15, 15, 0, 11, 9}, 0, 5}, 0xff},
-        {{{2, 6, 6, 10, 3, 3, 5, 3}, 0, 1}, {{2, 13, 14, 2, 9, 10, 3, 12}, 6, 1}, 0xff},
-        {{{7, 7, 7, 14, 14, 4, 9, 4}, 0, 7}, {{2, 12, 13, 9, 10, 9, 14, 2}, 5, 1}, 0xff},
-        {{{5, 0, 3, 4, 5, 6, 2, 0}, 1, 1}, {{7, 2, 5, 5, 5, 5, 0, 6}, 5, 5}, 0xff},
-        {{{1, 2, 0, 5, 4, 5, 11, 14}, 1, 7}, {{5, 5, 12, 1, 15, 15, 8, 13}, 5, 1}, 0xff},
-        {{{2, 3, 1, 7, 6, 4, 13, 1}, 1, 7}, {{1, 1, 10, 2, 1, 13, 14, 15}, 5, 9}, 0xff},
-        {{{7, 1, 2, 11, 12, 13, 3, 15}, 1, 0}, {{0, 15, 15, 0, 0, 0, 0, 0}, 10, 1}, 0xff},
-        {{{3, 3, 4, 0, 8, 9, 8, 9}, 4, 0}, {{6, 7, 7, 3, 12, 13, 14, 15}, 4, 6}, 0xff},
-        {{{4, 5, 3, 1, 8, 13, 15, 14}, 4, 1}, {{1, 1, 10, 2, 0, 13, 14, 15}, 10, 11}, 0xff},
-        {{{7, 4, 5, 2, 10, 13, 12, 13}, 4, 0}, {{2, 9, 10, 3, 12, 13, 14, 15}, 10, 5}, 0xff},
-        {{{0, 0, 0, 0, 4, 6, 6, 7}, 0, 0}, {{0, 0, 0, 0, 4, 2, 3, 2}, 1, 1}, 0xf0},
-        {{{0, 0, 0, 0, 7, 0, 8, 0}, 0, 1}, {{0, 0, 0, 0, 1, 0, 1, 0}, 1, 1}, 0x50},
-        {{{6, 7, 6, 0, 0, 1, 12}, 4, 0}, {{7, 7, 10, 0, 1, 1, 14}, 4, 7}, 0x7f},
-        {{{0, 14, 15, 9, 10, 8, 0}, 3, 4}, {{4, 5, 7, 8, 9, 10, 0}, 10, 12}, 0x3f},
-        {{{3, 3, 4, 0, 0, 8, 8, 10}, 4, 12}, {{3, 4, 4, 4, 5, 11, 13, 11}, 4, 7}, 0xff},
-        {{{4, 5, 3, 1, 1, 9, 10, 9}, 4, 12}, {{0, 1, 2, 11, 12, 4, 4, 15}, 7, 11}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 14, 15}, 4, 6}, {{2, 9, 10, 11, 12, 13, 14, 15}, 10, 7}, 0xff},
-        {{{0, 1, 2, 0, 1, 2, 3, 4}, 8, 8}, {{0, 0, 0, 6, 6, 6, 6, 6}, 10, 10}, 0xff},
-        {{{1, 2, 0, 1, 0, 0, 4, 3}, 8, 8}, {{1, 1, 13, 7, 12, 15, 7, 12}, 10, 6}, 0xff},
-        {{{2, 7, 1, 2, 2, 1, 5, 5}, 8, 8}, {{2, 6, 10, 9, 7, 12, 9, 7}, 10, 6}, 0xff},
-        {{{0, 1, 2, 3, 4, 5, 7, 15}, 9, 8}, {{3, 3, 3, 3, 3, 3, 3, 0}, 10, 10}, 0xff},
-        {{{1, 2, 0, 4, 3, 3, 14, 14}, 9, 8}, {{4, 4, 14, 4, 11, 14, 0, 10}, 10, 6}, 0xff},
-        {{{2, 0, 1, 5, 5, 4, 15, 7}, 9, 8}, {{5, 11, 11, 5, 4, 11, 1, 11}, 10, 6}, 0xff},
-        {{{6, 0, 6, 3, 3, 3, 8, 8}, 8, 6}, {{6, 10, 15, 1, 0, 10, 2, 1}, 10, 6}, 0xff},
-        {{{7, 6, 7, 4, 4, 4, 9, 9}, 8, 15}, {{7, 12, 12, 2, 1, 0, 4, 3}, 10, 6}, 0xff},
-        {{{0, 0, 0, 11, 12, 13, 14, 15}, 6, 16}, {{1, 9, 10, 11, 12, 13, 14, 15}, 6, 17}, 0xff},
-        {{{3, 0, 0, 0, 3, 3, 3, 6}, 8, 8}, {{7, 10, 11, 12, 10, 11, 12, 10}, 6, 7}, 0xff},
-        {{{4, 1, 2, 8, 10, 8, 8, 13}, 8, 9}, {{4, 11, 11, 2, 1, 4, 7, 1}, 6, 15}, 0xff},
-        {{{5, 2, 8, 9, 8, 9, 10, 11}, 8, 9}, {{6, 12, 0, 0, 6, 6, 6, 6}, 10, 15}, 0xff},
-        {{{0, 8, 9, 10, 9, 10, 13, 12}, 6, 9}, {{0, 1, 1, 1, 7, 7, 0, 7}, 10, 10}, 0xff},
-        {{{7, 1, 2, 7, 3, 3, 1, 7}, 9, 9}, {{6, 10, 10, 4, 8, 2, 4, 9}, 6, 10}, 0xff},
-        {{{3, 1, 9, 9, 12, 12, 12, 15}, 6, 8}, {{1, 1, 10, 11, 3, 10, 11, 3}, 15, 7}, 0xff},
-        {{{2, 15, 15, 1, 12, 12, 11, 4}, 15, 9}, {{3, 7, 6, 6, 1, 0, 13, 8}, 10, 6}, 0xff},
-        {{{6, 9, 10, 11, 5, 5, 14, 15}, 8, 16}, {{5, 8, 9, 10, 12, 11, 2, 9}, 6, 15}, 0xff},
-        {{{7, 9, 10, 2, 12, 13, 5, 15}, 8, 18}, {{2, 9, 1, 11, 12, 13, 14, 15}, 6, 19}, 0xff},
-        {{{6, 9, 10, 11, 12, 13, 14, 15}, 15, 18}, {{6, 3, 10, 11, 12, 13, 14, 15}, 15, 16}, 0xff},
-        {{{7, 1, 2, 11, 1, 2, 14, 15}, 15, 21}, {{0, 9, 10, 11, 12, 13, 14, 4}, 20, 22}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 11, 6}, {{1, 9, 10, 11, 12, 13, 14, 6}, 20, 10}, 0xff},
-        {{{3, 3, 14, 14, 1, 2, 2}, 5, 15}, {{7, 9, 10, 11, 12, 13, 14}, 20, 6}, 0x7f},
-        {{{3, 3, 14, 15, 8, 8, 10}, 20, 11}, {{2, 7, 10, 11, 12, 13, 14}, 20, 22}, 0x7f},
-        {{{5, 5, 10, 11, 12, 13, 14}, 20, 21}, {{4, 2, 10, 11, 12, 13, 14}, 20, 23}, 0x7f},
-    };
     static const summand summand_table[] = {
         {{{2, 5, 4, 0, 0, 8, 14, 13}, 0, 1}, {-4, -4, -2, 0, 0, -4, -4, -4}},
         {{{0, 0, 0, 1, 0, 0, 0, 0}, 2, 2}, {0, 0, 0, -4, -4, 0, 0, 0}},
         {{{3, 8, 10, 14, 4, 11, 13, 7}, 1, 0}, {-4, 2, -2, 2, 2, 2, -2, 2}},
-        {{{1, 0, 6, 9, 15, 0, 2, 0}, 1, 0}, {2, 0, -2, 2, 2, 0, -2, -2}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 2, 2}, {0, -2, 0, 0, 0, -2, 0, 0}},
-        {{{0, 0, 13, 12, 0, 0, 14, 0}, 3, 4}, {0, -2, -2, -2, -1, 2, -1, 4}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {-2, 0, 0, 0, 0, 0, 0, 0}},
-        {{{2, 2, 2}, 4, 4}, {-4, -1, 2}},
-        {{{0, 0, 0, 12, 0, 5, 6, 9}, 5, 1}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 14}, 2, 0}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 15, 1, 0}, 2, 1}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 11, 10, 11}, 3, 0}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 6, 6, 0, 0, 0, 13, 12}, 4, 1}, {0, 1, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 5, 2, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 6, 0, 0, 0, 15}, 10, 7}, {0, 0, 1, 0, 0, 0, 1}},
-        {{{5, 5, 5, 8, 10, 9, 0}, 4, 12}, {-4, -1, 2, 2, -1, 8, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 0, 0, 0, -1}},
-        {{{0, 0, 0, 3, 4, 0, 0, 9}, 4, 12}, {0, 0, 0, 1, 1, 0, 0, 1}},
-        {{{0, 0, 1, 1, 1, 11, 12, 13}, 13, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 2, 14, 14, 14}, 5, 7}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 3, 0, 0, 0, 0, 0, 0}, 4, 4}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 2, 1, 10, 12, 11, 13, 15}, 12, 7}, {-12, 6, 12, 4, -8, -8, 3, -6}},
-        {{{0, 2, 1, 0, 0, 0, 0, 0}, 11, 11}, {1, -2, -4, 0, 0, 0, 0, 0}},
-        {{{6, 14, 1, 11, 14, 2, 12, 15}, 12, 7}, {1, -12, -6, 4, 6, -3, 4, 3}},
-        {{{6, 0, 9, 0, 0, 10, 0, 0}, 9, 11}, {1, 0, 2, 0, 0, 1, 0, 0}},
-        {{{0, 12, 14, 0, 0, 14, 0, 1}, 12, 5}, {24, 1, 1, 0, 0, -6, 36, 9}},
-        {{{0, 13, 15, 0, 0, 15, 0, 1}, 11, 5}, {-2, 1, 1, 0, 0, -6, 1, 1}},
-        {{{0, 0, 0, 4, 3, 0, 0, 0}, 7, 7}, {0, 0, 0, -2, -2, 0, 0, 0}},
-        {{{2, 8, 0, 3, 2, 4, 1, 1}, 11, 14}, {-8, -72, 1, 1, -2, 1, -4, 2}},
-        {{{2, 0, 0, 8, 2, 9, 1, 1}, 12, 7}, {-72, 0, -36, 1, 18, 1, 36, -18}},
-        {{{2, 1, 2, 2, 8, 8, 0, 2}, 11, 14}, {1, 2, 1, -1, -9, -18, 0, -2}},
-        {{{2, 1, 2, 2, 0, 0, 10, 0}, 12, 5}, {-9, 18, 9, -9, 0, 0, -4, 0}},
-        {{{1}, 11, 11}, {2}},
-        {{{0, 0, 0, 5, 5, 5, 10, 10}, 8, 15}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 7, 6, 8, 2, 1, 5, 4}, 10, 15}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 15, 15, 0, 0, 4, 10}, 9, 10}, {0, 1, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 2, 0, 13, 13, 0, 2}, 15, 9}, {0, 0, 1, 0, 1, 1, 0, 1}},
-        {{{0, 5, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 2, 10, 9, 2, 0}, 7, 10}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 5, 0, 0, 0, 0, 0, 0}, 15, 15}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 14, 7, 4, 14, 0}, 6, 10}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 4, 3, 4, 5, 10}, 9, 20}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 5, 0, 0, 7, 11}, 9, 20}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 1, 2, 7, 0, 1, 10, 0}, 10, 6}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 6, 7, 15, 6, 7, 0, 0}, 8, 9}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 13}, 6, 20}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 3, 2, 8, 4, 3, 2, 0}, 7, 10}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 1, 2, 7, 7, 8}, 12, 11}, {0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 5, 8, 9, 8}, 12, 5}, {0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 8, 9}, 11, 5}, {0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 2, 15, 0, 0, 0}, 12, 15}, {0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 3, 1, 6, 8, 8}, 12, 23}, {0, 0, 1, 1, 1, 1, 1}},
-        {{{1, 2, 3, 8, 9, 10, 11, 12}, 19, 17}, {2, 2, 2, 1, 1, 1, 1, 1}},
-        {{{0, 4, 5, 6, 7, 9, 12, 0}, 19, 10}, {0, 2, 2, 2, 2, 2, 2, 0}},
-        {{{5, 0, 0, 0, 0, 10, 13, 6}, 17, 10}, {1, 0, 0, 0, 0, 2, 2, 1}},
-        {{{0, 0, 0, 0, 0, 3, 6, 0}, 10, 10}, {0, 0, 0, 0, 0, 2, 2, 0}},
-        {{{7, 8}, 17, 19}, {1, 1}},
-        {{{7, 8, 9, 0, 10, 11, 12, 13}, 10, 23}, {2, 2, 2, 1, 2, 2, 8, 8}},
-        {{{6}, 23, 23}, {8}},
+        {{{1, 6, 0, 0, 0, 3, 9, 15}, 1, 0}, {2, -2, -2, 0, 0, -2, 2, 2}},
+        {{{0, 0, 0, 1, 0, 0, 0, 0}, 2, 2}, {0, 0, 0, -2, -2, 0, 0, 0}},
+        {{{0, 5, 5, 8, 5, 4, 5, 8}, 3, 4}, {0, -4, -1, -2, -2, -2, 2, -1}},
+        {{{2, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {-2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 14, 0, 10, 10, 10}, 4, 3}, {2, -1, 4, -4, -1, 2}},
+        {{{0, 2, 8, 0, 0, 0, 9, 7}, 0, 2}, {0, 1, 1, 0, 0, 0, 1, 1}},
+        {{{1, 1, 2, 3, 8, 9, 0, 8}, 10, 11}, {36, -48, 27, 32, 1, 1, -8, 1}},
+        {{{0, 0, 0, 0, 1, 2, 3, 1}, 10, 10}, {0, 0, 0, 0, 36, 9, -72, -36}},
+        {{{0, 9, 1, 3, 9, 0, 0, 1}, 10, 11}, {-2, -4, -32, 108, 2, 1, -1, 18}},
+        {{{3, 2, 0, 0, 2, 3, 3, 0}, 10, 10}, {18, 36, 0, 0, 18, 9, -9, 0}},
+        {{{3, 2, 2, 2, 0, 0, 0, 8}, 10, 12}, {-24, 12, -18, -18, 1, 0, -2, -1}},
+        {{{0, 0, 0, 1, 11, 4, 0, 0}, 11, 10}, {0, 0, 0, 2, -9, -4, 0, 0}},
+        {{{0, 4, 7, 4, 7, 8, 12, 12}, 7, 13}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 8}, 10, 14}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 6, 3, 3, 0, 9, 11, 15}, 6, 13}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 0, 0, 0}, 0, 0}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 5, 9}, 13, 14}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 4, 15, 14, 8, 0, 0, 0}, 6, 5}, {0, 1, 1, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 6, 10}, 13, 14}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 14, 15, 8}, 2, 11}, {0, 1, 0, 0, 0, 1, 1, 1}},
+        {{{1, 0, 2, 10, 12, 11, 0, 0}, 10, 8}, {-12, -2, 12, 4, -8, -8, 0, 0}},
+        {{{0, 0, 1, 0, 0, 0, 8, 10}, 11, 13}, {1, 0, -4, 0, 0, 0, 3, -6}},
+        {{{0, 3, 0, 0, 0, 0, 0, 0}, 10, 10}, {0, 6, 0, 0, 0, 0, 0, 0}},
+        {{{1, 10, 0, 1, 8, 0, 2, 9}, 13, 10}, {-12, -6, 0, 6, 1, 0, 3, 24}},
+        {{{0, 1, 11, 0, 0, 12, 0, 0}, 11, 8}, {0, 2, 4, 0, 0, 4, 0, -2}},
+        {{{0, 0, 0, 0, 3, 0, 0, 0}, 10, 10}, {0, 0, 0, 0, -3, 0, 0, 0}},
+        {{{4, 3, 15, 0, 0, 1}, 8, 19}, {-2, -2, -6, 0, 1, 1}},
+        {{{0, 0, 0, 1, 9, 11}, 11, 18}, {0, 0, 0, 2, 1, 1}},
+        {{{0, 0, 0, 0, 2, 4}, 18, 18}, {0, 0, 0, 0, 1, 1}},
+        {{{0, 2, 15, 15, 10, 0, 0, 1}, 5, 6}, {0, 1, 1, 1, 1, 1, 0, 1}},
+        {{{1, 2, 3, 8, 9, 10, 11, 12}, 16, 17}, {2, 2, 2, 1, 1, 1, 1, 1}},
+        {{{0, 4, 5, 6, 7, 8, 11, 0}, 16, 10}, {0, 2, 2, 2, 2, 2, 2, 0}},
+        {{{5, 0, 0, 0, 0, 9, 12, 6}, 17, 10}, {1, 0, 0, 0, 0, 2, 2, 1}},
+        {{{0, 0, 0, 0, 0, 2, 5, 0}, 10, 10}, {0, 0, 0, 0, 0, 2, 2, 0}},
+        {{{7, 8}, 17, 16}, {1, 1}},
+        {{{5, 13, 14, 0, 6, 7, 15, 0}, 18, 8}, {2, 2, 2, 1, 2, 2, 8, 0}},
+        {{{0, 3, 4, 0, 0, 0, 5, 14}, 13, 10}, {0, 2, 2, 0, 0, 0, 8, 8}},
+        {{{7}, 10, 10}, {8}},
     };
-    lanes t[17];
+    static const product product_table[] = {
+        {{{0, 3, 1, 0, 8, 8, 8, 6}, 0, 5}, {{0, 3, 1, 3, 0, 1, 2, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 8, 2, 10, 5, 11, 0}, 0, 1}, {{0, 1, 3, 2, 0, 5, 9, 12}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 7, 11, 1, 1, 10, 8, 1}, 0, 1}, {{1, 3, 6, 14, 8, 9, 13, 6}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 9, 10, 14, 11, 10, 13, 1}, 6, 0}, {{7, 9, 9, 4, 11, 8, 11, 7}, 1, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 7, 5, 5, 8, 5, 2, 1}, 1, 2}, {{0, 3, 8, 10, 12, 4, 14, 0}, 7, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 13, 0, 5, 13, 0, 7}, 6, 7}, {{4, 8, 4, 7, 4, 7, 4, 2}, 0, 1}, 0xb7, 0x48, {{0, 0, 0, 1, 0, 0, 7, 0}, 5, 5}},
+        {{{3, 6, 14, 0, 1, 11, 12, 3}, 6, 7}, {{6, 10, 5, 9, 7, 4, 14, 3}, 0, 1}, 0xf7, 0x08, {{0, 0, 0, 3, 0, 0, 0, 0}, 5, 5}},
+        {{{4, 7, 15, 0, 6, 0, 0, 4}, 6, 7}, {{7, 11, 7, 10, 13, 14, 13, 4}, 0, 1}, 0x97, 0x68, {{0, 0, 0, 4, 0, 1, 13, 0}, 5, 1}},
+        {{{6, 12, 12, 0, 3, 3, 15, 0}, 6, 7}, {{1, 1, 2, 7, 7, 8, 8, 2}, 1, 2}, 0x77, 0x88, {{0, 0, 0, 5, 0, 0, 0, 8}, 5, 8}},
+        {{{7, 10, 11, 0, 0, 0, 0, 5}, 6, 7}, {{2, 9, 10, 0, 4, 7, 14, 15}, 1, 9}, 0x87, 0x70, {{0, 0, 0, 0, 4, 7, 11, 0}, 1, 5}},
+        {{{0, 0, 0, 0, 1, 15, 15, 15}, 0, 1}, {{4, 5, 6, 7, 7, 0, 1, 2}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 10, 1, 2, 11, 11, 0}, 0, 5}, {{3, 4, 1, 6, 6, 1, 2, 9}, 0, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 7, 10, 0, 3, 3, 3}, 0, 1}, {{6, 14, 2, 6, 8, 12, 13, 14}, 7, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 10, 3, 3, 6, 4, 4}, 0, 6}, {{5, 5, 2, 1, 2, 1, 4, 5}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 3, 2, 4, 2, 5, 5}, 0, 1}, {{4, 4, 13, 10, 1, 12, 9, 4}, 1, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 3, 4, 5, 6, 12, 0, 9}, 1, 0}, {{1, 3, 3, 3, 3, 1, 5, 8}, 5, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 14, 4, 5, 14, 2, 3}, 1, 7}, {{7, 7, 1, 7, 7, 5, 14, 14}, 1, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 10, 5, 12, 13, 15, 1, 2}, 1, 0}, {{3, 11, 4, 5, 5, 5, 15, 15}, 5, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 1, 4, 8, 0, 8, 0}, 5, 2}, {{3, 1, 7, 6, 4, 0, 8, 0}, 1, 0}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 0, 0, 9}, 8, 1}},
+        {{{3, 3, 3, 3, 4, 0, 0, 0}, 3, 3}, {{3, 4, 6, 7, 7, 3, 4, 5}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 3, 12, 13, 4, 9, 9}, 8, 3}, {{4, 5, 4, 6, 6, 1, 3, 4}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 7, 5, 8, 2, 2, 2}, 3, 4}, {{0, 0, 4, 3, 11, 5, 4, 11}, 8, 3}, 0xfc, 0, {{0}, 0, 0}},
+        {{{3, 8, 6, 6, 1, 2, 0}, 3, 4}, {{6, 7, 8, 9, 11, 12, 13}, 8, 10}, 0x7f, 0, {{0}, 0, 0}},
+        {{{4, 6, 7, 10, 0, 0, 1}, 3, 10}, {{4, 7, 7, 7, 0, 1, 1}, 3, 3}, 0x7f, 0, {{0}, 0, 0}},
+        {{{0, 13, 10, 14, 8, 0, 0, 0}, 8, 1}, {{1, 9, 8, 9, 11, 7, 2, 4}, 8, 7}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 10, 13}, 11, 13}},
+        {{{2, 9, 11, 10, 12, 0, 4, 5}, 8, 0}, {{3, 9, 10, 11, 12, 13, 14, 15}, 8, 15}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 6, 0, 0}, 11, 11}},
+        {{{4, 10, 12, 13, 15, 0, 0, 0}, 8, 0}, {{4, 9, 10, 11, 12, 13, 14, 15}, 8, 16}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 14, 15}, 11, 17}},
+        {{{5, 13, 14, 0, 0, 0, 0, 0}, 8, 0}, {{6, 9, 10, 11, 12, 0, 14, 15}, 8, 6}, 0x07, 0xd8, {{0, 0, 0, 5, 2, 0, 14, 15}, 1, 18}},
+        {{{0, 3, 9, 9, 9, 0, 0, 0}, 1, 12}, {{2, 5, 10, 11, 12, 13, 13, 9}, 5, 11}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 4, 5}, 14, 14}},
+        {{{1, 13, 0, 0, 0, 0, 0, 0}, 1, 7}, {{1, 9, 0, 0, 0, 13, 14, 15}, 1, 6}, 0x03, 0xe0, {{0, 0, 0, 0, 0, 7, 7, 10}, 8, 11}},
+        {{{4, 5, 6, 15, 14, 11}, 10, 11}, {{7, 7, 7, 8, 3, 6}, 14, 13}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 0, 1, 2, 4, 5}, 9, 9}, {{0, 0, 0, 6, 6, 6, 6, 6}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 9, 1, 2, 12, 5, 6}, 9, 19}, {{1, 1, 3, 7, 7, 3, 7, 7}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 8, 0, 2, 0, 0, 6, 4}, 9, 19}, {{2, 3, 12, 8, 11, 14, 8, 11}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 1, 10, 10, 1, 7, 7}, 9, 19}, {{3, 4, 9, 3, 10, 11, 0, 9}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 12, 13, 3, 3, 2, 12, 12}, 19, 5}, {{4, 6, 6, 4, 3, 13, 1, 0}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 13, 0, 4, 4, 3, 13, 13}, 19, 5}, {{5, 7, 10, 5, 4, 10, 2, 1}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 0, 3, 4, 4, 4, 13, 13}, 9, 19}, {{6, 9, 13, 1, 0, 9, 3, 10}, 6, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 11, 15, 13, 13, 13, 0, 0}, 5, 9}, {{7, 10, 14, 2, 1, 0, 4, 3}, 6, 7}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 6}, 19, 19}},
+        {{{5, 15, 4, 14, 14, 14, 0, 0}, 5, 9}, {{0, 3, 3, 7, 10, 9, 13, 12}, 7, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 7}, 19, 19}},
+        {{{4, 9, 15, 3, 9, 3, 3, 12}, 9, 19}, {{6, 7, 0, 1, 0, 3, 6, 0}, 7, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 14, 0, 0, 4, 10, 8, 7}, 9, 19}, {{3, 0, 11, 12, 10, 1, 3, 10}, 7, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 3, 3, 8, 3, 8, 9, 10}, 9, 19}, {{6, 1, 0, 0, 6, 6, 6, 6}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 0, 0, 1, 0, 1, 4, 3}, 19, 19}, {{3, 2, 1, 1, 7, 7, 0, 7}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 15, 10, 3, 8, 8, 4, 9}, 7, 6}, {{5, 5, 1, 5, 2, 3, 2, 5}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 10, 11, 0, 11, 12, 0}, 7, 8}, {{7, 0, 1, 1, 5, 4, 4, 12}, 9, 5}, 0x6f, 0x90, {{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}},
+        {{{4, 0, 0, 10, 1, 10, 11, 0}, 5, 8}, {{1, 9, 10, 10, 14, 13, 13, 7}, 7, 9}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 7}, 19, 19}},
+        {{{5, 1, 13, 14, 11, 12, 0, 14}, 5, 19}, {{0, 10, 6, 6, 1, 1, 14, 2}, 6, 9}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 2, 0}, 8, 8}},
+        {{{6, 8, 6, 7, 4, 0, 3, 0}, 19, 13}, {{2, 9, 10, 11, 12, 13, 1, 15}, 7, 16}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 6, 0, 13}, 9, 5}},
+        {{{3, 14, 15, 6, 3, 14, 0, 0}, 7, 6}, {{2, 3, 4, 2, 3, 4, 8, 8}, 19, 11}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 4}, 11, 11}},
+        {{{7, 12, 13, 7, 12, 13, 0, 0}, 9, 5}, {{3, 2, 8, 4, 3, 2, 11, 11}, 8, 5}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 3}, 11, 11}},
+        {{{0, 1, 2, 0, 1, 9, 0, 0}, 6, 7}, {{5, 6, 7, 6, 7, 5, 12, 10}, 19, 11}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 8}, 14, 10}},
+    };
+    lanes t[14];
     const lanes *const v[] = {
-        f+0, f+1, f+2, T+1, T+0, t+2, t+0, t+1, t+5, t+6, t+3, t+7, t+4, P+0, &constants_4, t+8, t+11, t+12, t+13, t+14,
-        t+9, t+15, t+16, t+10
+        f+0, f+1, f+2, T+0, T+1, t+2, t+0, t+1, t+3, t+5, t+4, t+7, P+0, t+8, t+9, t+10, t+12, t+11, t+13, t+6
     };
     combine(t + 0, v, summand_table + 0, 2, p_times_64, 0xff);
     combine(t + 1, v, summand_table + 2, 1, p_times_64, 0x45);
-    combine(t + 2, v, summand_table + 3, 2, p_times_32, 0xe6);
-    combine(t + 3, v, summand_table + 5, 2, p_times_32, 0x5f);
-    combine(t + 4, v, summand_table + 7, 1, p_times_64, 0x03);
+    combine_twice(t + 2, t + 3, v, summand_table + 3, 2, p_times_32, 0x3e, p_times_64, 0xbf);
+    combine(t + 4, v, summand_table + 7, 1, p_times_64, 0x1a);
     gather(t + 5, v, summand_table + 8, 1);
     products(t + 5, v, product_table + 0, 10, 1);
-    gather(t + 6, v, summand_table + 9, 1);
     products(t + 6, v, product_table + 10, 9, 1);
-    gather(t + 0, v, summand_table + 10, 1);
-    gather(t + 7, v, summand_table + 11, 1);
-    gather(t + 2, v, summand_table + 12, 2);
-    products(t + 2, v, product_table + 19, 5, 1);
-    gather(t + 1, v, summand_table + 14, 1);
-    products(t + 4, v, product_table + 24, 2, 1);
-    combine(t + 1, v, summand_table + 15, 2, p_times_64, 0x53);
-    gather(t + 7, v, summand_table + 17, 1);
-    products(t + 7, v, product_table + 26, 2, 1);
-    gather(t + 0, v, summand_table + 18, 1);
-    gather(t + 1, v, summand_table + 19, 2);
-    products(t + 1, v, product_table + 28, 1, 1);
-    combine(t + 3, v, summand_table + 21, 2, p_times_32, 0xb7);
-    combine(t + 0, v, summand_table + 23, 2, p_times_32, 0x26);
-    combine(t + 8, v, summand_table + 25, 3, p_times_32, 0x39);
-    combine(t + 9, v, summand_table + 28, 2, p_times_256, 0xd7);
-    combine(t + 4, v, summand_table + 30, 2, p_times_32, 0xf9);
-    combine(t + 10, v, summand_table + 32, 1, p_times_0, 0x00);
-    gather(t + 11, v, summand_table + 33, 1);
-    gather(t + 12, v, summand_table + 34, 1);
-    products(t + 12, v, product_table + 29, 9, 1);
-    gather(t + 11, v, summand_table + 35, 1);
-    gather(t + 13, v, summand_table + 36, 2);
-    gather(t + 14, v, summand_table + 38, 2);
-    products(t + 14, v, product_table + 38, 9, 1);
-    gather(t + 13, v, summand_table + 40, 2);
-    gather(t + 11, v, summand_table + 42, 1);
-    gather(t + 15, v, summand_table + 43, 1);
-    gather(t + 16, v, summand_table + 44, 1);
-    gather(t + 0, v, summand_table + 45, 2);
-    gather(t + 3, v, summand_table + 47, 1);
-    products(t + 3, v, product_table + 47, 3, 0);
-    gather(t + 0, v, summand_table + 48, 1);
-    gather(t + 16, v, summand_table + 49, 1);
-    gather(t + 15, v, summand_table + 50, 2);
-    gather(t + 10, v, summand_table + 52, 1);
-    products(t + 10, v, product_table + 50, 3, 0);
-    combine(out0 + 0, v, summand_table + 53, 1, p_times_0, 0x00);
-    combine(out0 + 1, v, summand_table + 54, 3, p_times_0, 0x00);
-    gather(out0 + 2, v, summand_table + 57, 1);
-    combine_reduced(out1 + 0, v, summand_table + 58, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 1, v, summand_table + 59, 1, p_times_0, 0x00);
+    products(t + 7, v, product_table + 19, 3, 1);
+    products(t + 4, v, product_table + 22, 2, 1);
+    combine_twice(t + 3, t + 8, v, summand_table + 9, 2, p_times_256, 0xc2, p_times_128, 0x47);
+    combine(t + 9, v, summand_table + 13, 2, p_times_64, 0xfd);
+    gather(t + 10, v, summand_table + 15, 1);
+    gather(t + 11, v, summand_table + 16, 1);
+    gather(t + 12, v, summand_table + 17, 2);
+    gather(t + 13, v, summand_table + 19, 1);
+    gather(t + 0, v, summand_table + 20, 2);
+    products(t + 13, v, product_table + 24, 4, 0);
+    gather(t + 0, v, summand_table + 22, 1);
+    products(t + 3, v, product_table + 28, 2, 1);
+    products(t + 8, v, product_table + 30, 1, 1);
+    combine_twice(t + 0, t + 1, v, summand_table + 23, 3, p_times_32, 0xb7, p_times_32, 0x93);
+    combine(t + 2, v, summand_table + 29, 3, p_times_16, 0x07);
+    products(t + 11, v, product_table + 31, 9, 1);
+    gather(t + 12, v, summand_table + 32, 1);
+    products(t + 12, v, product_table + 40, 9, 1);
+    products(t + 4, v, product_table + 49, 3, 0);
+    combine(out0 + 0, v, summand_table + 33, 1, p_times_0, 0x00);
+    combine(out0 + 1, v, summand_table + 34, 3, p_times_0, 0x00);
+    gather(out0 + 2, v, summand_table + 37, 1);
+    combine_reduced(out1 + 0, v, summand_table + 38, 2, p_times_0, 0x00);
+    combine_reduced(out1 + 1, v, summand_table + 40, 1, p_times_0, 0x00);
 }
 
 /* f times the line through T and Q, and T + Q.
- * Cost in vectors: products 36, reductions 7, combinations 12, moves 23. */
+ * Cost in vectors: products 36, reductions 7, combinations 12, moves 8. */
 static NOINLINE void miller_add(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{6, 6, 6, 6, 6, 6, 3, 3}, 1, 1}, {{0, 1, 2, 3, 4, 5, 0, 1}, 0, 0}, 0xff},
-        {{{7, 7, 7, 7, 7, 7, 4, 4}, 1, 1}, {{0, 8, 9, 2, 11, 12, 0, 8}, 3, 0}, 0xff},
-        {{{1, 9, 10, 4, 12, 13, 1, 15}, 0, 4}, {{1, 0, 8, 1, 2, 11, 3, 0}, 3, 0}, 0xff},
-        {{{3, 0, 0, 0, 3, 3, 3, 0}, 1, 1}, {{2, 3, 4, 5, 3, 4, 5, 0}, 0, 0}, 0xff},
-        {{{4, 1, 1, 1, 4, 4, 4, 1}, 1, 1}, {{1, 10, 3, 4, 10, 3, 4, 8}, 0, 3}, 0xff},
-        {{{5, 9, 2, 2, 12, 5, 5, 15}, 1, 6}, {{0, 4, 10, 3, 11, 10, 3, 1}, 0, 3}, 0xff},
-        {{{0, 0, 9, 9, 9, 8, 8, 8}, 1, 7}, {{1, 2, 9, 10, 11, 12, 13, 14}, 0, 5}, 0xff},
-        {{{1, 1, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 0, 0, 0, 0, 0, 0}, 0, 0}, 0x03},
-        {{{2, 2, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 8, 0, 0, 0, 0, 0, 0}, 3, 0}, 0x03},
-        {{{0, 0, 0, 3, 3, 3, 0, 0}, 8, 8}, {{2, 3, 4, 2, 3, 4, 5, 6}, 3, 3}, 0xff},
-        {{{1, 2, 4, 0, 1, 2, 1, 2}, 8, 8}, {{0, 0, 4, 4, 4, 4, 6, 6}, 5, 5}, 0xff},
-        {{{2, 3, 5, 1, 2, 0, 2, 8}, 8, 9}, {{1, 4, 2, 2, 2, 10, 7, 0}, 5, 11}, 0xff},
-        {{{3, 4, 1, 2, 4, 4, 6, 1}, 8, 8}, {{2, 2, 11, 3, 10, 11, 10, 13}, 5, 3}, 0xff},
-        {{{4, 5, 2, 4, 5, 5, 7, 6}, 8, 8}, {{3, 3, 10, 0, 0, 10, 0, 11}, 5, 3}, 0xff},
-        {{{7, 7, 7, 4, 4, 4, 0, 1}, 9, 9}, {{6, 13, 14, 13, 14, 15, 1, 4}, 5, 3}, 0xff},
-        {{{4, 9, 10, 1, 12, 13, 14, 15}, 5, 12}, {{5, 6, 6, 13, 8, 9, 4, 15}, 5, 8}, 0xff},
-        {{{0, 1, 0, 13, 13, 13, 9, 10}, 10, 9}, {{7, 7, 13, 6, 13, 14, 2, 2}, 5, 3}, 0xff},
-        {{{5, 2, 10, 11, 12, 13, 14, 15}, 3, 13}, {{0, 9, 1, 11, 12, 13, 14, 15}, 11, 14}, 0xff},
-        {{{0, 3, 3, 3, 6, 6, 6, 9}, 8, 9}, {{7, 5, 6, 7, 5, 6, 7, 5}, 3, 3}, 0xff},
-        {{{1, 4, 4, 4, 7, 7, 7, 10}, 8, 9}, {{6, 14, 5, 6, 14, 5, 6, 14}, 3, 5}, 0xff},
-        {{{2, 5, 5, 5, 8, 8, 8, 11}, 8, 9}, {{5, 15, 14, 5, 15, 14, 5, 15}, 3, 5}, 0xff},
-        {{{6, 6, 7, 8, 12, 12, 12, 12}, 8, 9}, {{4, 12, 12, 12, 2, 3, 4, 12}, 3, 5}, 0xff},
-        {{{7, 7, 8, 9, 13, 13, 13, 13}, 8, 9}, {{3, 10, 10, 4, 8, 2, 3, 10}, 3, 5}, 0xff},
-        {{{0, 1, 1, 2, 6, 6, 6, 6}, 9, 9}, {{2, 2, 3, 3, 9, 8, 2, 11}, 3, 5}, 0xff},
-        {{{2, 0, 3, 3, 7, 7, 8, 7}, 9, 10}, {{4, 3, 0, 10, 2, 4, 4, 10}, 5, 3}, 0xff},
-        {{{1, 2, 10, 11, 12, 13, 7, 15}, 9, 13}, {{1, 8, 1, 2, 11, 10, 1, 8}, 11, 5}, 0xff},
-        {{{3, 3, 2, 11, 12, 13, 14, 15}, 9, 12}, {{2, 1, 10, 11, 12, 3, 2, 1}, 5, 15}, 0xff},
-        {{{1, 2, 4, 4, 4, 15, 15, 15}, 11, 6}, {{4, 4, 10, 11, 12, 13, 14, 15}, 9, 12}, 0xff},
-        {{{6, 7, 8, 10, 10, 12, 0, 1}, 3, 19}, {{1, 1, 10, 11, 12, 13, 14, 15}, 9, 13}, 0xff},
-        {{{5, 6, 14, 14, 14, 13, 13, 0}, 3, 11}, {{2, 2, 10, 11, 12, 13, 14, 15}, 9, 20}, 0xff},
-        {{{3, 6, 10, 11, 12, 13, 14, 15}, 9, 21}, {{6, 4, 10, 11, 12, 13, 14, 15}, 5, 22}, 0xff},
-        {{{5, 3, 10, 11, 12, 13, 14, 15}, 9, 23}, {{4, 9, 10, 11, 12, 13, 14, 15}, 5, 24}, 0xff},
-        {{{6, 5, 10, 11, 12, 13, 14, 15}, 9, 25}, {{2, 9, 10, 11, 12, 13, 14, 15}, 5, 26}, 0xff},
-        {{{3, 4, 0, 14, 0, 1, 8, 1}, 3, 19}, {{7, 7, 12, 14, 11, 12, 15, 11}, 9, 18}, 0xff},
-        {{{0, 0, 10, 11, 12, 13, 14, 15}, 10, 6}, {{2, 3, 10, 11, 12, 13, 14, 0}, 3, 11}, 0xff},
-        {{{1, 1, 10, 11, 12, 13, 14, 15}, 10, 16}, {{0, 9, 10, 11, 12, 13, 14, 15}, 5, 4}, 0xff},
-    };
     static const summand summand_table[] = {
-        {{{2, 0, 5, 13}, 0, 1}, {-2, 0, -2, -2}},
-        {{{0, 0, 0, 0}, 2, 2}, {0, -2, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 13}, 2, 1}, {0, 1, 1, 0, 1, 1, 0, 1}},
+        {{{5, 13, 2, 0}, 0, 1}, {-2, -2, -2, 0}},
+        {{{0, 0, 0, 0}, 2, 2}, {0, 0, 0, -2}},
         {{{2, 0, 1, 2, 3, 4, 5}, 1, 1}, {-2, 1, 1, 1, -1, -1, -1}},
-        {{{0, 0, 1, 2, 3, 4, 5}, 4, 4}, {0, -1, -1, -1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 12, 0, 0, 0}, 5, 0}, {0, 1, 0, 0, 1, 0, 0, 1}},
-        {{{4, 3, 8, 10, 9, 0, 7, 6}, 3, 6}, {-2, -2, -2, 2, -1, 0, -2, -2}},
-        {{{0, 0, 0, 7, 6, 13, 0, 0}, 4, 8}, {0, 0, 0, -2, 1, -2, 0, 0}},
-        {{{0, 0, 3, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 2, 0, 0, 0, 0, 0}},
-        {{{0, 2, 0, 11, 1, 4, 2, 6}, 6, 9}, {0, -1, 1, -2, 1, 1, 1, -2}},
-        {{{0, 7, 0, 0, 6, 15, 7, 14}, 4, 1}, {0, 1, 0, 0, 1, -6, 1, -6}},
-        {{{1, 0, 11, 0, 0, 0, 0, 0}, 10, 6}, {-2, 0, -1, 0, 0, 0, 0, 0}},
-        {{{0, 5, 11, 9, 8, 12, 13, 10}, 6, 1}, {1, -2, 1, -6, 1, -6, 1, 12}},
-        {{{0, 0, 11, 9, 8, 12, 13, 10}, 2, 4}, {0, 12, 1, -6, 1, -6, 1, 12}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{0, 10, 12, 8, 14, 8, 9, 0}, 2, 1}, {-6, -6, 1, -6, 3, 3, 18, 0}},
-        {{{5, 10, 12, 8, 6, 8, 9, 0}, 6, 4}, {1, -6, 1, -6, 1, 3, 18, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 0, 18}},
-        {{{2, 7, 8, 6, 8, 2, 0, 6}, 1, 2}, {-36, 6, 6, -6, 6, 18, 18, 6}},
-        {{{2, 12, 13, 14, 13, 2, 0, 14}, 4, 6}, {-36, 1, -1, 2, 1, 18, 18, -2}},
-        {{{0, 7, 6, 9, 8, 0, 13, 15}, 1, 6}, {-9, 6, 3, 3, -6, 0, -2, 3}},
-        {{{0, 12, 14, 6, 11, 0, 0, 0}, 4, 6}, {-9, -1, -1, 3, -6, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 1, 8, 0}, 3, 2}, {0, 0, 0, 0, 0, -6, -12, 0}},
-        {{{7, 14}, 4, 1}, {3, -3}},
-        {{{2, 6}, 6, 6}, {3, 1}},
-        {{{0, 0, 1, 0, 9, 9, 11, 0}, 10, 11}, {0, 1, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 3, 3}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 14, 14, 14, 10, 11}, 8, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 15, 14, 0, 11, 11}, 8, 5}, {0, 1, 0, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 6, 6, 8, 8, 0, 8}, 8, 10}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 7, 0, 9, 9, 9}, 8, 10}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 4, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 2, 9, 8, 0, 0, 0}, 3, 11}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 5, 8, 12, 14, 0, 0}, 11, 16}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 8}, 17, 18}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 1, 9, 13, 15, 14, 14}, 19, 16}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 7, 5, 0, 9, 12, 13}, 11, 17}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 16, 16}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 2, 0, 0, 12, 14, 12}, 19, 17}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 5, 7, 9, 0}, 11, 3}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 3, 0, 0, 0, 0, 8}, 19, 16}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 0, 6, 8, 9, 9}, 19, 17}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 2, 0, 0, 0, 0}, 16, 16}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 5, 13, 11, 11, 1, 0, 0}, 3, 19}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 16, 16}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 6, 6, 10, 0, 12, 0}, 19, 16}, {0, 0, 1, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 2, 0, 9}, 17, 18}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 3, 1, 11, 15, 0}, 16, 17}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 1, 15, 0, 0, 0, 0, 0}, 11, 19}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 18, 18}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 6, 6, 10, 14, 0}, 11, 19}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 7, 0, 0, 0, 0, 8}, 6, 4}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 5, 7, 12, 9, 0}, 18, 17}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 2, 10, 10, 6, 10, 2}, 19, 16}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 9, 15, 9, 15, 12, 0}, 3, 17}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1}, 26, 26}, {1, 1}},
-        {{{0, 1}, 4, 4}, {1, 1}},
-        {{{2, 3, 4, 5, 6, 7, 10, 12}, 26, 4}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 3, 5}, 4, 4}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{6}, 4, 4}, {1}},
-        {{{7}, 4, 4}, {1}},
+        {{{0, 2, 3, 4, 5, 6, 7}, 4, 4}, {0, -1, -1, -1, 1, 1, 1}},
+        {{{4, 3, 11, 10, 9, 7, 6, 0}, 3, 7}, {-2, -2, 2, 2, 2, -2, -2, 0}},
+        {{{0, 0, 6, 5, 4, 0, 0, 9}, 7, 8}, {0, 0, -2, -2, -2, 0, 0, -2}},
+        {{{1, 2, 3, 1, 15, 2, 14, 3}, 7, 1}, {-1, -1, -1, 1, -6, 1, -6, 1}},
+        {{{4, 5, 6, 4, 8, 5, 0, 6}, 7, 4}, {1, 1, 1, 1, 1, 1, -2, 1}},
+        {{{0, 11, 9, 8, 12, 13, 10, 0}, 2, 1}, {12, 1, -6, 1, -6, 1, 12, -6}},
+        {{{1, 5, 3, 2, 6, 7, 4, 1}, 4, 4}, {-2, 1, -6, 1, -6, 1, 12, 1}},
+        {{{2, 4, 0, 6, 0, 1, 8, 2}, 1, 3}, {-6, 1, -6, 3, 3, 18, 18, -36}},
+        {{{4, 6, 2, 8, 2, 3, 0, 4}, 4, 7}, {-6, 1, -6, 1, 3, 18, 0, -36}},
+        {{{7, 8, 6, 8, 2, 0, 6, 0}, 1, 2}, {6, 6, -6, 6, 18, 18, 6, -9}},
+        {{{0, 1, 8, 1, 4, 2, 8, 2}, 4, 7}, {1, -1, 2, 1, 18, 18, -2, -9}},
+        {{{0, 8, 9, 11, 0, 1, 15, 10}, 4, 7}, {-1, -1, 3, -6, 0, -2, 3, 3}},
+        {{{7, 6, 12, 14, 0, 0, 0, 13}, 1, 7}, {6, 3, 3, -6, 0, 0, 0, 3}},
+        {{{0, 0, 0, 0, 1, 8, 0, 0}, 3, 2}, {0, 0, 0, 0, -6, -12, 0, 0}},
+        {{{6}, 1, 1}, {-3}},
+        {{{0}, 7, 7}, {1}},
+        {{{0, 2, 0, 8, 12, 13, 4, 11}, 10, 12}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 4, 2, 2, 0, 15, 15}, 13, 7}, {0, 0, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 8}, 14, 4}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 6, 5, 0, 10, 14, 0}, 13, 14}, {0, 0, 1, 1, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 9}, 12, 4}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 0, 5, 13, 5, 9, 7, 13}, 10, 13}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 9, 9, 5, 9, 1}, 13, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1}, 18, 18}, {1, 1}},
+        {{{0, 1}, 19, 19}, {1, 1}},
+        {{{2, 3, 4, 5, 6, 7, 10, 12}, 18, 19}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 5}, 19, 19}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{6}, 19, 19}, {1}},
+        {{{7}, 19, 19}, {1}},
     };
-    lanes t[20];
+    static const product product_table[] = {
+        {{{3, 3, 6, 6, 6, 6, 6, 6}, 1, 1}, {{3, 4, 0, 1, 2, 3, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 7, 8, 7, 7, 7, 7}, 1, 2}, {{0, 0, 2, 2, 9, 0, 11, 12}, 3, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 12, 3, 15, 0, 3, 0, 0}, 3, 1}, {{4, 3, 1, 0, 0, 4, 8, 3}, 0, 2}, 0x6f, 0x90, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{3, 0, 0, 0, 3, 3, 3, 0}, 1, 1}, {{5, 3, 4, 5, 0, 1, 2, 0}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 1, 1, 4, 4, 4, 1}, 1, 5}, {{4, 4, 3, 4, 10, 0, 1, 10}, 0, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 1, 2, 2, 9, 5, 5, 0}, 1, 0}, {{3, 8, 8, 3, 9, 10, 0, 1}, 0, 3}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}},
+        {{{0, 0, 9, 9, 9, 8, 8, 8}, 1, 6}, {{1, 2, 9, 10, 11, 12, 13, 14}, 0, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 0, 0, 0, 0, 0, 0}, 1, 1}, {{0, 1, 0, 0, 0, 0, 0, 0}, 0, 0}, 0x03, 0, {{0}, 0, 0}},
+        {{{2, 8, 0, 0, 0, 0, 0, 0}, 3, 0}, {{2, 2, 0, 0, 0, 0, 0, 0}, 1, 1}, 0x03, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 3, 3, 3, 0, 0}, 9, 9}, {{2, 3, 4, 2, 3, 4, 5, 6}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 2, 10, 5, 5}, 5, 10}, {{1, 2, 5, 1, 2, 0, 1, 2}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 1, 12, 4, 4, 6, 1}, 9, 11}, {{1, 10, 11, 13, 10, 11, 10, 13}, 5, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 3, 0, 0, 1, 2, 8}, 9, 11}, {{2, 8, 9, 8, 9, 9, 6, 0}, 5, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 10, 3, 0, 10, 0, 11}, 5, 3}, {{4, 4, 2, 2, 5, 5, 7, 6}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 4, 4, 1, 2, 8, 9}, 9, 11}, {{4, 3, 8, 0, 8, 8, 1, 8}, 5, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 9, 5, 6, 4, 1, 2}, 11, 8}, {{5, 5, 5, 5, 5, 15, 2, 2}, 5, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 15, 15, 14, 12, 13, 10, 11}, 8, 11}, {{6, 13, 14, 6, 14, 14, 3, 3}, 5, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 9, 8, 0, 0, 0, 0, 0}, 3, 8}, {{7, 6, 13, 1, 13, 13, 4, 10}, 5, 3}, 0x07, 0xf8, {{0, 0, 0, 5, 13, 14, 11, 7}, 9, 11}},
+        {{{0, 3, 3, 3, 6, 6, 6, 9}, 9, 11}, {{7, 5, 6, 7, 5, 6, 7, 5}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 4, 4, 12, 7, 7, 15}, 9, 11}, {{6, 2, 5, 6, 2, 5, 6, 2}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 5, 5, 7, 8, 8, 10}, 9, 11}, {{5, 13, 13, 5, 13, 13, 5, 13}, 3, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 5, 8, 9, 8, 12, 12, 11}, 9, 11}, {{4, 14, 10, 4, 14, 3, 4, 14}, 3, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 14, 14, 14, 5, 6, 7, 4}, 11, 9}, {{1, 0, 1, 2, 8, 8, 1, 0}, 10, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 9, 10, 14, 13, 13, 13}, 9, 11}, {{3, 10, 3, 3, 9, 2, 3, 10}, 3, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 3, 7, 8, 6, 6}, 11, 8}, {{2, 11, 2, 2, 10, 10, 2, 11}, 3, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 3, 0, 8, 7, 8, 8}, 11, 8}, {{0, 8, 8, 0, 11, 0, 0, 8}, 10, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 3, 15, 15, 0, 0, 0, 0}, 11, 9}, {{2, 1, 8, 9, 4, 3, 2, 1}, 5, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 1, 1}, 8, 8}},
+        {{{1, 1, 11, 13, 15, 0, 0, 0}, 11, 10}, {{6, 7, 12, 12, 12, 1, 0, 1}, 3, 10}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 5, 5}, 12, 12}},
+        {{{2, 2, 13, 15, 0, 0, 0, 0}, 11, 10}, {{5, 6, 14, 14, 11, 12, 1, 0}, 3, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 8, 13, 12}, 12, 14}},
+        {{{7, 3, 15, 11, 13, 0, 0, 0}, 11, 10}, {{3, 5, 8, 15, 15, 11, 15, 15}, 3, 13}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 8, 11}, 12, 14}},
+        {{{3, 4, 9, 9, 9, 0, 0, 0}, 11, 13}, {{5, 9, 10, 11, 12, 13, 14, 15}, 5, 15}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 11, 8}, 7, 14}},
+        {{{4, 5, 11, 0, 13, 0, 0, 0}, 11, 13}, {{1, 1, 10, 11, 12, 6, 14, 15}, 10, 16}, 0x17, 0xe8, {{0, 0, 0, 1, 0, 11, 12, 15}, 12, 14}},
+        {{{5, 6, 13, 0, 0, 0, 0, 0}, 11, 13}, {{0, 0, 10, 11, 12, 13, 14, 15}, 10, 17}, 0x07, 0xf8, {{0, 0, 0, 2, 1, 13, 3, 15}, 12, 18}},
+        {{{2, 3, 15, 0, 0, 1, 0, 1}, 3, 7}, {{0, 0, 10, 11, 10, 11, 15, 10}, 8, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 12, 0, 0, 0, 0, 0, 0}, 5, 3}, {{6, 7, 10, 11, 12, 13, 14, 15}, 11, 10}, 0x03, 0xfc, {{0, 0, 4, 5, 6, 11, 6, 8}, 4, 14}},
+        {{{0, 10, 0, 0, 0, 0, 0, 0}, 5, 3}, {{1, 1, 10, 11, 12, 13, 14, 15}, 8, 12}, 0x03, 0xfc, {{0, 0, 0, 6, 0, 6, 3, 8}, 14, 19}},
+    };
+    lanes t[15];
     const lanes *const v[] = {
-        Q+0, T+0, T+1, t+0, t+1, t+2, t+3, P+0, f+0, f+1, f+2, t+4, t+9, t+10, t+11, t+12, t+6, t+7, t+8, t+5, t+13,
-        t+14, t+15, t+16, t+17, t+18, t+19
+        Q+0, T+0, T+1, t+0, t+1, t+2, P+0, t+3, f+2, f+0, t+4, f+1, t+6, t+5, t+7, t+11, t+12, t+14, t+13, t+8
     };
     combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x0f);
-    gather(t + 1, v, summand_table + 2, 1);
     products(t + 1, v, product_table + 0, 3, 1);
-    combine(t + 2, v, summand_table + 3, 2, p_times_32, 0x7f);
-    gather(t + 3, v, summand_table + 5, 1);
+    combine(t + 2, v, summand_table + 2, 2, p_times_32, 0x7f);
     products(t + 3, v, product_table + 3, 3, 1);
     products(t + 0, v, product_table + 6, 3, 1);
-    combine(t + 2, v, summand_table + 6, 3, p_times_32, 0xff);
-    combine(t + 4, v, summand_table + 9, 3, p_times_128, 0xaf);
-    combine(t + 5, v, summand_table + 12, 3, p_times_128, 0x2a);
-    combine(t + 6, v, summand_table + 15, 3, p_times_128, 0x0b);
-    combine(t + 7, v, summand_table + 18, 2, p_times_1024, 0x8d);
-    combine(t + 8, v, summand_table + 20, 3, p_times_256, 0x77);
-    combine(t + 1, v, summand_table + 23, 2, p_times_64, 0x02);
-    gather(t + 9, v, summand_table + 25, 2);
-    gather(t + 10, v, summand_table + 27, 1);
-    gather(t + 11, v, summand_table + 28, 2);
-    products(t + 11, v, product_table + 9, 9, 1);
-    gather(t + 10, v, summand_table + 30, 1);
-    gather(t + 9, v, summand_table + 31, 2);
-    gather(t + 12, v, summand_table + 33, 1);
-    products(t + 12, v, product_table + 18, 9, 1);
-    gather(t + 9, v, summand_table + 34, 2);
-    gather(t + 10, v, summand_table + 36, 1);
-    gather(t + 13, v, summand_table + 37, 2);
-    gather(t + 14, v, summand_table + 39, 1);
-    gather(t + 15, v, summand_table + 40, 2);
-    gather(t + 16, v, summand_table + 42, 2);
-    gather(t + 17, v, summand_table + 44, 2);
-    gather(t + 18, v, summand_table + 46, 2);
-    gather(t + 19, v, summand_table + 48, 3);
-    products(t + 19, v, product_table + 27, 6, 0);
-    gather(t + 3, v, summand_table + 51, 2);
-    gather(t + 4, v, summand_table + 53, 1);
-    gather(t + 6, v, summand_table + 54, 1);
-    gather(t + 1, v, summand_table + 55, 2);
-    products(t + 1, v, product_table + 33, 3, 0);
-    combine(out0 + 2, v, summand_table + 57, 2, p_times_0, 0x00);
-    combine(out1 + 0, v, summand_table + 59, 2, p_times_0, 0x00);
-    combine(out1 + 1, v, summand_table + 61, 2, p_times_0, 0x00);
-    copy(out0 + 0, t + 11);
-    copy(out0 + 1, t + 12);
+    combine_twice(t + 2, t + 4, v, summand_table + 4, 2, p_times_32, 0xff, p_times_128, 0x57);
+    combine_twice(t + 5, t + 6, v, summand_table + 8, 2, p_times_128, 0x95, p_times_1024, 0x85);
+    combine(t + 7, v, summand_table + 12, 2, p_times_256, 0xc6);
+    combine(t + 1, v, summand_table + 14, 3, p_times_256, 0x3b);
+    combine(t + 8, v, summand_table + 17, 2, p_times_64, 0x01);
+    products(t + 9, v, product_table + 9, 9, 1);
+    products(t + 10, v, product_table + 18, 9, 1);
+    gather(t + 11, v, summand_table + 19, 2);
+    gather(t + 12, v, summand_table + 21, 1);
+    gather(t + 13, v, summand_table + 22, 1);
+    gather(t + 14, v, summand_table + 23, 2);
+    products(t + 13, v, product_table + 27, 6, 0);
+    gather(t + 4, v, summand_table + 25, 1);
+    gather(t + 6, v, summand_table + 26, 1);
+    products(t + 8, v, product_table + 33, 3, 0);
+    combine_twice(out0 + 2, out1 + 0, v, summand_table + 27, 2, p_times_0, 0x00, p_times_0, 0x00);
+    combine(out1 + 1, v, summand_table + 31, 2, p_times_0, 0x00);
+    copy(out0 + 0, t + 9);
+    copy(out0 + 1, t + 10);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
-static NOINLINE void skew_frobenius_1(lanes *out, const lanes *Q) {
+static NOINLINE void skew_frobenius_1_v2(lanes *out, const lanes *Q) {
     static const product product_table[] = {
-        {{{0, 3, 1, 2, 4, 5}, 0, 0}, {{2, 3, 0, 1, 0, 1}, 1, 1}, 0x3f},
-        {{{2, 4, 5, 3}, 2, 2}, {{2, 3, 3, 8}, 1, 3}, 0x0f},
+        {{{0, 3, 1, 2, 4, 5}, 0, 0}, {{2, 3, 0, 1, 0, 1}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 3, 3, 8}, 1, 2}, {{2, 4, 5, 3}, 3, 3}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{2}, 1, 1}, {-1}},
-        {{{3, 8, 0, 9, 1, 2}, 3, 2}, {2, 1, 1, 1, 1, 1}},
+        {{{3, 8, 0, 9, 1, 2}, 2, 3}, {2, 1, 1, 1, 1, 1}},
     };
     lanes t[2];
-    const lanes *const v[] = {Q+0, &constants_9, t+0, t+1};
+    const lanes *const v[] = {Q+0, &constants_6, t+1, t+0};
     products(t + 0, v, product_table + 0, 1, 1);
     combine(t + 1, v, summand_table + 0, 1, p_times_1, 0x01);
     products(t + 1, v, product_table + 1, 1, 0);
@@ -2676,161 +3047,15 @@ static NOINLINE void miller_loop(lanes *out, const lanes *P, const lanes *Q) {
     for (int i0 = 0; i0 < 15; i0++) miller_double_v2(t1, t2, t1, t2, P);
     miller_add(t1, t2, t1, t2, Q, P);
     for (int i0 = 0; i0 < 5; i0++) miller_double_v2(t1, t2, t1, t2, P);
-    skew_frobenius_1(t0, Q);
+    skew_frobenius_1_v2(t0, Q);
     miller_add(t1, t2, t1, t2, t0, P);
     miller_double_v2(t1, t2, t1, t2, P);
     miller_add(t1, t2, t1, t2, t0, P);
     memmove(out, t1, 3 * sizeof *out);
 }
 
-/* Cost in vectors: products 144, reductions 20, combinations 76, moves 158, inversions 1. */
+/* Cost in vectors: products 144, reductions 20, combinations 76, moves 80, inversions 1. */
 static NOINLINE void fp18_inverse(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 0, 7, 7, 11, 10, 1, 15}, 0, 2}, {{2, 9, 4, 11, 12, 13, 7, 15}, 7, 11}, 0xff},
-        {{{2, 1, 8, 11, 10, 11, 0, 9}, 0, 2}, {{3, 9, 5, 11, 12, 13, 14, 0}, 7, 12}, 0xff},
-        {{{3, 3, 5, 6, 12, 13, 14, 15}, 0, 13}, {{1, 2, 3, 10, 15, 9, 7, 13}, 9, 4}, 0xff},
-        {{{4, 4, 1, 15, 8, 9, 2, 14}, 0, 2}, {{0, 2, 4, 6, 12, 13, 14, 15}, 14, 15}, 0xff},
-        {{{1, 5, 2, 13, 7, 6, 3, 13}, 0, 2}, {{1, 3, 5, 7, 12, 13, 14, 15}, 14, 16}, 0xff},
-        {{{6, 6, 10, 10, 6, 12, 4, 12}, 0, 2}, {{4, 9, 7, 11, 12, 6, 5, 15}, 7, 17}, 0xff},
-        {{{0, 0, 3, 1, 4, 9, 0, 8}, 2, 1}, {{6, 9, 10, 11, 12, 13, 14, 15}, 7, 18}, 0xff},
-        {{{7, 7, 0, 8, 13, 7, 5, 6}, 0, 2}, {{5, 9, 10, 11, 12, 13, 6, 15}, 7, 19}, 0xff},
-        {{{1, 1, 1, 4, 7, 7, 2, 2}, 2, 2}, {{7, 9, 10, 11, 12, 13, 14, 15}, 7, 20}, 0xff},
-        {{{2, 2, 10, 6, 12, 6, 14, 3}, 2, 21}, {{0, 9, 10, 11, 12, 13, 14, 15}, 3, 22}, 0xff},
-        {{{3, 3, 10, 11, 12, 5, 14, 15}, 2, 23}, {{1, 9, 10, 11, 12, 13, 14, 15}, 3, 24}, 0xff},
-        {{{0, 3, 1, 0, 15, 9, 0, 6}, 0, 30}, {{0, 3, 1, 11, 0, 7, 14, 15}, 0, 23}, 0xff},
-        {{{1, 0, 8, 2, 1, 2, 1, 7}, 0, 2}, {{7, 9, 10, 11, 12, 13, 14, 15}, 10, 22}, 0xff},
-        {{{3, 2, 5, 4, 5, 1, 4, 9}, 0, 1}, {{1, 5, 3, 0, 12, 13, 2, 15}, 14, 5}, 0xff},
-        {{{4, 7, 0, 3, 4, 8, 3, 15}, 0, 2}, {{0, 1, 10, 11, 12, 13, 14, 15}, 27, 3}, 0xff},
-        {{{6, 4, 11, 6, 6, 14, 15, 14}, 0, 2}, {{1, 9, 4, 11, 12, 13, 14, 15}, 27, 21}, 0xff},
-        {{{7, 8, 3, 7, 7, 13, 14, 13}, 0, 2}, {{2, 2, 10, 11, 12, 13, 14, 15}, 27, 20}, 0xff},
-        {{{7, 2, 5, 0, 0, 4, 5, 4}, 2, 2}, {{3, 4, 10, 11, 12, 13, 14, 15}, 27, 6}, 0xff},
-        {{{1, 5, 2, 6, 6, 11, 4, 1}, 2, 0}, {{4, 6, 10, 11, 12, 13, 14, 15}, 27, 8}, 0xff},
-        {{{5, 7, 10, 5, 5, 13, 14, 15}, 2, 19}, {{5, 9, 10, 11, 12, 13, 14, 15}, 27, 4}, 0xff},
-        {{{4, 1, 10, 4, 4, 13, 14, 3}, 2, 18}, {{6, 9, 10, 11, 12, 13, 14, 15}, 27, 7}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 31, 31}, 0x80},
-        {{{0, 0, 0, 1, 2, 0, 3, 3}, 0, 0}, {{1, 6, 10, 11, 12, 13, 14, 15}, 31, 18}, 0xff},
-        {{{2, 3, 1, 2, 12, 1, 11, 11}, 0, 2}, {{2, 7, 10, 11, 12, 13, 14, 15}, 31, 4}, 0xff},
-        {{{3, 1, 15, 10, 11, 15, 10, 10}, 0, 2}, {{3, 9, 10, 11, 12, 13, 14, 15}, 31, 19}, 0xff},
-        {{{4, 5, 2, 5, 15, 2, 9, 9}, 0, 2}, {{1, 3, 10, 11, 12, 13, 14, 15}, 14, 8}, 0xff},
-        {{{1, 1, 0, 0, 1, 11, 12, 12}, 1, 0}, {{2, 3, 10, 11, 12, 13, 14, 15}, 28, 6}, 0xff},
-        {{{0, 0, 11, 12, 13, 12, 13, 13}, 1, 0}, {{3, 9, 10, 11, 12, 13, 14, 15}, 28, 20}, 0xff},
-        {{{7, 5, 4, 7, 5, 14, 4, 6}, 2, 35}, {{4, 5, 10, 11, 12, 13, 14, 15}, 31, 21}, 0xff},
-        {{{6, 6, 5, 4, 12, 13, 5, 5}, 2, 0}, {{5, 6, 10, 11, 12, 13, 14, 15}, 28, 3}, 0xff},
-        {{{5, 7, 10, 11, 2, 6, 14, 7}, 2, 5}, {{6, 9, 10, 11, 12, 13, 14, 15}, 28, 22}, 0xff},
-        {{{4, 4, 10, 6, 0, 13, 14, 15}, 2, 23}, {{5, 9, 10, 11, 12, 13, 14, 15}, 31, 17}, 0xff},
-        {{{0, 1, 2, 0, 1, 2, 3, 0}, 0, 0}, {{4, 4, 4, 11, 12, 13, 14, 15}, 31, 23}, 0xff},
-        {{{1, 2, 5, 1, 2, 5, 4, 1}, 0, 0}, {{3, 3, 6, 11, 12, 13, 14, 15}, 28, 22}, 0xff},
-        {{{2, 4, 0, 7, 0, 1, 14, 2}, 0, 2}, {{2, 6, 10, 11, 12, 13, 14, 15}, 28, 5}, 0xff},
-        {{{3, 5, 1, 2, 3, 4, 5, 3}, 0, 0}, {{6, 5, 10, 11, 12, 13, 14, 15}, 28, 3}, 0xff},
-        {{{4, 0, 3, 15, 4, 14, 13, 4}, 0, 2}, {{5, 9, 10, 11, 12, 13, 14, 15}, 28, 21}, 0xff},
-        {{{5, 3, 4, 3, 5, 6, 6, 6}, 0, 0}, {{4, 9, 10, 11, 12, 13, 14, 15}, 28, 20}, 0xff},
-        {{{1, 1, 1, 9, 10, 11, 10, 11}, 1, 2}, {{3, 7, 10, 11, 12, 13, 14, 15}, 36, 6}, 0xff},
-        {{{6, 4, 4, 2, 14, 15, 4, 13}, 2, 0}, {{5, 6, 10, 11, 12, 13, 14, 15}, 36, 8}, 0xff},
-        {{{4, 6, 5, 12, 0, 1, 0, 15}, 2, 0}, {{4, 9, 10, 11, 12, 13, 14, 15}, 2, 19}, 0xff},
-        {{{0, 9, 10, 11, 12, 0, 14, 15}, 1, 4}, {{4, 9, 10, 11, 12, 13, 14, 15}, 36, 18}, 0xff},
-        {{{0, 1, 2, 0, 7, 6, 8, 9}, 0, 1}, {{2, 2, 2, 3, 7, 13, 11, 11}, 39, 40}, 0xff},
-        {{{1, 2, 0, 1, 8, 15, 15, 14}, 0, 2}, {{1, 1, 10, 11, 12, 13, 14, 15}, 14, 4}, 0xff},
-        {{{4, 0, 1, 2, 3, 10, 10, 11}, 0, 2}, {{7, 9, 10, 11, 12, 5, 4, 6}, 10, 19}, 0xff},
-        {{{6, 7, 14, 14, 14, 14, 14, 15}, 0, 2}, {{1, 1, 0, 11, 12, 13, 14, 15}, 25, 8}, 0xff},
-        {{{5, 5, 0, 5, 5, 5, 9, 8}, 2, 1}, {{3, 9, 10, 11, 12, 13, 14, 15}, 27, 6}, 0xff},
-        {{{7, 8, 11, 12, 12, 12, 13, 13}, 0, 2}, {{4, 4, 1, 11, 12, 13, 14, 15}, 27, 36}, 0xff},
-        {{{1, 2, 2, 1, 12, 15, 4, 4}, 2, 0}, {{1, 1, 10, 11, 12, 13, 14, 15}, 27, 20}, 0xff},
-        {{{2, 3, 15, 2, 13, 1, 14, 14}, 2, 0}, {{2, 2, 10, 11, 12, 13, 14, 15}, 27, 21}, 0xff},
-        {{{7, 1, 8, 3, 1, 9, 0, 1}, 2, 1}, {{6, 9, 10, 11, 12, 13, 14, 15}, 27, 3}, 0xff},
-        {{{0, 0, 0, 0, 3, 13, 1, 15}, 2, 5}, {{0, 0, 0, 0, 1, 13, 14, 15}, 40, 28}, 0xf0},
-        {{{0, 0, 13, 15, 8, 12, 12, 13}, 0, 2}, {{5, 9, 10, 11, 12, 13, 14, 15}, 41, 5}, 0xff},
-        {{{1, 1, 0, 1, 2, 0, 0, 1}, 0, 0}, {{6, 9, 10, 11, 12, 13, 14, 15}, 41, 3}, 0xff},
-        {{{2, 2, 1, 2, 5, 1, 1, 2}, 0, 0}, {{7, 9, 10, 11, 12, 13, 14, 15}, 41, 39}, 0xff},
-        {{{6, 14, 7, 3, 10, 2, 2, 0}, 0, 2}, {{3, 9, 10, 11, 12, 13, 14, 15}, 37, 21}, 0xff},
-        {{{7, 13, 3, 4, 12, 3, 3, 3}, 0, 2}, {{4, 9, 10, 11, 12, 13, 14, 15}, 37, 20}, 0xff},
-        {{{0, 4, 1, 15, 9, 12, 12, 12}, 2, 0}, {{5, 9, 10, 11, 12, 13, 14, 15}, 37, 36}, 0xff},
-        {{{1, 1, 4, 5, 6, 5, 5, 6}, 2, 2}, {{3, 9, 10, 11, 12, 13, 14, 15}, 29, 6}, 0xff},
-        {{{2, 2, 7, 6, 7, 6, 13, 13}, 2, 0}, {{4, 9, 10, 11, 12, 13, 6, 15}, 29, 8}, 0xff},
-        {{{3, 3, 12, 13, 12, 13, 6, 4}, 2, 0}, {{5, 9, 10, 11, 12, 13, 14, 15}, 29, 19}, 0xff},
-        {{{0, 3, 1, 4, 2, 0, 3, 6}, 0, 0}, {{4, 1, 4, 1, 4, 13, 14, 15}, 25, 26}, 0xff},
-        {{{1, 2, 2, 5, 6, 1, 4, 7}, 0, 0}, {{1, 2, 1, 4, 6, 13, 14, 15}, 27, 8}, 0xff},
-        {{{4, 5, 6, 8, 9, 2, 9, 9}, 0, 1}, {{4, 9, 5, 11, 12, 13, 14, 15}, 27, 6}, 0xff},
-        {{{6, 7, 7, 8, 8, 13, 7, 14}, 0, 2}, {{1, 12, 1, 12, 1, 2, 6, 2}, 43, 10}, 0xff},
-        {{{2, 0, 11, 0, 12, 6, 7, 7}, 2, 0}, {{3, 0, 5, 0, 5, 13, 14, 15}, 38, 42}, 0xf5},
-        {{{0, 14, 12, 8, 8, 0, 13, 8}, 1, 2}, {{0, 1, 10, 11, 12, 13, 14, 15}, 35, 32}, 0xff},
-        {{{5, 7, 6, 7, 5, 6, 14, 15}, 0, 6}, {{1, 9, 10, 11, 12, 13, 14, 15}, 25, 9}, 0xff},
-        {{{0, 0, 1, 0, 0, 0, 0, 0}, 0, 0}, {{0, 9, 1, 11, 12, 13, 14, 15}, 7, 47}, 0xff},
-        {{{1, 1, 0, 1, 3, 1, 2, 1}, 0, 0}, {{0, 9, 10, 11, 12, 13, 14, 15}, 6, 48}, 0xff},
-        {{{2, 3, 11, 2, 1, 3, 3, 2}, 0, 14}, {{1, 9, 10, 11, 12, 13, 14, 15}, 6, 49}, 0xff},
-        {{{3, 4, 2, 4, 2, 4, 5, 3}, 0, 0}, {{2, 9, 10, 11, 12, 13, 14, 15}, 6, 23}, 0xff},
-        {{{5, 5, 3, 3, 4, 2, 1, 4}, 0, 0}, {{3, 9, 10, 11, 12, 13, 14, 15}, 6, 50}, 0xff},
-        {{{6, 10, 4, 5, 5, 5, 4, 5}, 0, 7}, {{6, 9, 10, 11, 12, 13, 14, 15}, 41, 51}, 0xff},
-        {{{1, 14, 14, 15, 14, 14, 15, 14}, 28, 0}, {{0, 9, 10, 11, 12, 13, 14, 15}, 27, 52}, 0xff},
-        {{{0, 1, 1, 1, 0, 1, 14, 0}, 2, 10}, {{7, 9, 10, 11, 12, 13, 14, 15}, 41, 53}, 0xff},
-        {{{1, 0, 2, 0, 3, 2, 1, 2}, 2, 2}, {{7, 9, 10, 11, 12, 13, 14, 15}, 54, 55}, 0xff},
-        {{{3, 2, 0, 2, 1, 3, 0, 3}, 2, 2}, {{5, 0, 10, 11, 12, 13, 14, 15}, 45, 56}, 0xff},
-        {{{7, 7, 7, 6, 7, 7, 6, 7}, 0, 0}, {{4, 9, 10, 11, 12, 13, 14, 15}, 6, 57}, 0xff},
-        {{{2, 3, 3, 3, 4, 15, 5, 1}, 2, 34}, {{0, 9, 10, 11, 12, 13, 14, 15}, 39, 44}, 0xff},
-        {{{4, 5, 4, 5, 5, 4, 2, 4}, 2, 2}, {{0, 6, 10, 11, 12, 13, 14, 15}, 4, 58}, 0xff},
-        {{{6, 6, 5, 6, 6, 5, 4, 5}, 2, 2}, {{1, 7, 10, 11, 12, 13, 14, 15}, 4, 59}, 0xff},
-        {{{7, 4, 7, 4, 7, 7, 10, 6}, 2, 35}, {{2, 9, 10, 11, 12, 13, 14, 15}, 4, 60}, 0xff},
-        {{{1, 0, 0, 15, 1, 0, 14, 0}, 1, 2}, {{3, 9, 10, 11, 12, 13, 14, 15}, 4, 22}, 0xff},
-        {{{0, 1, 1, 0, 10, 1, 0, 1}, 1, 43}, {{6, 9, 10, 11, 12, 13, 14, 15}, 6, 3}, 0xff},
-        {{{5, 7, 6, 11, 12, 13, 7, 7}, 2, 40}, {{5, 9, 10, 11, 12, 13, 14, 15}, 6, 29}, 0xff},
-        {{{1, 2, 0, 0, 0, 0, 7, 1}, 0, 0}, {{0, 2, 4, 11, 12, 13, 6, 15}, 5, 40}, 0xff},
-        {{{5, 4, 3, 11, 12, 13, 14, 15}, 7, 3}, {{5, 8, 9, 11, 9, 10, 9, 10}, 14, 0}, 0xff},
-        {{{3, 9, 10, 11, 12, 13, 14, 15}, 7, 22}, {{0, 1, 8, 1, 3, 3, 4, 5}, 0, 2}, 0xff},
-        {{{5, 3, 4, 2, 4, 5, 13, 4}, 0, 27}, {{1, 3, 5, 11, 12, 13, 7, 15}, 5, 13}, 0xff},
-        {{{3, 4, 2, 4, 2, 1, 0, 0}, 0, 0}, {{1, 6, 10, 11, 12, 13, 14, 15}, 30, 60}, 0xff},
-        {{{1, 0, 1, 11, 4, 13, 7, 15}, 19, 35}, {{0, 11, 11, 5, 4, 6, 4, 6}, 27, 14}, 0xff},
-        {{{0, 4, 5, 0, 13, 12, 10, 11}, 2, 0}, {{0, 4, 7, 11, 12, 13, 14, 15}, 61, 59}, 0xff},
-        {{{3, 1, 2, 1, 2, 1, 3, 1}, 2, 2}, {{0, 9, 10, 11, 12, 13, 14, 15}, 62, 46}, 0xff},
-        {{{6, 7, 3, 5, 6, 6, 11, 7}, 0, 27}, {{0, 4, 10, 11, 12, 13, 14, 15}, 16, 58}, 0xff},
-        {{{1, 2, 1, 3, 3, 0, 1, 0}, 2, 2}, {{3, 4, 10, 11, 12, 13, 14, 15}, 45, 15}, 0xff},
-        {{{7, 6, 7, 7, 7, 12, 3, 15}, 0, 18}, {{2, 9, 10, 11, 12, 13, 14, 15}, 30, 4}, 0xff},
-        {{{2, 3, 3, 5, 4, 2, 5, 6}, 2, 2}, {{1, 5, 1, 11, 12, 13, 14, 15}, 16, 12}, 0xff},
-        {{{6, 7, 4, 6, 5, 4, 7, 5}, 2, 2}, {{1, 5, 10, 11, 12, 13, 14, 15}, 61, 44}, 0xff},
-        {{{1, 0, 0, 1, 0, 0, 1, 15}, 1, 2}, {{2, 9, 10, 11, 12, 13, 14, 15}, 61, 54}, 0xff},
-        {{{4, 5, 6, 7, 13, 6, 14, 2}, 2, 18}, {{2, 6, 10, 11, 12, 13, 14, 15}, 16, 11}, 0xff},
-        {{{7, 0, 10, 11, 12, 7, 14, 15}, 2, 26}, {{3, 9, 10, 11, 12, 13, 14, 15}, 16, 57}, 0xff},
-        {{{5, 6, 7, 11, 10, 12, 15, 14}, 2, 17}, {{3, 9, 10, 11, 12, 13, 14, 15}, 30, 56}, 0xff},
-        {{{0, 1, 10, 11, 1, 13, 14, 0}, 1, 55}, {{4, 9, 10, 11, 12, 13, 14, 15}, 30, 36}, 0xff},
-        {{{0, 0, 3, 8, 11, 10, 13}, 29, 0}, {{0, 9, 3, 11, 12, 13, 14}, 29, 42}, 0x7f},
-        {{{1, 2, 0, 11, 12, 13, 14}, 29, 57}, {{0, 5, 10, 11, 12, 13, 14}, 55, 21}, 0x7f},
-        {{{4, 4, 2, 11, 12, 13, 14}, 29, 20}, {{1, 6, 10, 11, 12, 13, 14}, 55, 26}, 0x7f},
-        {{{6, 5, 4, 11, 12, 13, 0}, 29, 11}, {{2, 7, 10, 11, 12, 13, 0}, 55, 27}, 0x3f},
-        {{{7, 0, 6, 11, 12, 13, 0}, 29, 34}, {{3, 0, 10, 11, 12, 13, 0}, 55, 9}, 0x3d},
-        {{{0, 1, 1, 2, 2, 1}, 9, 9}, {{0, 8, 9, 10, 9, 1}, 9, 34}, 0x3f},
-        {{{0, 1, 10}, 9, 34}, {{0, 1, 2}, 11, 11}, 0x07},
-        {{{0, 2, 8, 9, 10, 11}, 11, 27}, {{0, 0, 0, 0, 0, 0}, 34, 34}, 0x3f},
-        {{{0, 0, 0, 1, 0, 11, 11, 11}, 29, 36}, {{0, 10, 10, 13, 14, 0, 10, 10}, 34, 27}, 0xff},
-        {{{2, 1, 2, 2, 2, 13, 12, 12}, 29, 36}, {{0, 3, 4, 10, 7, 0, 3, 9}, 27, 34}, 0xff},
-        {{{4, 5, 9, 9, 8, 12, 13, 15}, 55, 36}, {{1, 2, 4, 4, 3, 8, 9, 4}, 34, 11}, 0xff},
-        {{{2, 0, 10, 2, 1, 13, 6, 5}, 36, 20}, {{1, 11, 9, 1, 12, 1, 11, 4}, 27, 34}, 0xff},
-        {{{1, 9, 10, 11, 12, 13, 14, 15}, 29, 55}, {{1, 2, 3, 0, 0, 0, 1, 0}, 34, 34}, 0xff},
-        {{{0, 7, 7, 11, 12, 13, 14, 15}, 36, 21}, {{3, 4, 4, 1, 1, 1, 2, 2}, 34, 34}, 0xff},
-        {{{2, 4, 3, 10, 10, 10, 12, 11}, 36, 34}, {{1, 5, 6, 11, 12, 13, 14, 15}, 27, 11}, 0xff},
-        {{{0, 0, 10, 1, 12, 13, 1, 15}, 9, 57}, {{0, 1, 7, 13, 11, 12, 13, 12}, 27, 34}, 0xfe},
-        {{{1, 3, 8, 1, 3, 5}, 34, 9}, {{4, 6, 10, 11, 12, 13}, 36, 26}, 0x3f},
-        {{{0, 0, 0, 11, 12, 13, 14, 15}, 7, 27}, {{0, 8, 8, 0, 8, 8, 0, 8}, 36, 20}, 0xff},
-        {{{1, 1, 2, 11, 12, 13, 14, 15}, 7, 11}, {{1, 9, 10, 1, 9, 10, 1, 9}, 36, 20}, 0xff},
-        {{{2, 2, 6, 9, 8, 8, 7, 13}, 7, 18}, {{2, 11, 14, 8, 14, 14, 10, 11}, 36, 9}, 0xff},
-        {{{5, 3, 1, 10, 9, 10, 13, 14}, 7, 18}, {{3, 9, 10, 11, 12, 13, 2, 15}, 36, 21}, 0xff},
-        {{{0, 0, 0, 12, 12, 11, 4, 5}, 28, 19}, {{4, 9, 10, 2, 12, 13, 3, 15}, 36, 55}, 0xff},
-        {{{1, 1, 2, 15, 13, 14, 6, 6}, 28, 19}, {{5, 9, 10, 3, 12, 13, 14, 15}, 36, 29}, 0xff},
-        {{{2, 2, 1, 10, 12, 11, 7, 7}, 28, 17}, {{6, 9, 10, 4, 12, 13, 14, 15}, 36, 42}, 0xff},
-        {{{1, 9, 0, 11, 12, 13, 14, 15}, 19, 25}, {{7, 9, 10, 5, 12, 13, 4, 15}, 36, 38}, 0xff},
-        {{{0, 0, 0, 4, 2, 2, 10, 10}, 17, 43}, {{0, 7, 10, 11, 12, 13, 14, 15}, 9, 54}, 0xff},
-        {{{1, 1, 1, 7, 3, 4, 15, 15}, 17, 39}, {{1, 9, 10, 11, 12, 13, 14, 5}, 9, 44}, 0xff},
-        {{{6, 6, 10, 11, 12, 13, 14, 15}, 7, 12}, {{3, 9, 6, 11, 12, 6, 3, 15}, 57, 4}, 0xff},
-        {{{2, 0, 10, 11, 12, 13, 14, 15}, 24, 15}, {{2, 9, 10, 11, 12, 13, 14, 15}, 9, 45}, 0xff},
-        {{{0, 0, 0, 11, 12, 13, 14, 15}, 7, 15}, {{0, 8, 8, 0, 8, 8, 0, 0}, 20, 36}, 0xff},
-        {{{1, 1, 1, 11, 12, 13, 14, 15}, 7, 4}, {{6, 1, 9, 6, 1, 9, 6, 1}, 34, 20}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 14, 15}, 7, 12}, {{3, 9, 10, 3, 12, 13, 3, 6}, 9, 44}, 0xff},
-        {{{5, 3, 10, 11, 12, 13, 14, 15}, 7, 54}, {{7, 8, 3, 7, 8, 3, 7, 12}, 34, 57}, 0xff},
-        {{{0, 1, 3, 11, 12, 13, 14, 15}, 28, 38}, {{0, 2, 7, 0, 2, 7, 0, 13}, 26, 20}, 0xff},
-        {{{1, 0, 2, 11, 12, 13, 14, 15}, 28, 25}, {{5, 13, 6, 5, 13, 4, 5, 10}, 36, 20}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 14, 15}, 28, 42}, {{5, 5, 11, 5, 5, 11, 5, 15}, 9, 20}, 0xff},
-        {{{0, 1, 10, 11, 12, 13, 14, 15}, 19, 41}, {{1, 3, 4, 1, 3, 13, 1, 15}, 26, 17}, 0xff},
-        {{{4, 3, 5, 3, 4, 7, 7, 10}, 18, 43}, {{1, 9, 10, 11, 12, 13, 2, 3}, 34, 41}, 0xff},
-        {{{6, 9, 10, 5, 12, 13, 14, 0}, 18, 28}, {{0, 9, 10, 11, 12, 13, 14, 0}, 57, 20}, 0x7f},
-        {{{7, 9, 0, 7, 12, 0, 14, 0}, 39, 56}, {{5, 9, 0, 11, 12, 0, 14, 0}, 9, 36}, 0x5b},
-    };
     static const summand summand_table[] = {
         {{{4, 5, 2, 5, 1, 2, 9, 9}, 0, 1}, {-2, -4, -4, -2, 1, -2, -4, -4}},
         {{{5, 0, 4, 0, 4, 0, 15, 0}, 0, 2}, {-4, 0, -2, 0, 2, 0, 1, 0}},
@@ -2915,860 +3140,701 @@ static NOINLINE void fp18_inverse(lanes *out, const lanes *x) {
         {{{7, 8, 8, 8, 8, 8}, 0, 2}, {2, -2, 2, -4, 2, 2}},
         {{{1, 2, 1, 2, 2, 1}, 2, 2}, {2, -4, 2, 2, 2, 1}},
         {{{2, 3, 3, 3, 3, 2}, 2, 2}, {2, -4, 2, -4, 2, 2}},
-        {{{0, 2, 0, 9, 13, 8, 0, 15}, 3, 4}, {0, 1, 0, 1, 1, 1, 0, 1}},
-        {{{0, 3, 0, 14, 0, 15, 13, 0}, 3, 5}, {0, 1, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 6, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 1, 9}, 2, 1}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 8, 0}, 6, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 6, 12, 1}, 6, 7}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 4, 0, 0, 10, 0, 0, 10}, 3, 6}, {0, 1, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 7, 0, 0, 0, 0}, 5, 5}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 6, 0, 8, 0, 0, 0, 14}, 3, 4}, {0, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 3, 7, 9, 0}, 6, 8}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 5, 10, 10, 0, 0, 0, 0}, 3, 5}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 4, 10, 0, 0}, 6, 4}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 8, 8}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 5, 6, 11, 13}, 9, 10}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 7, 13, 0, 0, 0, 0, 0}, 3, 5}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 3, 0, 9, 0, 7, 0}, 0, 1}, {0, 0, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 3, 0, 8, 10, 12, 14}, 5, 10}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 6, 8, 8, 0, 6, 7}, 0, 1}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 1, 4, 0, 0, 0, 8, 11}, 5, 8}, {0, 1, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 1, 13, 0, 0}, 10, 2}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 4, 0, 0, 0, 0}, 9, 9}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 6, 0, 0, 15, 0}, 25, 26}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 8, 8}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 7, 1, 0, 0, 0, 8, 15}, 27, 28}, {0, 1, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 7, 8, 0, 0, 0}, 25, 29}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 10, 0, 0}, 29, 26}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 2, 9, 0}, 30, 14}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 2, 0, 10, 0, 0, 0}, 25, 29}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 0, 9, 0, 13, 0, 0}, 14, 30}, {0, 1, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 11, 0}, 29, 28}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 10, 0, 14, 0, 0}, 25, 30}, {0, 0, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 4, 0, 12, 0}, 29, 28}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 5, 11, 0, 0, 0, 0}, 25, 30}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 5, 14, 0, 0}, 29, 26}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 5, 14}, 28, 6}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 1, 12, 0, 0, 0, 0}, 25, 30}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 6, 11, 0, 0}, 29, 26}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 13}, 28, 8}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 2, 0, 0, 10}, 3, 4}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 3, 0, 0, 11}, 3, 4}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 4, 7, 0, 13}, 3, 5}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 4, 4}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 5, 6, 0, 13}, 6, 7}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 2, 0, 0, 8, 0}, 5, 4}, {0, 0, 0, 1, 0, 0, 1, 0}},
+        {{{0, 0, 3, 0, 9, 0, 0, 8}, 0, 1}, {0, 0, 1, 0, 1, 0, 0, 1}},
+        {{{0, 1, 4, 0, 9, 0, 12, 14}, 8, 7}, {0, 1, 1, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 4, 0, 0, 0, 0}, 5, 5}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 8, 15}, 18, 19}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 20, 20}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 13}, 11, 3}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 3, 0, 11, 0}, 18, 19}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 4, 0, 12, 0}, 18, 19}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 5, 14, 0, 0}, 18, 20}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 5, 14}, 19, 3}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 6, 11, 0, 0}, 18, 20}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 6, 13}, 19, 4}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 7, 12, 0, 0}, 18, 20}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 8}, 19, 5}, {0, 0, 0, 0, 0, 0, 1, 1}},
         {{{0, 0, 0, 0, 0, 13, 1, 0}, 1, 0}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 13, 0, 0, 0, 0}, 25, 30}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 7, 12, 0, 0}, 29, 26}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 8}, 28, 4}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 7, 0, 0, 6, 8, 0}, 0, 1}, {0, 0, 1, 0, 0, 1, 1, 0}},
-        {{{0, 1, 4, 0, 8, 13, 0, 0}, 25, 26}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 6, 0, 0, 10, 0}, 30, 28}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 5, 5, 5, 14, 0, 0}, 25, 26}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 14}, 32, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 6, 6, 4, 14, 0, 0}, 27, 30}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 11}, 32, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 4, 7, 12, 12, 6, 0, 0}, 14, 34}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 12}, 32, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 5, 3, 2, 13, 0, 0}, 27, 30}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 13}, 32, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 7, 10, 11, 0, 11}, 14, 35}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 1, 0, 0, 0, 13, 0}, 10, 32}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 12, 0, 12}, 25, 35}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 4, 0, 0, 0, 0, 14, 0}, 31, 32}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 4, 7, 5, 4, 15, 0}, 2, 32}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 33, 33}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 6, 5, 13, 0, 0}, 34, 35}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 8}, 33, 36}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 7, 3, 0, 0, 9, 0}, 0, 1}, {0, 0, 1, 1, 0, 0, 1, 0}},
-        {{{0, 0, 2, 5, 8, 15, 0, 0}, 34, 35}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 9}, 33, 36}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 4, 0, 0, 8, 8, 9}, 0, 1}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 1, 11, 7, 0, 0, 0, 0}, 34, 27}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 8, 0, 0}, 35, 32}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 10}, 33, 36}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 1, 1, 1, 9, 0}, 25, 30}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 37, 37}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 4, 4, 1, 10, 0}, 27, 30}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 37, 37}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 3, 5, 5, 7, 13}, 38, 37}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 12, 12, 0, 0}, 34, 25}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 11}, 30, 29}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 1, 2, 9, 4, 0, 0}, 34, 27}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 3, 12}, 33, 29}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 5, 5, 9, 10, 11, 0, 0}, 31, 27}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 37, 37}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 4, 4, 6, 3, 8}, 10, 39}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 4, 6, 15, 0, 0}, 38, 0}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 13}, 33, 29}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 2, 0, 5, 9, 15}, 27, 37}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 2, 0, 0, 8, 0, 0, 0}, 10, 31}, {0, 1, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 2, 0, 0, 0, 0, 0}, 38, 38}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 7, 7, 14, 1, 0, 1, 2}, 2, 0}, {0, 1, 1, 1, 1, 0, 1, 1}},
-        {{{0, 7, 0, 14, 1, 0, 0, 0}, 2, 0}, {0, 1, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 2, 0, 0, 9, 0, 0}, 27, 35}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 9}, 37, 39}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 4, 6, 11, 15, 12}, 39, 40}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 0, 0, 0, 0}, 34, 34}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 3, 3, 0, 13, 0, 0, 0}, 25, 26}, {0, 1, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 5, 0, 0, 0, 0}, 39, 39}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 5, 0, 9, 14, 0}, 35, 31}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 3, 0, 0, 11}, 33, 41}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 1, 0, 0, 14, 15, 0}, 25, 31}, {0, 1, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 4, 12, 0, 0, 0}, 35, 33}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 40, 40}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 3, 0, 12, 12, 0}, 35, 40}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 5, 0, 0, 8}, 33, 41}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 1, 1, 0, 8, 12}, 30, 41}, {0, 0, 0, 1, 1, 0, 1, 1}},
-        {{{0, 0, 4, 0, 0, 14, 0, 0}, 25, 40}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 2, 2, 0, 10, 11}, 30, 28}, {0, 0, 0, 1, 1, 0, 1, 1}},
-        {{{0, 0, 5, 0, 0, 12, 0, 0}, 38, 10}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 4, 5, 0, 8, 10, 0, 0}, 25, 40}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 3, 0, 0, 0, 13}, 30, 28}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 41, 41}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 15}, 1, 0}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 7, 0, 15}, 31, 28}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 41, 41}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 1, 2, 12, 3, 6, 3}, 42, 34}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 11, 0, 11}, 25, 35}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 3, 0, 0, 0, 0, 12, 0}, 39, 32}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 3, 3, 6, 12, 0, 12}, 27, 35}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 4, 0, 0, 0, 0, 13, 0}, 39, 32}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 4, 10, 13, 1, 5, 0, 0}, 35, 25}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 14}, 32, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 6, 6, 2, 0, 8, 14}, 27, 26}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 3, 0, 0, 0, 14, 0, 0}, 35, 30}, {0, 1, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 2, 4, 5, 13, 0, 14}, 34, 30}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 6, 0, 0, 0, 0, 15, 0}, 33, 29}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 7, 7, 7, 12, 15, 12}, 14, 42}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 0, 0, 0, 0, 0}, 26, 26}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 1, 11, 0, 14, 0, 0, 5}, 30, 34}, {0, 1, 1, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 1, 0, 5, 0, 0}, 42, 42}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 2, 13, 13, 0, 4, 0, 3}, 30, 27}, {0, 1, 1, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 5, 0, 8, 0}, 25, 43}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 5, 0, 13}, 26, 30}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 3, 0}, 37, 37}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1, 12, 4}, 30, 37}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 6, 0, 4, 4, 10, 0, 0}, 34, 30}, {0, 1, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 11}, 32, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 3, 13}, 32, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 42, 42}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 3, 5, 7, 10, 3, 4}, 43, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 6, 8, 13, 0, 0}, 21, 20}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 9}, 19, 9}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 4, 7, 0, 0, 6, 8, 0}, 0, 1}, {0, 1, 1, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 6, 12, 0}, 21, 26}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 2, 3, 13, 0}, 28, 26}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 6, 15}, 26, 27}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 5, 5, 12, 0, 0}, 29, 28}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 10}, 27, 30}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 8}, 26, 30}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 8, 0, 0}, 22, 26}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 9}, 27, 30}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 4, 0, 5, 8, 8, 0}, 0, 1}, {0, 0, 1, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 11}, 21, 18}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 12}, 27, 18}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 4, 13}, 27, 18}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 2, 8, 0, 0, 0}, 29, 25}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 1, 9, 0}, 28, 31}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 32, 32}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 1, 6, 11}, 25, 34}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 6, 8, 8}, 25, 34}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 4, 0, 0, 0}, 27, 27}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 4, 10, 11}, 35, 19}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 6, 9, 12}, 35, 34}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 7, 7, 13}, 25, 19}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 0, 0, 0}, 27, 27}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 5, 14, 0}, 28, 26}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 1, 9, 5, 0, 0}, 36, 28}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 37, 37}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 11}, 26, 27}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 6, 12, 0}, 18, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 4, 13, 0, 0, 0}, 37, 31}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
         {{{0, 0, 0, 0, 0, 0, 0, 12}, 1, 2}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 5, 12, 0, 0, 0, 0, 0}, 27, 30}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 6, 12, 0}, 29, 33}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 4, 13, 0, 0, 0}, 43, 37}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 9, 9}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{1, 2, 0, 0, 12, 9, 9, 0}, 7, 18}, {2, 2, 0, 0, 2, -2, -2, -1}},
-        {{{5, 5, 8, 10, 14, 0, 0, 3}, 7, 28}, {-2, -2, 2, 2, -2, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 3, 11, 0}, 19, 17}, {0, 0, -2, -2, 0, 2, 2, 0}},
-        {{{1, 0, 0, 11, 8, 8, 0, 2}, 7, 18}, {-1, 0, 0, -1, 1, 1, -1, -1}},
-        {{{3, 9, 10, 13, 0, 0, 4, 4}, 7, 28}, {1, 2, 2, 1, 0, 0, 1, 1}},
-        {{{0, 1, 1, 0, 2, 10, 0, 0}, 19, 17}, {0, -2, -2, 0, -1, -1, 0, 0}},
-        {{{0, 1, 13, 10, 10, 3, 0, 0}, 28, 18}, {-1, -1, 2, -2, -2, 1, 0, -1}},
-        {{{3, 3, 7, 0, 0, 0, 8, 14}, 28, 7}, {1, 1, -2, 0, 0, 0, -1, 1}},
-        {{{0, 0, 0, 4, 0, 0, 14, 0}, 19, 7}, {0, 0, 0, 2, 0, -2, 1, 0}},
-        {{{0, 0, 0, 0, 4, 0, 0, 0}, 17, 17}, {0, 0, 0, 0, 2, 0, 0, 0}},
-        {{{4, 5, 0, 0, 0, 10, 12, 9}, 18, 17}, {2, 2, 0, 0, 0, 2, 2, -2}},
-        {{{0, 0, 0, 3, 4, 14, 14, 0}, 19, 17}, {0, 0, 0, 2, 2, -2, -2, 0}},
-        {{{4, 4, 0, 15, 15, 0, 0, 0}, 28, 19}, {-2, -2, 0, -2, -2, 0, 0, 0}},
-        {{{0, 0, 2, 0, 0, 0, 0, 10}, 42, 7}, {0, 0, 1, 0, 0, 0, 0, 2}},
-        {{{0, 0, 3, 0, 0, 0, 0, 0}, 42, 42}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{1, 11, 12, 0, 0, 0, 3, 4}, 17, 18}, {-2, -1, -1, 0, 0, 0, 2, 2}},
-        {{{0, 0, 0, 0, 2, 3, 15, 15}, 19, 17}, {0, 0, 0, 0, -1, -1, -2, -2}},
-        {{{0, 6, 6, 0, 13, 13, 0, 0}, 18, 19}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{2, 0, 0, 8, 0, 0, 0, 0}, 28, 42}, {2, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 0, 0, 0}, 42, 42}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 11, 13, 0, 0, 2, 3}, 17, 18}, {1, 1, -1, -1, 0, 0, -1, -1}},
-        {{{0, 0, 0, 0, 2, 4, 13, 13}, 19, 17}, {0, 0, 0, 0, -1, -1, 1, 1}},
-        {{{0, 0, 7, 7, 14, 14, 0, 0}, 18, 19}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{1, 9, 0, 0, 0, 0, 0, 0}, 7, 28}, {-1, -1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 4, 13, 13, 0, 1, 15}, 28, 24}, {0, 3, 2, -2, -2, 0, -3, -2}},
-        {{{5, 0, 15, 0, 7, 9, 0, 0}, 17, 7}, {1, 0, -2, 0, 2, 3, 0, 0}},
-        {{{0, 0, 0, 7, 0, 13, 0, 0}, 19, 7}, {0, -2, 0, 2, 0, -2, 0, 0}},
-        {{{6, 0, 0, 0, 0, 0, 0, 15}, 17, 18}, {-2, 0, 0, 0, 0, 0, 0, 2}},
-        {{{0, 0, 0, 0, 0, 0, 3, 0}, 28, 28}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{4, 4, 10, 6, 3, 3, 8, 14}, 24, 7}, {-2, -2, -3, 1, 1, 1, 1, -1}},
-        {{{0, 6, 12, 0, 0, 5, 14, 0}, 17, 7}, {0, 2, 1, 0, 0, -1, -1, 0}},
-        {{{6, 0, 0, 14, 5, 0, 0, 0}, 19, 18}, {2, 0, 0, -1, -1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 28, 28}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{4, 5, 0, 0, 10, 12, 9, 9}, 18, 17}, {-2, -2, 0, 0, -2, -2, 2, 2}},
-        {{{4, 4, 11, 12, 0, 0, 0, 2}, 28, 19}, {2, 2, -2, -2, 0, 0, 0, -2}},
-        {{{0, 0, 7, 7, 14, 14, 0, 0}, 19, 17}, {0, 0, 2, 2, 2, 2, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 7, 7}, {0, 0, 0, 0, 0, 0, -2, 0}},
-        {{{3, 4, 0, 0, 11, 12, 8, 8}, 18, 17}, {1, 1, 0, 0, -2, -2, -1, -1}},
-        {{{0, 0, 2, 3, 15, 15, 0, 0}, 19, 17}, {0, 0, 1, 1, 2, 2, 0, 0}},
-        {{{6, 6, 13, 13, 0, 0, 0, 0}, 18, 19}, {-1, -1, -1, -1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 9}, 7, 28}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 2, 3, 8, 10}, 17, 24}, {0, 0, 0, 0, 1, 1, -1, 2}},
-        {{{3, 5, 10, 12, 0, 0, 0, 0}, 18, 19}, {1, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 5, 5, 11, 13}, 17, 7}, {0, 0, 0, 0, -1, -1, 1, -2}},
-        {{{7, 7, 14, 14, 0, 0, 0, 0}, 18, 19}, {-1, -1, -1, -1, 0, 0, 0, 0}},
-        {{{0, 2, 10, 1, 1, 0, 0, 11}, 24, 17}, {-1, 2, -3, -1, -1, 0, 0, 3}},
-        {{{3, 9, 0, 0, 8, 4, 11, 0}, 28, 19}, {1, -2, 0, 0, 1, 2, -3, 0}},
-        {{{0, 0, 6, 12, 0, 0, 0, 5}, 17, 7}, {0, 0, 2, 1, 0, 0, 0, -1}},
-        {{{0, 0, 0, 0, 0, 4, 15, 0}, 18, 19}, {0, 0, 0, 0, 0, -3, 2, 0}},
-        {{{6, 5, 8, 9, 10, 1, 2, 0}, 28, 7}, {-2, 1, 1, 4, 3, -5, -2, 0}},
-        {{{2, 0, 11, 11, 12, 0, 0, 4}, 42, 7}, {2, -1, -1, -1, 1, 0, 0, 1}},
-        {{{0, 0, 4, 5, 5, 9, 8, 0}, 7, 19}, {0, 0, 1, -2, -2, 2, -2, 0}},
-        {{{3, 1, 0, 0, 0, 0, 0, 8}, 42, 9}, {2, -1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 3, 9, 0}, 28, 19}, {0, 0, 0, 0, 0, 1, 2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 9, 9}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{3, 4, 5, 10, 11, 12, 0, 0}, 18, 19}, {1, 4, 3, 1, 4, 3, 0, 0}},
-        {{{6, 6, 7, 0, 0, 0, 11, 12}, 18, 17}, {-1, -1, 1, 0, 0, 0, -5, -2}},
-        {{{0, 0, 0, 5, 5, 6, 13, 14}, 19, 17}, {0, 0, 0, -1, -1, 1, 1, -2}},
-        {{{0, 0, 0, 6, 7, 7, 15, 15}, 19, 17}, {0, 0, 0, 1, -2, -2, 2, 2}},
-        {{{7, 12, 12, 0, 0, 0, 0, 0}, 18, 28}, {1, -2, -2, 0, 0, 0, 0, 0}},
-        {{{1, 10, 2, 8, 0, 9, 12, 0}, 7, 28}, {1, 4, 1, 1, -2, 1, 2, 0}},
-        {{{3, 8, 4, 8, 3, 9, 0, 0}, 7, 19}, {1, -2, 1, -2, 1, -2, 0, 0}},
-        {{{5, 0, 5, 0, 4, 0, 0, 15}, 7, 42}, {-2, 0, -2, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 3, 0, 3, 12, 0}, 28, 18}, {0, 0, 0, 1, 0, 1, -1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 14}, 18, 9}, {0, 0, 0, 0, 0, 0, -1, 1}},
-        {{{0, 1, 0, 0, 0, 0, 0, 15}, 19, 9}, {0, -2, 0, 0, 0, 0, 0, 1}},
-        {{{0, 4, 13, 0, 0, 2, 11, 13}, 17, 18}, {0, -4, -1, 0, 0, -1, -2, -2}},
-        {{{3, 0, 15, 0, 4, 0, 15, 15}, 19, 18}, {-1, 0, -1, 0, -1, 0, 2, 2}},
-        {{{0, 6, 12, 0, 0, 5, 13, 15}, 17, 28}, {0, 2, 2, 0, 0, -1, 2, 2}},
-        {{{5, 0, 0, 14, 6, 0, 0, 0}, 19, 42}, {-1, 0, 0, 1, -1, 0, 0, 0}},
-        {{{0, 7, 0, 0, 0, 6, 15, 15}, 17, 24}, {0, 2, 0, 0, 0, 2, -2, -2}},
-        {{{7, 0, 0, 12, 7, 0, 0, 0}, 19, 9}, {2, 0, 0, 1, 2, 0, 0, 0}},
-        {{{0, 0, 0, 5, 0, 0, 0, 0}, 9, 9}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{4, 4, 4, 4, 15, 15, 5, 5}, 24, 7}, {-2, -2, -2, -2, -2, -2, -2, -2}},
-        {{{0, 2, 10, 12, 4, 5, 1, 2}, 18, 17}, {2, 2, -2, -2, -2, -2, 2, 2}},
-        {{{2, 4, 14, 14, 0, 0, 3, 4}, 19, 17}, {-2, -2, 2, 2, 0, 0, -2, -2}},
-        {{{6, 6, 0, 0, 12, 12, 7, 7}, 19, 28}, {2, 2, 0, 0, 2, 2, 2, 2}},
-        {{{0, 0, 0, 2, 14, 15, 0, 0}, 18, 28}, {0, 0, 2, 2, 2, 2, 0, 0}},
-        {{{5, 5, 13, 14, 15, 3, 3, 3}, 24, 28}, {-2, -2, -1, -1, -2, 1, 1, 1}},
-        {{{1, 2, 3, 4, 12, 0, 1, 0}, 18, 42}, {2, 2, 1, 1, 2, -1, -1, -1}},
-        {{{3, 4, 14, 14, 0, 0, 0, 2}, 17, 24}, {-2, -2, 1, 1, 0, 0, 0, 1}},
-        {{{7, 7, 0, 0, 0, 10, 11, 5}, 17, 19}, {2, 2, 0, 0, 0, 1, 1, -1}},
-        {{{0, 0, 6, 6, 0, 13, 13, 0}, 18, 19}, {0, 0, -1, -1, 0, -1, -1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 9, 9}, {0, 0, 0, 0, 2, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 0}, 9, 9}, {0, 0, 0, 0, 2, 0, 0, 0}},
-        {{{3, 6, 3, 3, 2, 2, 2, 2}, 24, 24}, {1, 1, 1, 1, -2, -2, -2, -2}},
-        {{{3, 15, 12, 5, 0, 1, 0, 1}, 17, 24}, {1, -2, -2, -1, 2, 2, 2, 2}},
-        {{{0, 0, 5, 0, 9, 10, 1, 1}, 19, 7}, {0, 0, -1, 0, -2, -2, 2, 2}},
-        {{{1, 6, 0, 12, 0, 0, 0, 0}, 18, 24}, {-1, -1, 0, -2, 0, 0, 0, 0}},
-        {{{5, 0, 0, 6, 13, 13, 0, 0}, 17, 7}, {-1, 0, 0, 2, 2, 2, 0, 0}},
-        {{{0, 7, 0, 0, 0, 0, 9, 10}, 18, 28}, {0, 2, 0, 0, 0, 0, -2, -2}},
-        {{{0, 0, 6, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 2, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 1, 1, 1}, 24, 24}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 6, 8, 0, 2, 6, 9}, 7, 17}, {1, 1, -1, -1, 1, 1, -1, -1}},
-        {{{3, 3, 8, 9, 4, 4, 8, 10}, 7, 28}, {-1, -1, 1, 1, -1, -1, 1, 1}},
-        {{{6, 8, 0, 0, 6, 9, 0, 0}, 7, 17}, {-1, -1, 0, 0, -1, -1, 0, 0}},
-        {{{0, 0, 3, 3, 0, 0, 8, 8}, 28, 19}, {0, 0, -1, -1, 0, 0, -1, -1}},
-        {{{7, 15, 4, 4, 6, 7, 3, 3}, 24, 7}, {-2, -2, -2, -2, 1, -2, 1, 1}},
-        {{{3, 15, 0, 0, 4, 14, 1, 1}, 18, 42}, {-3, 2, 3, 3, 3, 2, -3, -3}},
-        {{{7, 0, 0, 10, 6, 0, 0, 11}, 18, 17}, {2, 0, 0, -3, -1, 0, 0, 3}},
-        {{{0, 6, 10, 0, 0, 4, 11, 0}, 9, 19}, {0, 2, -3, 0, 0, 2, 3, 0}},
-        {{{5, 0, 0, 14, 6, 0, 0, 13}, 28, 17}, {3, 0, 0, 2, -3, 0, 0, -1}},
-        {{{0, 7, 14, 0, 0, 5, 13, 0}, 9, 19}, {0, 2, 2, 0, 0, 2, -1, 0}},
-        {{{6, 2, 2, 2, 2, 0, 0, 0}, 24, 24}, {1, 2, 2, 2, 2, -1, -1, -1}},
-        {{{0, 1, 2, 8, 9, 0, 1, 6}, 7, 17}, {0, 2, 2, -2, -2, -1, -1, 1}},
-        {{{0, 5, 5, 9, 10, 3, 3, 8}, 7, 28}, {0, -2, -2, 2, 2, 1, 1, -1}},
-        {{{5, 8, 9, 0, 0, 0, 8, 0}, 42, 17}, {-1, -2, -2, 0, 0, 0, 1, 0}},
-        {{{2, 0, 0, 9, 9, 0, 0, 0}, 9, 19}, {-1, 0, 0, -2, -2, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 11}, 7, 28}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 9, 9}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{0, 1, 1, 1, 1, 2, 2, 8}, 24, 42}, {-1, -1, -1, -1, -1, 2, 2, 2}},
-        {{{0, 8, 10, 14, 1, 9, 0, 0}, 17, 7}, {1, -1, -1, 1, 1, 3, -3, 0}},
-        {{{1, 12, 12, 0, 2, 13, 1, 0}, 28, 7}, {-1, 1, 1, -1, -1, -2, 3, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 9}, 19, 42}, {0, 0, 0, 1, 1, 0, -2, 2}},
-        {{{0, 0, 1, 0, 0, 0, 0, 14}, 17, 42}, {0, 0, 1, 0, 0, -3, 0, -2}},
-        {{{0, 6, 0, 0, 0, 0, 0, 12}, 7, 9}, {0, 1, 0, 0, 0, 0, 0, -2}},
-        {{{3, 0, 0, 0, 0, 0, 0, 13}, 28, 9}, {1, 0, 0, 0, 0, 0, 0, -2}},
-        {{{2, 0, 2, 0, 2, 0, 2, 0}, 42, 42}, {2, -1, -1, -2, -2, 1, 1, -3}},
-        {{{3, 1, 3, 1, 3, 1, 3, 1}, 42, 42}, {2, -1, -1, -2, -2, 1, 1, -3}},
-        {{{7, 5, 5, 6, 7, 5, 5, 6}, 42, 42}, {-2, 1, 1, 2, 2, -1, -1, 2}},
-        {{{6, 2, 2, 4, 6, 2, 2, 4}, 9, 9}, {-2, 1, 1, 2, 2, -1, -1, 2}},
-        {{{7, 3, 3, 5, 7, 3, 3, 5}, 9, 9}, {-2, 1, 1, 2, 2, -1, -1, 2}},
-        {{{2, 14, 15, 11, 12, 11, 12, 4}, 42, 24}, {3, 1, -2, 1, -2, 1, -2, 2}},
-        {{{3, 12, 13, 9, 10, 9, 10, 6}, 42, 18}, {3, 5, 2, -5, -2, -5, -2, -2}},
-        {{{0, 7, 7, 13, 13, 13, 13, 0}, 7, 24}, {0, 2, 2, 2, 2, 2, 2, 0}},
-        {{{2, 0, 0, 0, 0, 11, 12, 0}, 9, 17}, {-1, 0, 0, 0, 0, 5, 2, 2}},
-        {{{0, 6, 7, 11, 12, 0, 0, 0}, 18, 19}, {0, -1, 2, 5, 2, 0, 0, 0}},
-        {{{3, 0, 0, 0, 0, 13, 14, 1}, 9, 17}, {-1, 0, 0, 0, 0, -1, 2, 2}},
-        {{{0, 4, 4, 13, 14, 0, 0, 0}, 28, 19}, {0, -2, -2, -1, 2, 0, 0, 0}},
-        {{{0, 6, 7, 0, 0, 15, 15, 0}, 28, 17}, {0, -5, -2, 0, 0, -2, -2, 0}},
-        {{{0, 0, 0, 7, 7, 0, 0, 12}, 19, 9}, {0, 0, 0, -2, -2, 0, 0, -2}},
-        {{{5, 0, 0, 0, 0, 0, 0, 13}, 42, 9}, {-1, 0, 0, 0, 0, 0, 0, -2}},
-        {{{4, 8, 8, 9, 8, 8, 9, 5}, 42, 24}, {2, -1, -1, 1, -1, -1, 1, 1}},
-        {{{7, 9, 10, 10, 9, 10, 10, 6}, 42, 24}, {-2, 1, -2, -2, 1, -2, -2, -2}},
-        {{{0, 0, 1, 2, 6, 8, 9, 0}, 7, 17}, {0, -1, -4, -3, 1, 4, 3, 0}},
-        {{{0, 3, 3, 4, 8, 9, 10, 0}, 7, 28}, {0, 1, 1, -1, -1, -4, -3, 0}},
-        {{{0, 12, 13, 13, 0, 0, 0, 2}, 9, 7}, {2, -1, 2, 2, 0, 0, 0, 1}},
-        {{{1, 0, 0, 0, 8, 9, 8, 3}, 9, 19}, {2, 0, 0, 0, -1, 2, -1, 1}},
-        {{{6, 0, 8, 9, 0, 0, 0, 4}, 9, 17}, {-2, 0, 4, 3, 0, 0, 0, -2}},
-        {{{7, 0, 0, 0, 11, 11, 0, 5}, 9, 28}, {-2, 0, 0, 0, 1, 1, 0, -2}},
-        {{{0, 6, 0, 0, 0, 0, 9, 0}, 7, 19}, {0, 1, 0, 0, 0, 0, 2, 0}},
-        {{{7, 4, 4, 6, 3, 3, 6, 3}, 24, 24}, {-2, -2, -2, 1, 1, 1, 1, 1}},
-        {{{7, 13, 13, 15, 12, 12, 7, 13}, 7, 24}, {-2, -2, -2, -2, -2, -2, -2, -2}},
-        {{{5, 2, 12, 3, 0, 10, 4, 1}, 18, 17}, {-4, 4, -4, -1, 1, -1, -1, 1}},
-        {{{7, 12, 2, 6, 10, 0, 6, 11}, 18, 19}, {2, -4, 4, -1, -1, 1, -1, -1}},
-        {{{4, 14, 0, 5, 13, 0, 4, 13}, 28, 19}, {2, 2, 0, 1, -1, 0, 2, -1}},
-        {{{0, 7, 14, 0, 6, 13, 0, 7}, 19, 17}, {0, 2, 2, 0, 2, -1, 0, 2}},
-        {{{7, 0, 15, 0, 0, 14, 6, 0}, 28, 17}, {4, 0, 2, 0, 0, 2, 1, 0}},
-        {{{0, 0, 0, 7, 0, 0, 0, 0}, 18, 18}, {0, 0, 0, 2, 0, 0, 0, 0}},
-        {{{3, 12, 12, 0, 0, 1, 1, 8}, 24, 42}, {1, -2, -2, -1, -1, -1, -1, -2}},
-        {{{5, 14, 15, 2, 2, 2, 2, 9}, 24, 42}, {-2, 2, 2, 2, 2, 2, 2, -2}},
-        {{{3, 8, 8, 0, 0, 1, 1, 12}, 17, 9}, {-1, -2, -2, -1, -1, -1, -1, 2}},
-        {{{0, 0, 0, 1, 9, 2, 10, 13}, 7, 28}, {0, 0, 0, 1, 1, 1, 1, 2}},
-        {{{0, 1, 1, 11, 0, 12, 0, 5}, 9, 7}, {0, -2, -2, 1, 0, 1, 0, 2}},
-        {{{0, 4, 6, 0, 9, 0, 8, 0}, 9, 19}, {0, 2, 2, 0, -2, 0, 1, 0}},
-        {{{5, 0, 0, 0, 0, 0, 0, 15}, 17, 24}, {-1, 0, 0, 0, 0, 0, 0, -2}},
-        {{{7, 0, 0, 13, 0, 13, 0, 0}, 17, 7}, {2, 0, 0, -2, 0, -2, 0, 0}},
-        {{{1, 13, 15, 0, 0, 0, 0, 0}, 18, 9}, {1, 2, 2, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 9, 0}, 28, 19}, {0, 0, 0, 0, 1, 0, -2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 42, 42}, {0, 0, 0, 0, 0, 0, 0, 2}},
-        {{{7, 14, 14, 15, 14, 15, 7, 14}, 7, 24}, {-2, 1, 1, -2, 1, -2, -2, 1}},
-        {{{6, 5, 6, 5, 6, 7, 7, 15}, 28, 24}, {2, -1, -1, 3, -3, 2, 2, -2}},
-        {{{2, 0, 2, 0, 2, 4, 4, 5}, 42, 42}, {-2, 1, 1, -3, 3, -2, -2, -1}},
-        {{{3, 1, 3, 1, 3, 6, 7, 6}, 42, 42}, {-2, 1, 1, -3, 3, 2, 2, 2}},
-        {{{7, 5, 5, 6, 5, 8, 8, 10}, 42, 9}, {2, -1, -1, 2, -1, -2, -2, -1}},
-        {{{6, 2, 2, 4, 2, 1, 1, 3}, 9, 9}, {2, -1, -1, 2, -1, -2, -2, -1}},
-        {{{7, 3, 3, 5, 3, 4, 6, 4}, 9, 9}, {2, -1, -1, 2, -1, 2, 2, 2}},
-        {{{0, 0, 0, 0, 0, 5, 7, 5}, 9, 9}, {0, 0, 0, 0, 0, 2, 2, 2}},
-        {{{2, 0, 4, 4, 2, 0, 2, 4}, 42, 42}, {-5, -1, -2, -4, 5, -1, -1, 2}},
-        {{{3, 1, 6, 6, 3, 1, 3, 6}, 42, 42}, {-5, -1, -2, 2, 5, -1, -1, 2}},
-        {{{5, 5, 7, 7, 5, 5, 5, 7}, 42, 42}, {1, -1, 2, 2, -1, -1, -1, -2}},
-        {{{2, 2, 0, 0, 2, 2, 2, 0}, 9, 9}, {1, -1, -2, -4, -1, -1, -1, 2}},
-        {{{3, 3, 1, 1, 3, 3, 3, 1}, 9, 9}, {1, -1, -2, -4, -1, -1, -1, 2}},
-        {{{6, 4, 4, 4, 6, 4, 6, 4}, 9, 9}, {2, 2, -2, 2, -2, 2, 2, 2}},
-        {{{7, 5, 5, 5, 7, 5, 7, 5}, 9, 9}, {2, 2, -2, 2, -2, 2, 2, 2}},
-        {{{7, 6, 14, 14, 7, 6, 7, 14}, 42, 9}, {2, 2, 2, 2, -2, 2, 2, -2}},
-        {{{0, 0, 7, 7, 14, 14, 14, 7}, 9, 24}, {0, 0, 2, 2, 1, 1, 1, -2}},
-        {{{0, 0, 0, 0, 7, 15, 7, 15}, 7, 24}, {0, 0, 0, 0, 2, -2, -2, -2}},
-        {{{0, 0, 0, 0, 6, 5, 6, 7}, 28, 28}, {0, 0, 0, 0, -5, 1, 1, -2}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, 2}},
-        {{{7}, 24, 24}, {-2}},
-        {{{7}, 7, 7}, {-2}},
-        {{{7}, 28, 28}, {4}},
-        {{{4}, 42, 42}, {-4}},
-        {{{6}, 42, 42}, {2}},
-        {{{7}, 42, 42}, {2}},
-        {{{0}, 9, 9}, {-4}},
-        {{{1}, 9, 9}, {-4}},
-        {{{4}, 9, 9}, {2}},
-        {{{5}, 9, 9}, {2}},
-        {{{6}, 9, 9}, {2}},
-        {{{7}, 9, 9}, {2}},
-        {{{0, 7, 0, 0, 0, 8, 12, 0}, 6, 23}, {0, 1, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 2, 14, 0, 0, 0}, 39, 37}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 44, 44}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 6, 0, 0, 9, 13, 0}, 32, 23}, {0, 1, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 3, 15, 0, 0, 0}, 39, 37}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 44, 44}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 2, 0, 0, 10, 14, 0}, 28, 23}, {0, 1, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 4, 12, 0, 0, 0}, 39, 22}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 44, 44}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 7, 0, 0, 11, 15, 0}, 32, 23}, {0, 1, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 5, 13, 0, 0, 0}, 39, 22}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 44, 44}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 8, 13, 0, 0, 0, 0}, 32, 37}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 8, 0}, 43, 29}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 6, 0, 0, 13}, 22, 44}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 5, 9, 0, 0, 0, 0, 0}, 14, 37}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 9, 0}, 33, 29}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 6, 15, 0, 0, 0}, 39, 22}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 44, 44}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 3, 0, 0, 11, 0, 12, 0}, 32, 18}, {0, 1, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1, 0, 8}, 33, 3}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 2, 9, 0, 0, 0, 0}, 40, 11}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 1, 9, 15, 0, 0, 7, 0}, 39, 45}, {0, 1, 1, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 1, 11, 0, 0}, 43, 33}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 3, 3}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 2, 7, 8, 9, 0}, 11, 12}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 5, 10, 0, 0, 0, 0, 0}, 4, 45}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 46, 46}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 2, 12, 0, 0, 0, 10}, 37, 46}, {0, 0, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 7, 0, 11, 0}, 13, 29}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 44, 44}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 10, 0, 0}, 43, 33}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 2, 9}, 29, 3}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 4, 11, 0, 0, 0, 0, 0}, 4, 40}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 0, 0, 0}, 22, 22}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 4, 0, 10, 12, 11, 0}, 40, 19}, {0, 0, 1, 0, 1, 1, 1, 0}},
-        {{{0, 6, 0, 0, 0, 0, 0, 15}, 45, 44}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 7, 0, 0, 0, 0}, 46, 46}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 3, 12, 0, 0}, 43, 33}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 5, 0, 0, 0, 0, 11}, 40, 3}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 3, 0, 0, 10, 0}, 11, 12}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 4, 13, 0, 0}, 43, 33}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 12}, 29, 3}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 6, 12, 0, 0, 0, 0}, 40, 11}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 4, 0, 0, 0, 10, 12, 0}, 32, 17}, {0, 1, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 5, 0, 0, 13}, 43, 3}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 7, 10, 0, 0, 0, 0}, 40, 22}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 3, 14, 0, 0, 0}, 22, 43}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 6, 13, 0}, 33, 29}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 14}, 40, 3}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 0, 12, 0, 0, 0}, 37, 38}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 7, 15, 0}, 33, 29}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 1, 0, 0, 0, 0, 0, 15}, 40, 3}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 5, 0, 0, 0, 0}, 11, 11}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 11, 0, 0, 0}, 1, 17}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 18, 18}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 8, 0, 0}, 10, 31}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 5, 11, 0, 0, 0, 0, 0}, 32, 37}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 8}, 29, 30}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 6, 0, 0, 0, 0}, 11, 11}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 6, 0, 9, 0, 13}, 8, 13}, {0, 0, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 5, 0, 0, 0}, 15, 15}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 7, 0, 0, 11, 13}, 8, 54}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 6, 10, 0, 0}, 15, 13}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 5, 2, 9, 15, 0, 0, 0}, 30, 15}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 12, 14}, 13, 54}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 2, 8, 12, 0, 14}, 15, 13}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 2, 0, 14, 0, 0, 0}, 8, 26}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 6, 14, 0}, 36, 20}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 3, 0, 0, 0, 11}, 15, 21}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 2, 0, 15, 0, 0}, 43, 39}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 41, 41}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 1, 7, 15, 0, 0}, 26, 36}, {0, 0, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 12}, 20, 21}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 5, 6, 11, 12, 13, 3, 1}, 46, 12}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 0, 8, 0, 4, 0}, 28, 36}, {0, 0, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 13}, 20, 21}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 4, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 1, 2, 9, 0, 0}, 54, 20}, {0, 0, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 10}, 15, 41}, {0, 0, 1, 0, 0, 0, 0, 1}},
+        {{{1, 2, 0, 0, 12, 9, 9, 0}, 9, 10}, {2, 2, 0, 0, 2, -2, -2, -1}},
+        {{{5, 5, 8, 10, 14, 0, 0, 3}, 9, 19}, {-2, -2, 2, 2, -2, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 3, 11, 0}, 14, 13}, {0, 0, -2, -2, 0, 2, 2, 0}},
+        {{{1, 0, 0, 11, 8, 8, 0, 2}, 9, 10}, {-1, 0, 0, -1, 1, 1, -1, -1}},
+        {{{3, 9, 10, 13, 0, 0, 4, 4}, 9, 19}, {1, 2, 2, 1, 0, 0, 1, 1}},
+        {{{0, 1, 1, 0, 2, 10, 0, 0}, 14, 13}, {0, -2, -2, 0, -1, -1, 0, 0}},
+        {{{0, 1, 13, 10, 10, 3, 0, 0}, 19, 10}, {-1, -1, 2, -2, -2, 1, 0, -1}},
+        {{{3, 3, 7, 0, 0, 0, 8, 14}, 19, 9}, {1, 1, -2, 0, 0, 0, -1, 1}},
+        {{{0, 0, 0, 4, 0, 0, 14, 0}, 14, 9}, {0, 0, 0, 2, 0, -2, 1, 0}},
+        {{{0, 0, 0, 0, 4, 0, 0, 0}, 13, 13}, {0, 0, 0, 0, 2, 0, 0, 0}},
+        {{{4, 5, 0, 0, 0, 10, 12, 9}, 10, 13}, {2, 2, 0, 0, 0, 2, 2, -2}},
+        {{{0, 0, 0, 3, 4, 14, 14, 0}, 14, 13}, {0, 0, 0, 2, 2, -2, -2, 0}},
+        {{{4, 4, 0, 15, 15, 0, 0, 0}, 19, 14}, {-2, -2, 0, -2, -2, 0, 0, 0}},
+        {{{0, 0, 2, 0, 0, 0, 0, 10}, 36, 9}, {0, 0, 1, 0, 0, 0, 0, 2}},
+        {{{0, 0, 3, 0, 0, 0, 0, 0}, 36, 36}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{1, 11, 12, 0, 0, 0, 3, 4}, 13, 10}, {-2, -1, -1, 0, 0, 0, 2, 2}},
+        {{{0, 0, 0, 0, 2, 3, 15, 15}, 14, 13}, {0, 0, 0, 0, -1, -1, -2, -2}},
+        {{{0, 6, 6, 0, 13, 13, 0, 0}, 10, 14}, {0, 1, 1, 0, 1, 1, 0, 0}},
+        {{{2, 0, 0, 8, 0, 0, 0, 0}, 19, 36}, {2, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 1, 0, 0, 0, 0}, 36, 36}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 11, 13, 0, 0, 2, 3}, 13, 10}, {1, 1, -1, -1, 0, 0, -1, -1}},
+        {{{0, 0, 0, 0, 2, 4, 13, 13}, 14, 13}, {0, 0, 0, 0, -1, -1, 1, 1}},
+        {{{0, 0, 7, 7, 14, 14, 0, 0}, 10, 14}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{1, 9, 0, 0, 0, 0, 0, 0}, 9, 19}, {-1, -1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 4, 13, 13, 0, 1, 15}, 19, 17}, {0, 3, 2, -2, -2, 0, -3, -2}},
+        {{{5, 0, 15, 0, 7, 9, 0, 0}, 13, 9}, {1, 0, -2, 0, 2, 3, 0, 0}},
+        {{{0, 0, 0, 7, 0, 13, 0, 0}, 14, 9}, {0, -2, 0, 2, 0, -2, 0, 0}},
+        {{{6, 0, 0, 0, 0, 0, 0, 15}, 13, 10}, {-2, 0, 0, 0, 0, 0, 0, 2}},
+        {{{0, 0, 0, 0, 0, 0, 3, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{4, 4, 10, 6, 3, 3, 8, 14}, 17, 9}, {-2, -2, -3, 1, 1, 1, 1, -1}},
+        {{{0, 6, 12, 0, 0, 5, 14, 0}, 13, 9}, {0, 2, 1, 0, 0, -1, -1, 0}},
+        {{{6, 0, 0, 14, 5, 0, 0, 0}, 14, 10}, {2, 0, 0, -1, -1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{4, 5, 0, 0, 10, 12, 9, 9}, 10, 13}, {-2, -2, 0, 0, -2, -2, 2, 2}},
+        {{{4, 4, 11, 12, 0, 0, 0, 2}, 19, 14}, {2, 2, -2, -2, 0, 0, 0, -2}},
+        {{{0, 0, 7, 7, 14, 14, 0, 0}, 14, 13}, {0, 0, 2, 2, 2, 2, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 0}, 9, 9}, {0, 0, 0, 0, 0, 0, -2, 0}},
+        {{{3, 4, 0, 0, 11, 12, 8, 8}, 10, 13}, {1, 1, 0, 0, -2, -2, -1, -1}},
+        {{{0, 0, 2, 3, 15, 15, 0, 0}, 14, 13}, {0, 0, 1, 1, 2, 2, 0, 0}},
+        {{{6, 6, 13, 13, 0, 0, 0, 0}, 10, 14}, {-1, -1, -1, -1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 9}, 9, 19}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 2, 3, 8, 10}, 13, 17}, {0, 0, 0, 0, 1, 1, -1, 2}},
+        {{{3, 5, 10, 12, 0, 0, 0, 0}, 10, 14}, {1, 1, 1, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 5, 5, 11, 13}, 13, 9}, {0, 0, 0, 0, -1, -1, 1, -2}},
+        {{{7, 7, 14, 14, 0, 0, 0, 0}, 10, 14}, {-1, -1, -1, -1, 0, 0, 0, 0}},
+        {{{0, 2, 10, 1, 1, 0, 0, 11}, 17, 13}, {-1, 2, -3, -1, -1, 0, 0, 3}},
+        {{{3, 9, 0, 0, 8, 4, 11, 0}, 19, 14}, {1, -2, 0, 0, 1, 2, -3, 0}},
+        {{{0, 0, 6, 12, 0, 0, 0, 5}, 13, 9}, {0, 0, 2, 1, 0, 0, 0, -1}},
+        {{{0, 0, 0, 0, 0, 4, 15, 0}, 10, 14}, {0, 0, 0, 0, 0, -3, 2, 0}},
+        {{{6, 5, 8, 9, 10, 1, 2, 0}, 19, 9}, {-2, 1, 1, 4, 3, -5, -2, 0}},
+        {{{2, 0, 11, 11, 12, 0, 0, 4}, 36, 9}, {2, -1, -1, -1, 1, 0, 0, 1}},
+        {{{0, 0, 4, 5, 5, 9, 8, 0}, 9, 14}, {0, 0, 1, -2, -2, 2, -2, 0}},
+        {{{3, 1, 0, 0, 0, 0, 0, 8}, 36, 6}, {2, -1, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 3, 9, 0}, 19, 14}, {0, 0, 0, 0, 0, 1, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{3, 4, 5, 10, 11, 12, 0, 0}, 10, 14}, {1, 4, 3, 1, 4, 3, 0, 0}},
+        {{{6, 6, 7, 0, 0, 0, 11, 12}, 10, 13}, {-1, -1, 1, 0, 0, 0, -5, -2}},
+        {{{0, 0, 0, 5, 5, 6, 13, 14}, 14, 13}, {0, 0, 0, -1, -1, 1, 1, -2}},
+        {{{0, 0, 0, 6, 7, 7, 15, 15}, 14, 13}, {0, 0, 0, 1, -2, -2, 2, 2}},
+        {{{7, 12, 12, 0, 0, 0, 0, 0}, 10, 19}, {1, -2, -2, 0, 0, 0, 0, 0}},
+        {{{1, 10, 2, 8, 0, 9, 12, 0}, 9, 19}, {1, 4, 1, 1, -2, 1, 2, 0}},
+        {{{3, 8, 4, 8, 3, 9, 0, 0}, 9, 14}, {1, -2, 1, -2, 1, -2, 0, 0}},
+        {{{5, 0, 5, 0, 4, 0, 0, 15}, 9, 36}, {-2, 0, -2, 0, 1, 0, 0, 1}},
+        {{{0, 0, 0, 3, 0, 3, 12, 0}, 19, 10}, {0, 0, 0, 1, 0, 1, -1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 6, 14}, 10, 6}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{0, 1, 0, 0, 0, 0, 0, 15}, 14, 6}, {0, -2, 0, 0, 0, 0, 0, 1}},
+        {{{0, 4, 13, 0, 0, 2, 11, 13}, 13, 10}, {0, -4, -1, 0, 0, -1, -2, -2}},
+        {{{3, 0, 15, 0, 4, 0, 15, 15}, 14, 10}, {-1, 0, -1, 0, -1, 0, 2, 2}},
+        {{{0, 6, 12, 0, 0, 5, 13, 15}, 13, 19}, {0, 2, 2, 0, 0, -1, 2, 2}},
+        {{{5, 0, 0, 14, 6, 0, 0, 0}, 14, 36}, {-1, 0, 0, 1, -1, 0, 0, 0}},
+        {{{0, 7, 0, 0, 0, 6, 15, 15}, 13, 17}, {0, 2, 0, 0, 0, 2, -2, -2}},
+        {{{7, 0, 0, 12, 7, 0, 0, 0}, 14, 6}, {2, 0, 0, 1, 2, 0, 0, 0}},
+        {{{0, 0, 0, 5, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{4, 4, 4, 4, 15, 15, 5, 5}, 17, 9}, {-2, -2, -2, -2, -2, -2, -2, -2}},
+        {{{0, 2, 10, 12, 4, 5, 1, 2}, 10, 13}, {2, 2, -2, -2, -2, -2, 2, 2}},
+        {{{2, 4, 14, 14, 0, 0, 3, 4}, 14, 13}, {-2, -2, 2, 2, 0, 0, -2, -2}},
+        {{{6, 6, 0, 0, 12, 12, 7, 7}, 14, 19}, {2, 2, 0, 0, 2, 2, 2, 2}},
+        {{{0, 0, 0, 2, 14, 15, 0, 0}, 10, 19}, {0, 0, 2, 2, 2, 2, 0, 0}},
+        {{{5, 5, 13, 14, 15, 3, 3, 3}, 17, 19}, {-2, -2, -1, -1, -2, 1, 1, 1}},
+        {{{1, 2, 3, 4, 12, 0, 1, 0}, 10, 36}, {2, 2, 1, 1, 2, -1, -1, -1}},
+        {{{3, 4, 14, 14, 0, 0, 0, 2}, 13, 17}, {-2, -2, 1, 1, 0, 0, 0, 1}},
+        {{{7, 7, 0, 0, 0, 10, 11, 5}, 13, 14}, {2, 2, 0, 0, 0, 1, 1, -1}},
+        {{{0, 0, 6, 6, 0, 13, 13, 0}, 10, 14}, {0, 0, -1, -1, 0, -1, -1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 2, 0, 0, 0}},
+        {{{0, 0, 0, 0, 1, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 2, 0, 0, 0}},
+        {{{3, 6, 3, 3, 2, 2, 2, 2}, 17, 17}, {1, 1, 1, 1, -2, -2, -2, -2}},
+        {{{3, 15, 12, 5, 0, 1, 0, 1}, 13, 17}, {1, -2, -2, -1, 2, 2, 2, 2}},
+        {{{0, 0, 5, 0, 9, 10, 1, 1}, 14, 9}, {0, 0, -1, 0, -2, -2, 2, 2}},
+        {{{1, 6, 0, 12, 0, 0, 0, 0}, 10, 17}, {-1, -1, 0, -2, 0, 0, 0, 0}},
+        {{{5, 0, 0, 6, 13, 13, 0, 0}, 13, 9}, {-1, 0, 0, 2, 2, 2, 0, 0}},
+        {{{0, 7, 0, 0, 0, 0, 9, 10}, 10, 19}, {0, 2, 0, 0, 0, 0, -2, -2}},
+        {{{0, 0, 6, 0, 0, 0, 0, 0}, 14, 14}, {0, 0, 2, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 1, 1, 1, 1}, 17, 17}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 6, 8, 0, 2, 6, 9}, 9, 13}, {1, 1, -1, -1, 1, 1, -1, -1}},
+        {{{3, 3, 8, 9, 4, 4, 8, 10}, 9, 19}, {-1, -1, 1, 1, -1, -1, 1, 1}},
+        {{{6, 8, 0, 0, 6, 9, 0, 0}, 9, 13}, {-1, -1, 0, 0, -1, -1, 0, 0}},
+        {{{0, 0, 3, 3, 0, 0, 8, 8}, 19, 14}, {0, 0, -1, -1, 0, 0, -1, -1}},
+        {{{7, 15, 4, 4, 6, 7, 3, 3}, 17, 9}, {-2, -2, -2, -2, 1, -2, 1, 1}},
+        {{{3, 15, 0, 0, 4, 14, 1, 1}, 10, 36}, {-3, 2, 3, 3, 3, 2, -3, -3}},
+        {{{7, 0, 0, 10, 6, 0, 0, 11}, 10, 13}, {2, 0, 0, -3, -1, 0, 0, 3}},
+        {{{0, 6, 10, 0, 0, 4, 11, 0}, 6, 14}, {0, 2, -3, 0, 0, 2, 3, 0}},
+        {{{5, 0, 0, 14, 6, 0, 0, 13}, 19, 13}, {3, 0, 0, 2, -3, 0, 0, -1}},
+        {{{0, 7, 14, 0, 0, 5, 13, 0}, 6, 14}, {0, 2, 2, 0, 0, 2, -1, 0}},
+        {{{6, 2, 2, 2, 2, 0, 0, 0}, 17, 17}, {1, 2, 2, 2, 2, -1, -1, -1}},
+        {{{0, 1, 2, 8, 9, 0, 1, 6}, 9, 13}, {0, 2, 2, -2, -2, -1, -1, 1}},
+        {{{0, 5, 5, 9, 10, 3, 3, 8}, 9, 19}, {0, -2, -2, 2, 2, 1, 1, -1}},
+        {{{5, 8, 9, 0, 0, 0, 8, 0}, 36, 13}, {-1, -2, -2, 0, 0, 0, 1, 0}},
+        {{{2, 0, 0, 9, 9, 0, 0, 0}, 6, 14}, {-1, 0, 0, -2, -2, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 6, 0, 11}, 9, 19}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{3, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 1, 1, 1, 1, 2, 2, 8}, 17, 36}, {-1, -1, -1, -1, -1, 2, 2, 2}},
+        {{{0, 8, 10, 14, 1, 9, 0, 0}, 13, 9}, {1, -1, -1, 1, 1, 3, -3, 0}},
+        {{{1, 12, 12, 0, 2, 13, 1, 0}, 19, 9}, {-1, 1, 1, -1, -1, -2, 3, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 9}, 14, 36}, {0, 0, 0, 1, 1, 0, -2, 2}},
+        {{{0, 0, 1, 0, 0, 0, 0, 14}, 13, 36}, {0, 0, 1, 0, 0, -3, 0, -2}},
+        {{{0, 6, 0, 0, 0, 0, 0, 12}, 9, 6}, {0, 1, 0, 0, 0, 0, 0, -2}},
+        {{{3, 0, 0, 0, 0, 0, 0, 13}, 19, 6}, {1, 0, 0, 0, 0, 0, 0, -2}},
+        {{{2, 0, 2, 0, 2, 0, 2, 0}, 36, 36}, {2, -1, -1, -2, -2, 1, 1, -3}},
+        {{{3, 1, 3, 1, 3, 1, 3, 1}, 36, 36}, {2, -1, -1, -2, -2, 1, 1, -3}},
+        {{{7, 5, 5, 6, 7, 5, 5, 6}, 36, 36}, {-2, 1, 1, 2, 2, -1, -1, 2}},
+        {{{6, 2, 2, 4, 6, 2, 2, 4}, 6, 6}, {-2, 1, 1, 2, 2, -1, -1, 2}},
+        {{{7, 3, 3, 5, 7, 3, 3, 5}, 6, 6}, {-2, 1, 1, 2, 2, -1, -1, 2}},
+        {{{2, 14, 15, 11, 12, 11, 12, 4}, 36, 17}, {3, 1, -2, 1, -2, 1, -2, 2}},
+        {{{3, 12, 13, 9, 10, 9, 10, 6}, 36, 10}, {3, 5, 2, -5, -2, -5, -2, -2}},
+        {{{0, 7, 7, 13, 13, 13, 13, 0}, 9, 17}, {0, 2, 2, 2, 2, 2, 2, 0}},
+        {{{2, 0, 0, 0, 0, 11, 12, 0}, 6, 13}, {-1, 0, 0, 0, 0, 5, 2, 2}},
+        {{{0, 6, 7, 11, 12, 0, 0, 0}, 10, 14}, {0, -1, 2, 5, 2, 0, 0, 0}},
+        {{{3, 0, 0, 0, 0, 13, 14, 1}, 6, 13}, {-1, 0, 0, 0, 0, -1, 2, 2}},
+        {{{0, 4, 4, 13, 14, 0, 0, 0}, 19, 14}, {0, -2, -2, -1, 2, 0, 0, 0}},
+        {{{0, 6, 7, 0, 0, 15, 15, 0}, 19, 13}, {0, -5, -2, 0, 0, -2, -2, 0}},
+        {{{0, 0, 0, 7, 7, 0, 0, 12}, 14, 6}, {0, 0, 0, -2, -2, 0, 0, -2}},
+        {{{5, 0, 0, 0, 0, 0, 0, 13}, 36, 6}, {-1, 0, 0, 0, 0, 0, 0, -2}},
+        {{{4, 8, 8, 9, 8, 8, 9, 5}, 36, 17}, {2, -1, -1, 1, -1, -1, 1, 1}},
+        {{{7, 9, 10, 10, 9, 10, 10, 6}, 36, 17}, {-2, 1, -2, -2, 1, -2, -2, -2}},
+        {{{0, 0, 1, 2, 6, 8, 9, 0}, 9, 13}, {0, -1, -4, -3, 1, 4, 3, 0}},
+        {{{0, 3, 3, 4, 8, 9, 10, 0}, 9, 19}, {0, 1, 1, -1, -1, -4, -3, 0}},
+        {{{0, 12, 13, 13, 0, 0, 0, 2}, 6, 9}, {2, -1, 2, 2, 0, 0, 0, 1}},
+        {{{1, 0, 0, 0, 8, 9, 8, 3}, 6, 14}, {2, 0, 0, 0, -1, 2, -1, 1}},
+        {{{6, 0, 8, 9, 0, 0, 0, 4}, 6, 13}, {-2, 0, 4, 3, 0, 0, 0, -2}},
+        {{{7, 0, 0, 0, 11, 11, 0, 5}, 6, 19}, {-2, 0, 0, 0, 1, 1, 0, -2}},
+        {{{0, 6, 0, 0, 0, 0, 9, 0}, 9, 14}, {0, 1, 0, 0, 0, 0, 2, 0}},
+        {{{7, 4, 4, 6, 3, 3, 6, 3}, 17, 17}, {-2, -2, -2, 1, 1, 1, 1, 1}},
+        {{{7, 13, 13, 15, 12, 12, 7, 13}, 9, 17}, {-2, -2, -2, -2, -2, -2, -2, -2}},
+        {{{5, 2, 12, 3, 0, 10, 4, 1}, 10, 13}, {-4, 4, -4, -1, 1, -1, -1, 1}},
+        {{{7, 12, 2, 6, 10, 0, 6, 11}, 10, 14}, {2, -4, 4, -1, -1, 1, -1, -1}},
+        {{{4, 14, 0, 5, 13, 0, 4, 13}, 19, 14}, {2, 2, 0, 1, -1, 0, 2, -1}},
+        {{{0, 7, 14, 0, 6, 13, 0, 7}, 14, 13}, {0, 2, 2, 0, 2, -1, 0, 2}},
+        {{{7, 0, 15, 0, 0, 14, 6, 0}, 19, 13}, {4, 0, 2, 0, 0, 2, 1, 0}},
+        {{{0, 0, 0, 7, 0, 0, 0, 0}, 10, 10}, {0, 0, 0, 2, 0, 0, 0, 0}},
+        {{{3, 12, 12, 0, 0, 1, 1, 8}, 17, 36}, {1, -2, -2, -1, -1, -1, -1, -2}},
+        {{{5, 14, 15, 2, 2, 2, 2, 9}, 17, 36}, {-2, 2, 2, 2, 2, 2, 2, -2}},
+        {{{3, 8, 8, 0, 0, 1, 1, 12}, 13, 6}, {-1, -2, -2, -1, -1, -1, -1, 2}},
+        {{{0, 0, 0, 1, 9, 2, 10, 13}, 9, 19}, {0, 0, 0, 1, 1, 1, 1, 2}},
+        {{{0, 1, 1, 11, 0, 12, 0, 5}, 6, 9}, {0, -2, -2, 1, 0, 1, 0, 2}},
+        {{{0, 4, 6, 0, 9, 0, 8, 0}, 6, 14}, {0, 2, 2, 0, -2, 0, 1, 0}},
+        {{{5, 0, 0, 0, 0, 0, 0, 15}, 13, 17}, {-1, 0, 0, 0, 0, 0, 0, -2}},
+        {{{7, 0, 0, 13, 0, 13, 0, 0}, 13, 9}, {2, 0, 0, -2, 0, -2, 0, 0}},
+        {{{1, 13, 15, 0, 0, 0, 0, 0}, 10, 6}, {1, 2, 2, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 3, 0, 9, 0}, 19, 14}, {0, 0, 0, 0, 1, 0, -2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 36, 36}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{7, 14, 14, 15, 14, 15, 7, 14}, 9, 17}, {-2, 1, 1, -2, 1, -2, -2, 1}},
+        {{{6, 5, 6, 5, 6, 7, 7, 15}, 19, 17}, {2, -1, -1, 3, -3, 2, 2, -2}},
+        {{{2, 0, 2, 0, 2, 4, 4, 5}, 36, 36}, {-2, 1, 1, -3, 3, -2, -2, -1}},
+        {{{3, 1, 3, 1, 3, 6, 7, 6}, 36, 36}, {-2, 1, 1, -3, 3, 2, 2, 2}},
+        {{{7, 5, 5, 6, 5, 8, 8, 10}, 36, 6}, {2, -1, -1, 2, -1, -2, -2, -1}},
+        {{{6, 2, 2, 4, 2, 1, 1, 3}, 6, 6}, {2, -1, -1, 2, -1, -2, -2, -1}},
+        {{{7, 3, 3, 5, 3, 4, 6, 4}, 6, 6}, {2, -1, -1, 2, -1, 2, 2, 2}},
+        {{{0, 0, 0, 0, 0, 5, 7, 5}, 6, 6}, {0, 0, 0, 0, 0, 2, 2, 2}},
+        {{{2, 0, 4, 4, 2, 0, 2, 4}, 36, 36}, {-5, -1, -2, -4, 5, -1, -1, 2}},
+        {{{3, 1, 6, 6, 3, 1, 3, 6}, 36, 36}, {-5, -1, -2, 2, 5, -1, -1, 2}},
+        {{{5, 5, 7, 7, 5, 5, 5, 7}, 36, 36}, {1, -1, 2, 2, -1, -1, -1, -2}},
+        {{{2, 2, 0, 0, 2, 2, 2, 0}, 6, 6}, {1, -1, -2, -4, -1, -1, -1, 2}},
+        {{{3, 3, 1, 1, 3, 3, 3, 1}, 6, 6}, {1, -1, -2, -4, -1, -1, -1, 2}},
+        {{{6, 4, 4, 4, 6, 4, 6, 4}, 6, 6}, {2, 2, -2, 2, -2, 2, 2, 2}},
+        {{{7, 5, 5, 5, 7, 5, 7, 5}, 6, 6}, {2, 2, -2, 2, -2, 2, 2, 2}},
+        {{{7, 6, 14, 14, 7, 6, 7, 14}, 36, 6}, {2, 2, 2, 2, -2, 2, 2, -2}},
+        {{{0, 0, 7, 7, 14, 14, 14, 7}, 6, 17}, {0, 0, 2, 2, 1, 1, 1, -2}},
+        {{{0, 0, 0, 0, 7, 15, 7, 15}, 9, 17}, {0, 0, 0, 0, 2, -2, -2, -2}},
+        {{{0, 0, 0, 0, 6, 5, 6, 7}, 19, 19}, {0, 0, 0, 0, -5, 1, 1, -2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 9, 9}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{7}, 17, 17}, {-2}},
+        {{{7}, 9, 9}, {-2}},
+        {{{7}, 19, 19}, {4}},
+        {{{4}, 36, 36}, {-4}},
+        {{{6}, 36, 36}, {2}},
+        {{{7}, 36, 36}, {2}},
+        {{{0}, 6, 6}, {-4}},
+        {{{1}, 6, 6}, {-4}},
+        {{{4}, 6, 6}, {2}},
+        {{{5}, 6, 6}, {2}},
+        {{{6}, 6, 6}, {2}},
+        {{{7}, 6, 6}, {2}},
+        {{{0, 0, 0, 0, 5, 11, 15, 0}, 4, 38}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 39, 39}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 7, 8, 0}, 37, 18}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 6, 0, 0, 13}, 4, 39}, {0, 0, 0, 0, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 7, 8, 0, 0}, 4, 27}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 39, 39}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 3, 9, 4, 0}, 10, 27}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 6, 0, 0, 0, 8}, 12, 35}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{0, 0, 0, 1, 7, 10, 0, 0}, 40, 27}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 9}, 18, 35}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 1, 11, 0, 0}, 37, 27}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 10}, 18, 35}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 7, 8, 9, 0}, 41, 42}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 43, 43}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 8, 0, 15}, 37, 39}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 7, 0, 0, 10, 0}, 43, 18}, {0, 0, 0, 1, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 3, 12, 0, 0}, 37, 27}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 11}, 42, 35}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 4, 13, 0, 0}, 37, 27}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 4, 12}, 18, 35}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 5, 10, 12, 0}, 37, 13}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 2, 0, 0, 0, 13}, 4, 35}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 6, 14, 0, 0}, 37, 27}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 5, 14}, 18, 35}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 4, 15, 0, 0}, 33, 27}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 7, 15}, 18, 35}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 6, 0, 0, 0, 0}, 40, 40}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 1, 8, 0, 0}, 7, 25}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 6, 8}, 18, 5}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 3, 0, 0, 0, 0}, 4, 4}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 3, 13, 0, 0}, 13, 10}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 1, 5, 13, 1, 1}, 22, 33}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 6, 3, 0, 0, 14, 0, 0}, 5, 34}, {0, 1, 1, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 30, 30}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 12}, 3, 30}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 9, 14}, 3, 30}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 14, 15, 0}, 34, 42}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 15, 15}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 2, 8, 12}, 3, 15}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 3, 10, 0}, 3, 30}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 40, 40}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 4, 13, 0, 0}, 34, 3}, {0, 0, 0, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 15}, 15, 30}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 3, 0, 11, 0}, 34, 23}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 4, 0, 13}, 3, 15}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 11, 0, 0, 0}, 22, 23}, {0, 0, 0, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 5, 0, 0}, 29, 29}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 6, 11, 10, 12, 15, 14}, 0, 13}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 11}, 24, 15}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 1, 0, 0, 0, 14, 13, 14}, 20, 23}, {0, 1, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 4, 13, 0, 0, 0}, 32, 34}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{2, 4, 5, 7, 1, 2, 4, 6}, 18, 18}, {-4, -2, 4, 2, 2, -2, -1, 4}},
+        {{{0, 5, 6, 0, 0, 0, 0, 0}, 18, 18}, {0, 4, -2, 0, 0, 0, 0, 0}},
+        {{{0, 1, 5, 6, 13, 0, 11, 0}, 18, 10}, {-1, 2, -2, 2, 3, 0, 2, 0}},
+        {{{0, 0, 0, 0, 7, 0, 6, 13}, 10, 36}, {0, 0, 0, 0, -1, 0, -1, 1}},
+        {{{0, 0, 0, 0, 0, 4, 0, 10}, 14, 6}, {0, 0, 0, 0, 0, 3, 0, 1}},
+        {{{1, 2, 0, 0, 0, 0, 15, 0}, 18, 10}, {2, -1, 0, 0, 0, 0, -1, 0}},
+        {{{0, 0, 0, 0, 0, 6, 0, 11}, 14, 6}, {0, 0, 0, 0, 0, -1, 0, 1}},
+        {{{0, 0, 1, 1, 0, 0, 10}, 17, 36}, {0, 0, -1, -1, -1, -1, -1}},
+        {{{0, 0, 2, 0, 0, 6, 11}, 9, 36}, {0, 0, -3, 0, -2, 2, -1}},
+        {{{0, 3, 1, 1, 9, 9, 0}, 13, 17}, {0, -1, 3, 3, -1, -1, 0}},
+        {{{2, 0, 0, 0, 0, 0, 13}, 14, 36}, {2, 0, 0, 1, 0, 1, -1}},
+        {{{0, 0, 4, 0, 3, 0, 15}, 9, 36}, {0, 0, 1, 0, 1, 0, 2}},
+        {{{0, 0, 0, 2, 0, 0, 10}, 19, 6}, {0, 0, 0, -3, 0, -2, -1}},
+        {{{0, 0, 0, 0, 4, 0, 11}, 9, 6}, {0, 0, 0, 0, 1, 0, -1}},
+        {{{5, 13, 0, 0, 0, 0, 0}, 14, 13}, {-1, -1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 6, 0, 14}, 9, 6}, {0, 0, 0, 0, 2, 0, 2}},
+        {{{0, 7, 0, 0, 0, 11, 0}, 13, 19}, {0, 2, 0, 0, 0, 1, 0}},
+        {{{6, 0, 0, 0, 0, 0, 15}, 14, 6}, {-1, 0, 0, 0, 0, 0, 2}},
+        {{{0, 0, 0, 0, 0, 13, 0}, 30, 29}, {0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 6}, 6, 6}, {0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 1, 4, 0, 10}, 0, 2}, {0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 6, 0}, 10, 10}, {0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 7, 15, 13, 0}, 24, 13}, {0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 1, 13, 0}, 6, 33}, {0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 3, 0, 0, 0, 0}, 50, 50}, {0, 0, 1, 0, 0, 0, 0}},
+        {{{2, 0, 2}, 33, 33}, {2, -1, -2}},
+        {{{0, 4, 2}, 36, 36}, {1, -2, 1}},
+        {{{1, 5, 3}, 36, 36}, {1, -2, 1}},
+        {{{0}, 23, 23}, {1}},
+        {{{1}, 23, 23}, {1}},
+        {{{2}, 23, 23}, {1}},
+        {{{4, 0, 0, 2}, 36, 36}, {1, 1, 1, 1}},
+        {{{5, 1, 1, 3}, 36, 36}, {1, 1, 1, 1}},
+        {{{0, 2, 4, 4}, 36, 36}, {0, 1, 1, 1}},
+        {{{0, 3, 5, 5}, 36, 36}, {0, 1, 1, 1}},
+        {{{2, 5, 0, 1, 2, 1, 0, 2}, 23, 23}, {2, -2, -1, -1, -1, 3, -2, -3}},
+        {{{1, 2, 8, 9, 10, 8, 9, 10}, 23, 18}, {2, -2, 1, 2, 2, -1, -1, -2}},
+        {{{0, 0, 3, 4, 5, 3, 4, 5}, 8, 8}, {0, 0, 1, 2, 2, -1, -1, -2}},
+        {{{0, 9, 10, 1, 9, 10, 8, 10}, 8, 18}, {1, 1, -1, 1, 3, 1, -2, -3}},
+        {{{6, 4, 5, 7, 4, 5, 3, 5}, 8, 8}, {1, 1, -1, 1, 3, 1, -2, -3}},
+        {{{3, 10}, 33, 8}, {1, -2}},
+        {{{4, 3}, 33, 33}, {1, -2}},
+        {{{5, 4}, 33, 33}, {1, -2}},
+        {{{6, 5}, 33, 33}, {1, -2}},
+        {{{0, 6}, 33, 33}, {0, -2}},
+        {{{0, 1, 2, 4, 5, 6, 7, 10}, 48, 29}, {-1, -2, -2, 2, -1, -2, -2, 2}},
+        {{{4, 5, 7, 10, 0, 15, 3, 4}, 29, 48}, {2, 2, -2, 2, -1, 2, -1, -1}},
+        {{{5, 9, 11, 14, 1, 5, 9, 12}, 29, 48}, {-2, -1, -1, -1, -1, -1, 2, -2}},
+        {{{5, 0, 6, 0, 2, 8, 11, 8}, 48, 3}, {2, 0, 2, 0, -1, -1, 1, 1}},
+        {{{0, 1, 0, 2, 0, 9, 12, 9}, 29, 3}, {0, -2, 0, -2, 0, -1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 5, 2}, 3, 3}, {0, 0, 0, 0, 0, -1, 1, 1}},
+        {{{0, 6, 10, 0, 5, 11, 0, 5}, 23, 36}, {0, 1, 1, 0, 1, 1, 0, 1}},
+        {{{0, 5, 12, 0, 5, 12, 11, 0}, 3, 29}, {0, 1, 1, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 23, 23}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 13, 0, 0, 0}, 10, 14}, {0, 0, 0, 1, 1, 0, 0, 0}},
         {{{0, 0, 0, 0, 0, 0, 7, 0}, 12, 12}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 3, 6, 0, 0, 0, 0, 8}, 61, 25}, {0, 1, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 13, 0, 0}, 26, 34}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 8, 0}, 36, 21}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 2, 0, 0, 8, 12}, 26, 41}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 2, 14, 0, 0}, 36, 12}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 0, 4, 0, 0, 0, 10, 14}, 8, 21}, {0, 0, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 11, 0, 0, 0}, 26, 36}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 2, 0, 0}, 20, 20}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 5, 0, 0, 9, 13}, 26, 41}, {0, 0, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 4, 13, 0, 0}, 36, 20}, {0, 0, 0, 0, 1, 1, 0, 0}},
-        {{{0, 7, 8, 0, 0, 0, 0, 0}, 16, 54}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 8, 0}, 27, 25}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 3, 12, 0, 0, 0, 0}, 30, 26}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 3, 0, 8}, 20, 11}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 1, 0, 0, 0, 13, 14}, 1, 19}, {0, 0, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 11, 0, 0, 0}, 18, 33}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 7, 4, 8, 13, 0, 9, 9}, 30, 25}, {0, 1, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 4, 0, 0}, 20, 20}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 5, 10, 0, 9, 10, 9}, 8, 27}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 4, 0, 0, 0}, 25, 25}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 6, 10, 0, 11, 5, 0}, 0, 19}, {0, 0, 1, 1, 0, 1, 1, 0}},
-        {{{0, 1, 3, 0, 0, 0, 9, 15}, 8, 21}, {0, 1, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 1, 0, 13, 0, 0}, 25, 38}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 5, 0, 0, 0}, 36, 36}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{2, 4, 5, 7, 1, 2, 4, 6}, 29, 29}, {-4, -2, 4, 2, 2, -2, -1, 4}},
-        {{{0, 5, 6, 0, 0, 0, 0, 0}, 29, 29}, {0, 4, -2, 0, 0, 0, 0, 0}},
-        {{{0, 1, 5, 6, 13, 0, 11, 0}, 29, 18}, {-1, 2, -2, 2, 3, 0, 2, 0}},
-        {{{0, 0, 0, 0, 7, 0, 6, 13}, 18, 42}, {0, 0, 0, 0, -1, 0, -1, 1}},
-        {{{0, 0, 0, 0, 0, 4, 0, 10}, 19, 9}, {0, 0, 0, 0, 0, 3, 0, 1}},
-        {{{1, 2, 0, 0, 0, 0, 15, 0}, 29, 18}, {2, -1, 0, 0, 0, 0, -1, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 11}, 19, 9}, {0, 0, 0, 0, 0, -1, 0, 1}},
-        {{{0, 0, 1, 1, 0, 0, 10}, 24, 42}, {0, 0, -1, -1, -1, -1, -1}},
-        {{{0, 0, 2, 0, 0, 6, 11}, 7, 42}, {0, 0, -3, 0, -2, 2, -1}},
-        {{{0, 3, 1, 1, 9, 9, 0}, 17, 24}, {0, -1, 3, 3, -1, -1, 0}},
-        {{{2, 0, 0, 0, 0, 0, 13}, 19, 42}, {2, 0, 0, 1, 0, 1, -1}},
-        {{{0, 0, 4, 0, 3, 0, 15}, 7, 42}, {0, 0, 1, 0, 1, 0, 2}},
-        {{{0, 0, 0, 2, 0, 0, 10}, 28, 9}, {0, 0, 0, -3, 0, -2, -1}},
-        {{{0, 0, 0, 0, 4, 0, 11}, 7, 9}, {0, 0, 0, 0, 1, 0, -1}},
-        {{{5, 13, 0, 0, 0, 0, 0}, 19, 17}, {-1, -1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 6, 0, 14}, 7, 9}, {0, 0, 0, 0, 2, 0, 2}},
-        {{{0, 7, 0, 0, 0, 11, 0}, 17, 28}, {0, 2, 0, 0, 0, 1, 0}},
-        {{{6, 0, 0, 0, 0, 0, 15}, 19, 9}, {-1, 0, 0, 0, 0, 0, 2}},
-        {{{0, 4, 0, 12, 13, 10, 11}, 55, 9}, {0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 1, 4, 8}, 0, 2}, {0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 14, 0, 4}, 56, 20}, {0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 5, 14, 10, 12}, 25, 2}, {0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 7, 5, 14, 8}, 56, 9}, {0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 0, 15, 0}, 18, 17}, {0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 7, 0, 0}, 5, 5}, {0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 5, 14, 9, 0}, 34, 27}, {0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 2, 0, 0, 0, 0}, 56, 56}, {0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 13, 0}, 1, 17}, {0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 5, 0, 0, 0}, 19, 19}, {0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 5, 0, 12, 0}, 38, 25}, {0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 3, 0, 9, 0, 0}, 56, 9}, {0, 0, 1, 0, 1, 0, 0}},
-        {{{2, 0, 2}, 9, 9}, {2, -1, -2}},
-        {{{0, 4, 2}, 27, 27}, {1, -2, 1}},
-        {{{1, 5, 3}, 27, 27}, {1, -2, 1}},
-        {{{0}, 34, 34}, {1}},
-        {{{1}, 34, 34}, {1}},
-        {{{2}, 34, 34}, {1}},
-        {{{4, 0, 0, 2}, 27, 27}, {1, 1, 1, 1}},
-        {{{5, 1, 1, 3}, 27, 27}, {1, 1, 1, 1}},
-        {{{0, 2, 4, 4}, 27, 27}, {0, 1, 1, 1}},
-        {{{0, 3, 5, 5}, 27, 27}, {0, 1, 1, 1}},
-        {{{2, 5, 0, 1, 2, 1, 0, 2}, 34, 34}, {2, -2, -1, -1, -1, 3, -2, -3}},
-        {{{1, 2, 8, 9, 10, 8, 9, 10}, 34, 29}, {2, -2, 1, 2, 2, -1, -1, -2}},
-        {{{0, 0, 3, 4, 5, 3, 4, 5}, 36, 36}, {0, 0, 1, 2, 2, -1, -1, -2}},
-        {{{0, 9, 10, 1, 9, 10, 8, 10}, 36, 29}, {1, 1, -1, 1, 3, 1, -2, -3}},
-        {{{6, 4, 5, 7, 4, 5, 3, 5}, 36, 36}, {1, 1, -1, 1, 3, 1, -2, -3}},
-        {{{3, 10}, 9, 36}, {1, -2}},
-        {{{4, 3}, 9, 9}, {1, -2}},
-        {{{5, 4}, 9, 9}, {1, -2}},
-        {{{6, 5}, 9, 9}, {1, -2}},
-        {{{0, 6}, 9, 9}, {0, -2}},
-        {{{0, 0, 1, 0, 0, 8, 0, 0}, 29, 9}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 5, 6, 10, 13, 13, 0, 0}, 36, 11}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 6}, 26, 26}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 6, 9, 13, 15}, 11, 26}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 7, 10, 11, 8}, 11, 26}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 5, 0, 8, 11, 0, 11}, 36, 26}, {0, 0, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 1, 9, 8, 0}, 27, 26}, {0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1}, 9, 9}, {0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 2, 4, 5, 6, 7, 10}, 20, 57}, {-1, -2, -2, 2, -1, -2, -2, 2}},
-        {{{4, 5, 7, 10, 0, 15, 3, 4}, 57, 20}, {2, 2, -2, 2, -1, 2, -1, -1}},
-        {{{5, 9, 11, 14, 1, 5, 9, 12}, 57, 20}, {-2, -1, -1, -1, -1, -1, 2, -2}},
-        {{{5, 0, 6, 0, 2, 8, 11, 8}, 20, 26}, {2, 0, 2, 0, -1, -1, 1, 1}},
-        {{{0, 1, 0, 2, 0, 9, 12, 9}, 57, 26}, {0, -2, 0, -2, 0, -1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 2, 5, 2}, 26, 26}, {0, 0, 0, 0, 0, -1, 1, 1}},
-        {{{0, 0, 0, 2, 2, 2, 11, 11}, 19, 18}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 3, 4, 12, 12}, 19, 18}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 9, 1, 7, 13, 0, 4}, 9, 34}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 5, 5, 0, 11, 0, 0, 14}, 20, 9}, {0, 1, 1, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 34, 34}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 6, 7, 0, 12, 0, 8, 15}, 20, 9}, {0, 1, 1, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 2, 0, 0}, 34, 34}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 5, 11, 0, 5, 11, 1, 8}, 9, 34}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 5, 6, 11, 11}, 17, 33}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 3, 0, 0, 0, 0, 0, 0}, 28, 28}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 5, 12, 0, 5, 12, 0, 0}, 26, 34}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 6, 13, 13, 5, 14}, 36, 20}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 57, 57}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 7, 14, 15, 6, 0}, 36, 20}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 5, 0, 0, 0, 0, 0}, 34, 34}, {0, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 1, 5, 3, 4, 13, 6}, 24, 28}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 2, 14, 0, 0, 14}, 9, 26}, {0, 1, 0, 1, 1, 0, 0, 1}},
-        {{{0, 0, 4, 8, 10, 9, 0, 0}, 7, 18}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 15}, 5, 56}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 2, 11, 0, 12, 0, 0}, 34, 57}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 6, 0, 0, 0, 0, 15, 5}, 26, 36}, {0, 1, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 2, 2, 2, 11, 11}, 19, 18}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 3, 3, 12, 12}, 19, 18}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 12, 12, 12, 0, 5}, 28, 19}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 5, 0}, 18, 18}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 2, 4, 0, 2, 12, 0, 0}, 36, 26}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 1, 15, 13, 0, 4, 6}, 28, 19}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 3, 0, 0}, 17, 17}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 2, 3, 5, 11, 11}, 17, 33}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 2, 2, 0, 13}, 17, 18}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 43, 43}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 4, 4, 0, 15, 15}, 17, 39}, {0, 0, 0, 1, 1, 0, 1, 1}},
-        {{{0, 0, 4, 0, 0, 14, 0, 0}, 7, 19}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 6, 7, 4, 11, 11}, 17, 41}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 12}, 36, 34}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 2, 0, 9, 11, 0, 0}, 36, 20}, {0, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 3, 10, 0, 3, 10, 0, 0}, 33, 43}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 0}, 28, 28}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 2, 4, 0, 11, 13, 0}, 26, 34}, {0, 0, 1, 1, 0, 1, 1, 0}},
-        {{{0, 5, 0, 0, 12, 0, 0, 0}, 20, 36}, {0, 1, 0, 0, 1, 0, 0, 0}},
-        {{{0, 7, 0, 0, 0, 0, 15, 0}, 5, 24}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 7, 0, 0, 0}, 56, 56}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 3, 0, 0, 7, 0, 14, 0}, 26, 57}, {0, 1, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 6, 0, 0, 0, 0}, 36, 36}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 1, 2, 8, 9, 10, 3, 4}, 17, 45}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 3, 4, 5, 0, 8, 11, 6}, 45, 36}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{5, 0, 0, 0, 6, 9, 12, 0}, 17, 36}, {1, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 2, 5, 0}, 36, 36}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{7, 15}, 45, 17}, {1, 1}},
-        {{{0, 6}, 36, 36}, {0, 1}},
-        {{{0, 7}, 36, 36}, {0, 1}},
+        {{{0, 7, 0, 0, 4, 0, 14, 0}, 23, 33}, {0, 1, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 3, 3}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 6, 0, 15, 6, 0, 15, 5}, 3, 33}, {0, 1, 0, 1, 1, 0, 1, 1}},
+        {{{0, 0, 5, 0, 0, 4, 0, 0}, 36, 36}, {0, 0, 1, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 2, 0, 10, 10}, 14, 37}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 2, 11, 0, 2, 11, 8, 8}, 33, 48}, {0, 1, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 0, 15, 0}, 14, 12}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 15, 9, 0, 0, 0, 4}, 29, 3}, {0, 1, 1, 1, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 6, 0, 0}, 33, 33}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 3, 0, 7, 0, 0, 14, 0}, 3, 29}, {0, 1, 0, 1, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 6, 0, 0, 0}, 33, 33}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 1, 2, 8, 9, 10, 3, 4}, 18, 6}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 3, 4, 5, 0, 8, 11, 6}, 6, 17}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{5, 0, 0, 0, 6, 9, 12, 0}, 18, 17}, {1, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 2, 5, 0}, 17, 17}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{7, 15}, 6, 18}, {1, 1}},
+        {{{0, 6}, 17, 17}, {0, 1}},
+        {{{0, 7}, 17, 17}, {0, 1}},
     };
-    lanes t[60];
+    static const product product_table[] = {
+        {{{2, 10, 4, 0, 0, 0, 7, 0}, 9, 10}, {{0, 0, 7, 7, 11, 10, 1, 15}, 0, 2}, 0x47, 0xb8, {{0, 0, 0, 1, 5, 0, 0, 7}, 5, 5}},
+        {{{3, 11, 5, 0, 0, 0, 0, 0}, 9, 10}, {{2, 1, 8, 11, 10, 11, 0, 9}, 0, 2}, 0x87, 0x78, {{0, 0, 0, 6, 14, 7, 5, 0}, 8, 5}},
+        {{{3, 3, 5, 8, 7, 6, 0, 0}, 0, 1}, {{1, 2, 3, 4, 9, 14, 7, 8}, 6, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 6}, 2, 2}},
+        {{{0, 2, 4, 6, 15, 9, 0, 0}, 11, 5}, {{4, 4, 1, 15, 9, 8, 2, 13}, 0, 2}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 9}, 10, 3}},
+        {{{1, 3, 5, 7, 8, 13, 0, 10}, 11, 3}, {{1, 5, 2, 13, 8, 9, 3, 12}, 0, 2}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 4, 0}, 9, 9}},
+        {{{4, 12, 7, 0, 0, 6, 5, 0}, 9, 10}, {{6, 6, 10, 10, 6, 12, 4, 6}, 0, 2}, 0x67, 0x98, {{0, 0, 0, 7, 12, 0, 0, 15}, 8, 12}},
+        {{{5, 13, 8, 0, 0, 0, 6, 0}, 9, 10}, {{7, 7, 11, 9, 12, 7, 5, 7}, 0, 2}, 0x47, 0xb8, {{0, 0, 0, 0, 12, 2, 0, 15}, 5, 13}},
+        {{{6, 14, 0, 0, 0, 0, 0, 0}, 9, 10}, {{0, 0, 1, 0, 5, 9, 0, 9}, 2, 1}, 0x03, 0xfc, {{0, 0, 5, 2, 12, 13, 14, 15}, 8, 14}},
+        {{{7, 15, 0, 0, 0, 0, 0, 0}, 9, 10}, {{1, 1, 8, 14, 7, 7, 14, 2}, 2, 0}, 0x03, 0xfc, {{0, 0, 2, 11, 12, 13, 14, 15}, 8, 15}},
+        {{{0, 8, 11, 0, 0, 0, 0, 0}, 10, 8}, {{2, 2, 10, 4, 12, 6, 2, 15}, 2, 16}, 0x07, 0xf8, {{0, 0, 0, 3, 8, 10, 11, 6}, 5, 7}},
+        {{{1, 11, 0, 14, 0, 13, 0, 11}, 10, 2}, {{3, 9, 10, 11, 12, 5, 14, 15}, 2, 17}, 0xab, 0x54, {{0, 0, 6, 0, 8, 0, 7, 0}, 0, 1}},
+        {{{0, 3, 1, 14, 0, 7, 0, 0}, 0, 22}, {{0, 3, 1, 0, 15, 9, 0, 6}, 0, 21}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 12}, 20, 4}},
+        {{{7, 15, 9, 0, 0, 0, 0, 0}, 7, 23}, {{1, 0, 8, 2, 1, 2, 1, 7}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 22, 16}},
+        {{{1, 5, 3, 0, 9, 0, 2, 0}, 11, 18}, {{3, 2, 5, 4, 5, 1, 4, 9}, 0, 1}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 2, 0, 15}, 20, 8}},
+        {{{0, 1, 4, 8, 0, 10, 0, 0}, 23, 21}, {{4, 7, 11, 3, 4, 8, 3, 15}, 0, 2}, 0x2f, 0xd0, {{0, 0, 0, 0, 2, 0, 14, 15}, 18, 15}},
+        {{{1, 2, 10, 0, 0, 0, 0, 0}, 23, 22}, {{6, 8, 0, 6, 6, 14, 15, 14}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 1, 12, 5, 14, 15}, 21, 14}},
+        {{{2, 4, 11, 0, 0, 0, 0, 0}, 23, 22}, {{7, 10, 3, 7, 7, 13, 14, 13}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 2, 12, 6, 14, 15}, 21, 13}},
+        {{{3, 6, 13, 0, 0, 0, 0, 0}, 23, 22}, {{7, 5, 5, 0, 0, 4, 5, 4}, 2, 2}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 21, 3}},
+        {{{4, 8, 9, 0, 0, 0, 0, 0}, 23, 22}, {{1, 7, 2, 6, 6, 11, 4, 1}, 2, 0}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 21, 12}},
+        {{{5, 9, 8, 0, 0, 0, 0, 0}, 23, 22}, {{5, 1, 10, 5, 5, 13, 14, 15}, 2, 10}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 14, 15}, 21, 5}},
+        {{{6, 9, 0, 0, 0, 0, 0, 0}, 23, 11}, {{4, 9, 10, 4, 4, 13, 14, 3}, 2, 24}, 0x03, 0xfc, {{0, 0, 4, 11, 12, 13, 14, 15}, 22, 9}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {{0, 0, 0, 0, 0, 0, 0, 0}, 25, 25}, 0x80, 0, {{0}, 0, 0}},
+        {{{1, 6, 10, 12, 12, 0, 0, 0}, 25, 29}, {{0, 0, 7, 10, 11, 12, 11, 4}, 0, 2}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 9, 3}, 28, 26}},
+        {{{1, 4, 7, 13, 13, 6, 0, 0}, 11, 22}, {{4, 1, 15, 1, 2, 15, 10, 11}, 0, 2}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 11}, 26, 27}},
+        {{{2, 7, 13, 8, 0, 0, 0, 0}, 25, 22}, {{2, 3, 0, 4, 10, 14, 9, 5}, 0, 2}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 7, 11, 4}, 28, 26}},
+        {{{4, 5, 12, 15, 13, 0, 0, 0}, 25, 2}, {{7, 5, 4, 7, 5, 8, 5, 2}, 2, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 8, 12}, 20, 27}},
+        {{{3, 11, 0, 0, 0, 0, 0, 0}, 25, 11}, {{3, 5, 1, 2, 12, 1, 3, 9}, 0, 2}, 0x03, 0xfc, {{0, 0, 6, 6, 4, 13, 14, 15}, 23, 24}},
+        {{{2, 3, 9, 0, 0, 0, 0, 0}, 19, 7}, {{1, 1, 0, 0, 1, 11, 12, 11}, 1, 0}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 11, 5}},
+        {{{5, 6, 13, 11, 10, 0, 0, 0}, 19, 23}, {{6, 6, 10, 13, 7, 10, 13, 6}, 2, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 14, 15}, 21, 10}},
+        {{{3, 12, 0, 0, 0, 0, 0, 0}, 19, 25}, {{0, 0, 11, 11, 12, 12, 1, 1}, 1, 0}, 0x03, 0xfc, {{0, 0, 0, 11, 12, 13, 14, 15}, 22, 12}},
+        {{{6, 8, 11, 14, 0, 0, 0, 0}, 19, 29}, {{5, 7, 5, 4, 0, 13, 4, 5}, 2, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 5, 14, 15}, 28, 3}},
+        {{{5, 9, 0, 15, 0, 0, 0, 0}, 25, 29}, {{4, 4, 10, 6, 12, 13, 14, 7}, 2, 14}, 0x0b, 0xf4, {{0, 0, 3, 0, 12, 13, 14, 15}, 23, 13}},
+        {{{4, 4, 4, 9, 9, 9, 0, 0}, 25, 22}, {{0, 1, 2, 0, 1, 2, 3, 0}, 0, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 11}, 21, 31}},
+        {{{3, 3, 6, 12, 12, 9, 0, 0}, 19, 23}, {{1, 2, 5, 1, 2, 5, 4, 1}, 0, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 12}, 21, 31}},
+        {{{2, 6, 8, 11, 13, 13, 15, 0}, 19, 33}, {{2, 4, 0, 7, 0, 1, 14, 2}, 0, 2}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 31, 31}},
+        {{{6, 5, 8, 14, 0, 0, 0, 0}, 19, 29}, {{3, 5, 1, 2, 3, 4, 5, 3}, 0, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 4, 14, 15}, 22, 14}},
+        {{{5, 8, 9, 0, 0, 0, 0, 0}, 19, 29}, {{4, 0, 3, 3, 4, 6, 6, 6}, 0, 0}, 0x07, 0xf8, {{0, 0, 0, 1, 1, 3, 8, 14}, 23, 31}},
+        {{{4, 13, 13, 0, 0, 0, 0, 0}, 19, 25}, {{5, 3, 4, 4, 5, 9, 13, 4}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 2, 2, 5, 14, 15}, 23, 3}},
+        {{{3, 7, 8, 12, 12, 14, 11, 0}, 30, 7}, {{1, 1, 1, 9, 10, 11, 10, 11}, 1, 2}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 32, 32}},
+        {{{5, 6, 9, 12, 14, 0, 0, 0}, 30, 33}, {{6, 4, 4, 2, 14, 6, 4, 13}, 2, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 14, 15}, 29, 12}},
+        {{{4, 10, 0, 0, 0, 0, 0, 0}, 30, 7}, {{0, 14, 13, 15, 8, 0, 8, 10}, 1, 2}, 0x03, 0xfc, {{0, 0, 2, 11, 12, 13, 14, 15}, 33, 10}},
+        {{{4, 7, 10, 0, 1, 0, 0, 0}, 2, 23}, {{4, 7, 7, 14, 1, 15, 1, 15}, 2, 0}, 0x17, 0xe8, {{0, 0, 0, 6, 0, 7, 10, 15}, 0, 31}},
+        {{{0, 1, 2, 0, 7, 6, 8, 9}, 0, 1}, {{2, 2, 2, 3, 7, 13, 11, 11}, 32, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 10, 0, 0, 0, 0, 0}, 11, 29}, {{1, 2, 0, 1, 8, 15, 15, 14}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 4, 6, 11, 15, 12}, 32, 35}},
+        {{{7, 11, 11, 0, 0, 5, 4, 6}, 7, 22}, {{4, 0, 1, 2, 3, 10, 10, 11}, 0, 2}, 0xe7, 0x18, {{0, 0, 0, 5, 13, 0, 0, 0}, 32, 20}},
+        {{{3, 4, 1, 13, 0, 0, 0, 0}, 23, 28}, {{5, 0, 3, 6, 1, 9, 5, 8}, 2, 1}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 2, 4, 7}, 35, 35}},
+        {{{1, 1, 0, 12, 0, 0, 0, 0}, 22, 28}, {{6, 7, 14, 13, 14, 14, 14, 15}, 0, 2}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 13, 14, 15}, 27, 12}},
+        {{{4, 1, 13, 0, 0, 0, 0, 0}, 23, 33}, {{7, 10, 7, 12, 13, 13, 12, 13}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 28, 30}},
+        {{{1, 2, 9, 0, 0, 0, 0, 0}, 23, 22}, {{1, 3, 0, 1, 12, 4, 14, 14}, 2, 0}, 0x07, 0xf8, {{0, 0, 0, 1, 1, 13, 14, 15}, 21, 3}},
+        {{{2, 8, 12, 0, 0, 0, 0, 0}, 23, 22}, {{2, 5, 2, 2, 13, 15, 0, 4}, 2, 0}, 0x07, 0xf8, {{0, 0, 0, 2, 2, 13, 14, 15}, 21, 14}},
+        {{{6, 12, 13, 0, 0, 0, 0, 0}, 23, 22}, {{7, 1, 8, 3, 4, 8, 9, 1}, 2, 1}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 21, 5}},
+        {{{0, 0, 0, 0, 1, 12, 0, 0}, 35, 7}, {{0, 0, 0, 0, 3, 1, 1, 15}, 2, 0}, 0x30, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 15}, 34, 19}},
+        {{{5, 8, 9, 10, 0, 11, 14, 11}, 34, 36}, {{0, 0, 13, 15, 8, 12, 12, 13}, 0, 2}, 0xef, 0x10, {{0, 0, 0, 0, 4, 0, 0, 0}, 29, 29}},
+        {{{6, 12, 0, 0, 0, 11, 0, 11}, 34, 28}, {{1, 14, 0, 1, 2, 0, 0, 1}, 0, 2}, 0xa3, 0x5c, {{0, 0, 0, 0, 0, 0, 12, 0}, 22, 26}},
+        {{{7, 11, 0, 0, 0, 12, 0, 12}, 34, 28}, {{2, 13, 1, 2, 5, 1, 1, 2}, 0, 2}, 0xa3, 0x5c, {{0, 0, 3, 3, 6, 0, 13, 0}, 23, 26}},
+        {{{3, 11, 0, 0, 0, 0, 0, 0}, 31, 32}, {{6, 1, 7, 3, 4, 2, 2, 0}, 0, 0}, 0x03, 0xfc, {{0, 0, 2, 5, 5, 13, 14, 15}, 22, 5}},
+        {{{4, 13, 0, 0, 0, 0, 8, 14}, 31, 20}, {{7, 9, 3, 4, 12, 3, 3, 3}, 0, 2}, 0xc3, 0x3c, {{0, 0, 6, 6, 2, 14, 0, 0}, 23, 21}},
+        {{{3, 9, 0, 0, 0, 13, 7, 14}, 18, 21}, {{1, 2, 12, 13, 9, 12, 12, 12}, 2, 0}, 0xe3, 0x1c, {{0, 0, 5, 5, 13, 0, 0, 0}, 23, 29}},
+        {{{4, 12, 0, 0, 0, 0, 6, 0}, 18, 32}, {{2, 10, 1, 15, 7, 13, 13, 13}, 2, 0}, 0x43, 0xbc, {{0, 0, 2, 4, 6, 12, 0, 13}, 29, 21}},
+        {{{5, 14, 0, 0, 0, 0, 0, 0}, 31, 27}, {{0, 4, 4, 5, 6, 5, 5, 6}, 2, 2}, 0x03, 0xfc, {{0, 0, 7, 7, 7, 12, 15, 12}, 11, 36}},
+        {{{5, 10, 0, 0, 0, 0, 0, 11}, 18, 21}, {{3, 3, 7, 6, 2, 6, 6, 4}, 2, 2}, 0x83, 0x7c, {{0, 0, 3, 11, 12, 13, 14, 0}, 29, 14}},
+        {{{4, 1, 4, 1, 4, 13, 0, 0}, 22, 20}, {{0, 3, 1, 4, 2, 0, 3, 6}, 0, 0}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 13}, 31, 21}},
+        {{{1, 2, 1, 4, 6, 9, 0, 12}, 23, 21}, {{1, 2, 2, 5, 6, 1, 4, 7}, 0, 0}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 4, 0}, 31, 31}},
+        {{{4, 14, 5, 12, 12, 0, 0, 0}, 23, 29}, {{4, 5, 6, 8, 9, 2, 9, 9}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 14, 15}, 21, 5}},
+        {{{6, 7, 7, 8, 8, 13, 7, 14}, 0, 2}, {{1, 12, 1, 12, 1, 2, 6, 2}, 37, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 0, 5, 0, 5, 8, 0, 0}, 33, 36}, {{2, 0, 11, 0, 12, 6, 7, 7}, 2, 0}, 0x35, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 13}, 26, 27}},
+        {{{0, 1, 11, 13, 15, 0, 11, 12}, 28, 37}, {{0, 14, 12, 8, 8, 0, 13, 8}, 1, 2}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 2, 0, 0}, 26, 26}},
+        {{{1, 13, 0, 0, 0, 0, 0, 0}, 22, 23}, {{5, 7, 6, 7, 5, 6, 14, 15}, 0, 31}, 0x03, 0xfc, {{0, 0, 4, 11, 12, 13, 14, 15}, 21, 6}},
+        {{{0, 1, 8, 2, 14, 0, 0, 0}, 12, 26}, {{2, 1, 11, 8, 8, 8, 8, 8}, 2, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 4, 9}, 38, 39}},
+        {{{0, 2, 1, 13, 15, 0, 0, 0}, 9, 26}, {{0, 13, 1, 3, 3, 1, 2, 1}, 0, 11}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 5, 10}, 38, 39}},
+        {{{0, 7, 8, 9, 12, 0, 0, 0}, 21, 4}, {{1, 0, 8, 6, 1, 3, 3, 2}, 0, 1}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 6, 11}, 38, 39}},
+        {{{1, 8, 14, 0, 0, 0, 0, 0}, 21, 31}, {{2, 1, 0, 1, 2, 4, 5, 3}, 0, 0}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 12, 44}},
+        {{{2, 8, 10, 0, 0, 0, 0, 0}, 21, 19}, {{3, 3, 11, 2, 4, 2, 1, 4}, 0, 11}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 12, 45}},
+        {{{3, 9, 15, 0, 0, 0, 0, 0}, 21, 31}, {{5, 4, 2, 4, 5, 5, 14, 5}, 0, 7}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 7, 15}, 12, 46}},
+        {{{0, 10, 0, 0, 0, 0, 0, 0}, 23, 31}, {{1, 13, 12, 13, 14, 14, 15, 14}, 19, 0}, 0x03, 0xfc, {{0, 0, 1, 11, 12, 13, 14, 15}, 26, 47}},
+        {{{6, 11, 0, 0, 0, 0, 0, 0}, 15, 31}, {{6, 6, 6, 7, 11, 7, 4, 7}, 0, 2}, 0x03, 0xfc, {{0, 0, 2, 11, 12, 13, 14, 15}, 16, 48}},
+        {{{7, 13, 0, 0, 0, 0, 0, 0}, 15, 8}, {{0, 0, 1, 1, 0, 1, 0, 0}, 2, 2}, 0x03, 0xfc, {{0, 0, 1, 7, 12, 13, 14, 15}, 49, 50}},
+        {{{7, 8, 10, 0, 0, 0, 0, 0}, 51, 49}, {{1, 2, 2, 0, 1, 2, 1, 2}, 2, 2}, 0x07, 0xf8, {{0, 0, 0, 2, 12, 13, 14, 15}, 40, 52}},
+        {{{5, 6, 10, 0, 0, 0, 0, 0}, 49, 26}, {{3, 3, 0, 2, 4, 15, 5, 3}, 2, 29}, 0x07, 0xf8, {{0, 0, 0, 4, 10, 12, 11, 2}, 43, 14}},
+        {{{4, 12, 0, 0, 0, 0, 0, 0}, 21, 8}, {{7, 7, 7, 11, 7, 11, 6, 9}, 0, 2}, 0x03, 0xfc, {{0, 0, 3, 11, 12, 13, 14, 15}, 16, 53}},
+        {{{0, 6, 12, 0, 0, 0, 0, 0}, 8, 16}, {{4, 5, 3, 5, 5, 4, 2, 4}, 2, 2}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 40, 54}},
+        {{{1, 7, 13, 0, 0, 0, 0, 0}, 8, 16}, {{6, 6, 4, 6, 6, 5, 4, 5}, 2, 2}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 40, 55}},
+        {{{2, 12, 0, 0, 0, 0, 0, 0}, 8, 31}, {{7, 4, 5, 4, 7, 7, 10, 6}, 2, 28}, 0x03, 0xfc, {{0, 0, 6, 11, 12, 13, 14, 15}, 16, 56}},
+        {{{3, 8, 15, 0, 0, 0, 0, 0}, 8, 16}, {{1, 0, 15, 0, 1, 0, 14, 0}, 1, 2}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 14, 15}, 40, 57}},
+        {{{6, 9, 0, 0, 0, 0, 0, 0}, 21, 16}, {{0, 1, 1, 1, 10, 1, 0, 1}, 1, 37}, 0x03, 0xfc, {{0, 0, 4, 11, 12, 13, 14, 15}, 26, 35}},
+        {{{5, 13, 0, 0, 0, 0, 0, 0}, 21, 31}, {{5, 7, 6, 7, 12, 13, 7, 7}, 2, 25}, 0x03, 0xfc, {{0, 0, 3, 11, 12, 13, 14, 15}, 26, 18}},
+        {{{0, 2, 4, 14, 0, 0, 6, 0}, 24, 20}, {{1, 2, 0, 0, 0, 0, 7, 1}, 0, 0}, 0x4f, 0xb0, {{0, 0, 0, 0, 5, 9, 0, 13}, 58, 41}},
+        {{{3, 4, 3, 9, 14, 0, 0, 0}, 9, 58}, {{0, 0, 1, 1, 1, 2, 1, 2}, 0, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 11, 13}, 41, 51}},
+        {{{1, 3, 5, 10, 15, 0, 0, 0}, 24, 58}, {{5, 3, 4, 2, 3, 3, 4, 5}, 0, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 12, 14}, 41, 51}},
+        {{{1, 5, 2, 15, 0, 0, 0, 0}, 5, 20}, {{3, 1, 8, 3, 4, 5, 0, 4}, 0, 2}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 4, 14, 6}, 41, 3}},
+        {{{5, 8, 9, 10, 0, 11, 13, 14}, 9, 14}, {{5, 3, 3, 11, 12, 13, 14, 15}, 11, 25}, 0xef, 0x10, {{0, 0, 0, 0, 3, 0, 0, 0}, 27, 27}},
+        {{{1, 12, 0, 0, 4, 9, 7, 8}, 14, 0}, {{0, 9, 10, 5, 4, 13, 4, 15}, 23, 35}, 0xf3, 0x0c, {{0, 0, 6, 10, 0, 0, 0, 0}, 2, 37}},
+        {{{0, 4, 7, 9, 14, 0, 0, 0}, 59, 32}, {{0, 4, 5, 0, 10, 12, 10, 11}, 2, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 14, 15}, 34, 57}},
+        {{{0, 13, 14, 0, 0, 0, 11, 9}, 60, 43}, {{3, 1, 2, 1, 2, 1, 3, 1}, 2, 2}, 0xc7, 0x38, {{0, 0, 0, 3, 4, 5, 0, 0}, 42, 42}},
+        {{{0, 4, 1, 8, 15, 0, 0, 0}, 61, 32}, {{6, 7, 11, 7, 5, 6, 3, 7}, 0, 2}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 8, 13}, 3, 30}},
+        {{{3, 4, 8, 11, 0, 0, 0, 0}, 49, 58}, {{1, 2, 1, 12, 14, 0, 13, 5}, 2, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 13, 14, 15}, 34, 56}},
+        {{{2, 7, 10, 0, 0, 0, 0, 0}, 5, 20}, {{7, 8, 2, 5, 7, 10, 9, 8}, 0, 2}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 58, 28}},
+        {{{1, 5, 12, 0, 0, 0, 0, 0}, 61, 20}, {{2, 3, 4, 3, 3, 4, 5, 6}, 2, 2}, 0x07, 0xf8, {{0, 0, 0, 1, 2, 13, 14, 15}, 51, 55}},
+        {{{1, 5, 6, 10, 0, 0, 0, 0}, 59, 32}, {{6, 7, 15, 5, 4, 6, 7, 2}, 2, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 13, 14, 15}, 34, 40}},
+        {{{2, 3, 11, 0, 0, 0, 0, 0}, 59, 19}, {{1, 14, 11, 1, 0, 0, 1, 0}, 1, 0}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 14, 15}, 32, 54}},
+        {{{2, 6, 13, 0, 0, 0, 0, 0}, 61, 20}, {{4, 5, 7, 6, 5, 7, 12, 7}, 2, 19}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 32, 53}},
+        {{{4, 15, 0, 0, 0, 0, 0, 0}, 5, 61}, {{0, 0, 0, 11, 13, 12, 14, 15}, 1, 10}, 0x03, 0xfc, {{0, 0, 0, 11, 12, 13, 14, 15}, 51, 52}},
+        {{{3, 8, 11, 0, 0, 0, 0, 0}, 61, 20}, {{7, 6, 10, 11, 12, 13, 14, 15}, 2, 50}, 0x07, 0xf8, {{0, 0, 0, 2, 12, 1, 2, 1}, 23, 22}},
+        {{{5, 9, 9, 7, 9, 0, 0, 0}, 2, 1}, {{3, 9, 4, 11, 12, 13, 14, 15}, 5, 48}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 14, 15}, 12, 8}},
+        {{{0, 12, 3, 0, 0, 0, 0}, 18, 48}, {{0, 0, 3, 12, 13, 10, 11}, 18, 6}, 0x07, 0x78, {{0, 0, 0, 0, 3, 2, 5}, 0, 0}},
+        {{{1, 2, 0, 14, 0, 0, 0}, 18, 0}, {{0, 5, 8, 14, 12, 13, 15}, 48, 50}, 0x0f, 0x70, {{0, 0, 0, 0, 0, 6, 13}, 2, 22}},
+        {{{1, 6, 9, 0, 0, 0, 0}, 48, 50}, {{4, 4, 2, 11, 12, 13, 14}, 18, 30}, 0x07, 0x78, {{0, 0, 0, 6, 12, 13, 14}, 3, 29}},
+        {{{2, 7, 10, 0, 0, 0, 0}, 48, 50}, {{6, 5, 4, 11, 12, 13, 0}, 18, 36}, 0x07, 0x38, {{0, 0, 0, 6, 1, 12, 0}, 23, 22}},
+        {{{7, 0, 6, 12, 0, 0, 0}, 18, 2}, {{3, 0, 10, 11, 12, 13, 0}, 48, 33}, 0x0d, 0x30, {{0, 0, 0, 0, 0, 13, 0}, 1, 14}},
+        {{{0, 8, 9, 10, 9, 1}, 33, 23}, {{0, 1, 1, 2, 2, 1}, 33, 33}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 10}, 33, 23}, {{0, 1, 2}, 29, 29}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 2, 8, 9, 10, 11}, 29, 36}, {{0, 0, 0, 0, 0, 0}, 23, 23}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 0, 0, 1, 0, 13, 11, 11}, 18, 8}, {{0, 2, 2, 5, 6, 0, 2, 2}, 36, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 10, 2, 11, 12, 12}, 18, 8}, {{0, 11, 12, 9, 15, 0, 11, 1}, 23, 36}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 9, 9, 8, 12, 13, 15}, 48, 8}, {{1, 2, 4, 4, 3, 8, 9, 4}, 23, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 9, 10, 1, 0, 6, 5}, 8, 18}, {{1, 11, 9, 10, 12, 1, 11, 4}, 36, 23}, 0xdf, 0x20, {{0, 0, 0, 0, 0, 0, 0, 0}, 33, 33}},
+        {{{1, 13, 14, 0, 0, 0, 0, 0}, 18, 8}, {{1, 2, 3, 0, 0, 0, 1, 0}, 23, 23}, 0x07, 0xf8, {{0, 0, 0, 2, 5, 5, 12, 14}, 29, 3}},
+        {{{0, 7, 7, 11, 14, 0, 0, 0}, 8, 29}, {{3, 4, 4, 1, 1, 1, 2, 2}, 23, 23}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 5, 7}, 3, 3}},
+        {{{1, 5, 6, 12, 15, 0, 0, 0}, 36, 29}, {{2, 4, 3, 10, 10, 10, 12, 11}, 8, 23}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 3, 0}, 3, 3}},
+        {{{0, 0, 13, 1, 0, 0, 1, 0}, 33, 8}, {{0, 1, 7, 13, 11, 12, 13, 12}, 36, 23}, 0x4e, 0xb0, {{0, 0, 0, 0, 0, 3, 0, 3}, 3, 3}},
+        {{{4, 6, 9, 0, 0, 0}, 8, 36}, {{1, 3, 8, 1, 3, 5}, 23, 33}, 0x07, 0x38, {{0, 0, 0, 1, 0, 9}, 3, 33}},
+        {{{0, 0, 0, 10, 10, 10, 0, 0}, 9, 14}, {{0, 8, 8, 0, 8, 8, 0, 8}, 33, 48}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 3}, 10, 10}},
+        {{{1, 1, 2, 11, 11, 12, 0, 0}, 9, 14}, {{1, 9, 10, 1, 9, 10, 1, 9}, 33, 48}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 10, 10}},
+        {{{2, 2, 6, 9, 8, 8, 7, 13}, 9, 10}, {{2, 11, 14, 8, 14, 14, 10, 11}, 33, 23}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 11, 9, 0, 0, 0, 0, 0}, 13, 9}, {{0, 4, 9, 1, 7, 13, 0, 4}, 23, 36}, 0x07, 0xf8, {{0, 0, 0, 2, 1, 2, 14, 6}, 10, 19}},
+        {{{0, 0, 0, 12, 0, 0, 4, 0}, 19, 14}, {{4, 13, 13, 2, 13, 13, 3, 13}, 33, 48}, 0x4f, 0xb0, {{0, 0, 0, 0, 2, 2, 0, 11}, 13, 27}},
+        {{{1, 10, 9, 0, 0, 0, 15, 13}, 13, 19}, {{1, 5, 11, 2, 3, 9, 1, 6}, 23, 36}, 0xc7, 0x38, {{0, 0, 0, 5, 12, 11, 0, 0}, 17, 14}},
+        {{{1, 9, 0, 0, 0, 0, 0, 7}, 19, 13}, {{5, 8, 12, 3, 8, 10, 2, 8}, 33, 36}, 0x83, 0x7c, {{0, 0, 0, 7, 10, 6, 13, 0}, 14, 10}},
+        {{{2, 1, 2, 10, 11, 12, 0, 0}, 19, 13}, {{6, 14, 15, 4, 14, 15, 4, 14}, 33, 48}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 10}, 27, 37}},
+        {{{5, 6, 4, 11, 12, 11, 0, 0}, 9, 13}, {{3, 9, 10, 5, 12, 13, 5, 15}, 33, 8}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 15}, 37, 12}},
+        {{{1, 11, 0, 0, 0, 0, 13, 14}, 14, 19}, {{7, 9, 10, 6, 12, 13, 14, 15}, 33, 18}, 0xc3, 0x3c, {{0, 0, 0, 4, 5, 9, 0, 0}, 13, 10}},
+        {{{6, 8, 0, 0, 0, 0, 0, 0}, 9, 13}, {{3, 9, 6, 3, 12, 6, 14, 15}, 29, 22}, 0x03, 0xfc, {{0, 0, 1, 11, 12, 4, 14, 6}, 17, 30}},
+        {{{2, 0, 9, 15, 3, 14, 0, 0}, 17, 13}, {{2, 9, 10, 11, 12, 13, 14, 15}, 23, 6}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 15}, 24, 50}},
+        {{{0, 8, 1, 0, 0, 0, 12, 15}, 9, 19}, {{0, 5, 1, 0, 5, 1, 15, 13}, 48, 36}, 0xc7, 0x38, {{0, 0, 0, 2, 10, 3, 0, 0}, 14, 13}},
+        {{{1, 1, 0, 11, 11, 0, 0, 0}, 9, 14}, {{6, 1, 8, 6, 1, 3, 6, 1}, 36, 33}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 12, 12}, 13, 10}},
+        {{{0, 1, 10, 0, 0, 0, 0, 0}, 19, 9}, {{0, 2, 4, 0, 2, 7, 0, 13}, 3, 48}, 0x07, 0xf8, {{0, 0, 0, 2, 3, 5, 11, 11}, 13, 27}},
+        {{{1, 2, 0, 12, 0, 10, 0, 5}, 19, 14}, {{5, 13, 4, 11, 13, 0, 11, 14}, 33, 23}, 0xaf, 0x50, {{0, 0, 0, 0, 4, 0, 13, 0}, 13, 10}},
+        {{{0, 1, 9, 7, 0, 4, 0, 0}, 14, 19}, {{1, 3, 11, 15, 3, 4, 1, 12}, 3, 36}, 0x2f, 0xd0, {{0, 0, 0, 0, 7, 0, 11, 11}, 13, 15}},
+        {{{5, 0, 10, 0, 0, 0, 0, 0}, 9, 19}, {{7, 8, 14, 13, 8, 12, 13, 3}, 36, 33}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 2, 14, 15}, 13, 30}},
+        {{{2, 2, 4, 12, 0, 0, 0, 0}, 9, 13}, {{3, 9, 10, 5, 12, 13, 14, 15}, 23, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 6, 11, 11}, 14, 10}},
+        {{{2, 11, 3, 0, 0, 0, 0, 6}, 19, 9}, {{5, 9, 10, 11, 12, 13, 5, 15}, 23, 8}, 0x87, 0x78, {{0, 0, 0, 6, 12, 4, 14, 0}, 13, 18}},
+        {{{3, 11, 13, 11, 3, 12, 13, 0}, 27, 10}, {{5, 8, 10, 8, 12, 1, 2, 7}, 48, 33}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 7}, 12, 12}},
+        {{{1, 8, 0, 0, 3, 0, 2, 0}, 36, 29}, {{4, 6, 10, 5, 10, 7, 7, 0}, 10, 37}, 0x53, 0x2c, {{0, 0, 2, 4, 0, 11, 0, 0}, 3, 48}},
+        {{{7, 15, 0, 0, 7, 0, 0, 0}, 12, 24}, {{5, 9, 0, 11, 12, 0, 14, 0}, 23, 8}, 0x13, 0x48, {{0, 0, 0, 7, 0, 0, 15, 0}, 50, 17}},
+    };
+    lanes t[59];
     const lanes *const v[] = {
-        x+0, x+2, x+1, t+23, t+25, t+24, t+26, t+22, t+27, t+21, t+1, t+28, t+29, t+30, t+0, t+31, t+32, t+33, t+34,
-        t+35, t+36, t+37, t+38, t+39, t+40, t+3, t+6, t+2, t+7, t+5, t+4, t+8, t+11, t+12, t+9, t+10, t+13, t+15, t+14,
-        t+16, t+17, t+18, t+19, t+20, t+41, t+44, t+45, t+47, t+48, t+49, t+50, t+51, t+52, t+53, t+43, t+54, t+55,
-        t+56, t+57, t+58, t+59, t+42, t+46
+        x+0, x+2, x+1, t+26, t+27, t+25, t+21, t+1, t+24, t+22, t+23, t+0, t+28, t+29, t+30, t+31, t+32, t+33, t+5, t+7,
+        t+6, t+4, t+3, t+2, t+34, t+8, t+11, t+12, t+10, t+9, t+13, t+15, t+16, t+14, t+18, t+17, t+19, t+20, t+35,
+        t+41, t+40, t+38, t+39, t+45, t+47, t+48, t+49, t+50, t+51, t+44, t+52, t+43, t+53, t+54, t+55, t+56, t+57,
+        t+58, t+37, t+42, t+46, t+36
     };
-    combine(t + 0, v, summand_table + 0, 2, p_times_128, 0xef);
-    combine(t + 1, v, summand_table + 2, 2, p_times_128, 0xff);
-    combine(t + 2, v, summand_table + 4, 2, p_times_32, 0x01);
-    combine(t + 3, v, summand_table + 6, 2, p_times_128, 0xb3);
-    combine(t + 4, v, summand_table + 8, 3, p_times_64, 0x43);
-    combine(t + 5, v, summand_table + 11, 3, p_times_128, 0x9f);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_128, 0xef, p_times_128, 0xff);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_32, 0x01, p_times_128, 0xb3);
+    combine_twice(t + 4, t + 5, v, summand_table + 8, 3, p_times_64, 0x43, p_times_128, 0x9f);
     combine(t + 6, v, summand_table + 14, 3, p_times_128, 0x73);
-    combine(t + 7, v, summand_table + 17, 2, p_times_128, 0x41);
-    combine(t + 8, v, summand_table + 19, 2, p_times_128, 0x35);
+    combine_twice(t + 7, t + 8, v, summand_table + 17, 2, p_times_128, 0x41, p_times_128, 0x35);
     combine(t + 9, v, summand_table + 21, 2, p_times_64, 0xbb);
     combine(t + 10, v, summand_table + 23, 3, p_times_128, 0x9f);
     combine(t + 11, v, summand_table + 26, 4, p_times_128, 0x7f);
     combine(t + 12, v, summand_table + 30, 3, p_times_128, 0xff);
     combine(t + 13, v, summand_table + 33, 2, p_times_128, 0xbc);
     combine(t + 14, v, summand_table + 35, 3, p_times_64, 0x39);
-    combine(t + 15, v, summand_table + 38, 2, p_times_128, 0xbe);
-    combine(t + 16, v, summand_table + 40, 2, p_times_128, 0x73);
-    combine(t + 17, v, summand_table + 42, 2, p_times_128, 0xda);
-    combine(t + 18, v, summand_table + 44, 2, p_times_128, 0xdb);
-    combine(t + 19, v, summand_table + 46, 3, p_times_128, 0xfa);
-    combine(t + 20, v, summand_table + 49, 3, p_times_128, 0xfd);
+    combine_twice(t + 15, t + 16, v, summand_table + 38, 2, p_times_128, 0xbe, p_times_128, 0x73);
+    combine_twice(t + 17, t + 18, v, summand_table + 42, 2, p_times_128, 0xda, p_times_128, 0xdb);
+    combine_twice(t + 19, t + 20, v, summand_table + 46, 3, p_times_128, 0xfa, p_times_128, 0xfd);
     combine(t + 21, v, summand_table + 52, 4, p_times_256, 0xbf);
-    combine(t + 22, v, summand_table + 56, 5, p_times_256, 0xbb);
-    combine(t + 23, v, summand_table + 61, 5, p_times_128, 0xf8);
-    combine(t + 24, v, summand_table + 66, 4, p_times_64, 0xb1);
-    combine(t + 25, v, summand_table + 70, 4, p_times_256, 0xff);
+    combine_twice(t + 22, t + 23, v, summand_table + 56, 5, p_times_256, 0xbb, p_times_128, 0xf8);
+    combine_twice(t + 24, t + 25, v, summand_table + 66, 4, p_times_64, 0xb1, p_times_256, 0xff);
     combine(t + 26, v, summand_table + 74, 5, p_times_256, 0xff);
     combine(t + 27, v, summand_table + 79, 4, p_times_256, 0x0a);
     gather(t + 28, v, summand_table + 83, 1);
-    gather(t + 29, v, summand_table + 84, 2);
-    gather(t + 30, v, summand_table + 86, 1);
-    gather(t + 31, v, summand_table + 87, 1);
-    gather(t + 32, v, summand_table + 88, 1);
-    gather(t + 33, v, summand_table + 89, 2);
-    gather(t + 34, v, summand_table + 91, 2);
-    gather(t + 35, v, summand_table + 93, 3);
-    gather(t + 36, v, summand_table + 96, 3);
-    gather(t + 37, v, summand_table + 99, 1);
-    gather(t + 38, v, summand_table + 100, 2);
-    gather(t + 39, v, summand_table + 102, 1);
-    gather(t + 40, v, summand_table + 103, 3);
-    products(t + 40, v, product_table + 0, 11, 1);
-    gather(t + 39, v, summand_table + 106, 2);
-    gather(t + 38, v, summand_table + 108, 3);
-    gather(t + 24, v, summand_table + 111, 2);
-    gather(t + 23, v, summand_table + 113, 3);
-    gather(t + 37, v, summand_table + 116, 3);
-    gather(t + 36, v, summand_table + 119, 3);
-    gather(t + 26, v, summand_table + 122, 3);
-    gather(t + 27, v, summand_table + 125, 3);
-    gather(t + 35, v, summand_table + 128, 1);
-    gather(t + 25, v, summand_table + 129, 3);
-    gather(t + 34, v, summand_table + 132, 1);
-    gather(t + 22, v, summand_table + 133, 3);
+    gather(t + 29, v, summand_table + 84, 1);
+    gather(t + 30, v, summand_table + 85, 2);
+    gather(t + 31, v, summand_table + 87, 2);
+    gather(t + 32, v, summand_table + 89, 1);
+    gather(t + 33, v, summand_table + 90, 2);
+    products(t + 33, v, product_table + 0, 11, 1);
+    gather(t + 32, v, summand_table + 92, 2);
+    gather(t + 31, v, summand_table + 94, 1);
+    gather(t + 30, v, summand_table + 95, 2);
+    gather(t + 29, v, summand_table + 97, 2);
+    gather(t + 26, v, summand_table + 99, 2);
+    gather(t + 28, v, summand_table + 101, 2);
+    gather(t + 25, v, summand_table + 103, 2);
+    gather(t + 23, v, summand_table + 105, 1);
+    gather(t + 22, v, summand_table + 106, 2);
+    gather(t + 34, v, summand_table + 108, 1);
     products(t + 22, v, product_table + 11, 11, 1);
-    gather(t + 34, v, summand_table + 136, 2);
-    gather(t + 25, v, summand_table + 138, 2);
-    gather(t + 35, v, summand_table + 140, 2);
-    gather(t + 27, v, summand_table + 142, 2);
-    gather(t + 26, v, summand_table + 144, 2);
-    gather(t + 36, v, summand_table + 146, 2);
-    gather(t + 37, v, summand_table + 148, 2);
-    gather(t + 23, v, summand_table + 150, 2);
-    gather(t + 24, v, summand_table + 152, 1);
-    gather(t + 38, v, summand_table + 153, 2);
-    gather(t + 39, v, summand_table + 155, 1);
-    gather(t + 33, v, summand_table + 156, 3);
-    products(t + 33, v, product_table + 22, 10, 1);
-    gather(t + 39, v, summand_table + 159, 2);
-    gather(t + 38, v, summand_table + 161, 2);
-    gather(t + 24, v, summand_table + 163, 1);
-    gather(t + 23, v, summand_table + 164, 2);
-    gather(t + 37, v, summand_table + 166, 2);
-    gather(t + 36, v, summand_table + 168, 2);
-    gather(t + 26, v, summand_table + 170, 1);
-    gather(t + 27, v, summand_table + 171, 2);
-    gather(t + 35, v, summand_table + 173, 3);
-    gather(t + 25, v, summand_table + 176, 1);
-    gather(t + 34, v, summand_table + 177, 3);
-    products(t + 34, v, product_table + 32, 10, 1);
-    gather(t + 25, v, summand_table + 180, 2);
-    gather(t + 35, v, summand_table + 182, 2);
-    gather(t + 27, v, summand_table + 184, 2);
-    gather(t + 26, v, summand_table + 186, 3);
-    gather(t + 13, v, summand_table + 189, 2);
-    gather(t + 36, v, summand_table + 191, 2);
-    gather(t + 37, v, summand_table + 193, 2);
-    gather(t + 23, v, summand_table + 195, 3);
-    gather(t + 24, v, summand_table + 198, 1);
-    gather(t + 7, v, summand_table + 199, 2);
+    gather(t + 34, v, summand_table + 109, 2);
+    gather(t + 25, v, summand_table + 111, 2);
+    gather(t + 23, v, summand_table + 113, 1);
+    gather(t + 28, v, summand_table + 114, 2);
+    gather(t + 26, v, summand_table + 116, 1);
+    gather(t + 29, v, summand_table + 117, 2);
+    gather(t + 30, v, summand_table + 119, 1);
+    products(t + 29, v, product_table + 22, 10, 1);
+    gather(t + 30, v, summand_table + 120, 1);
+    gather(t + 26, v, summand_table + 121, 1);
+    gather(t + 28, v, summand_table + 122, 1);
+    gather(t + 23, v, summand_table + 123, 3);
+    products(t + 23, v, product_table + 32, 10, 1);
+    gather(t + 28, v, summand_table + 126, 1);
+    gather(t + 13, v, summand_table + 127, 2);
+    gather(t + 26, v, summand_table + 129, 1);
+    gather(t + 30, v, summand_table + 130, 1);
+    gather(t + 25, v, summand_table + 131, 2);
     products(t + 7, v, product_table + 42, 10, 1);
-    gather(t + 24, v, summand_table + 201, 1);
-    gather(t + 23, v, summand_table + 202, 2);
-    gather(t + 16, v, summand_table + 204, 2);
-    gather(t + 37, v, summand_table + 206, 2);
-    gather(t + 36, v, summand_table + 208, 2);
-    gather(t + 13, v, summand_table + 210, 2);
-    gather(t + 26, v, summand_table + 212, 2);
-    gather(t + 27, v, summand_table + 214, 2);
-    gather(t + 35, v, summand_table + 216, 2);
-    products(t + 35, v, product_table + 52, 9, 1);
-    gather(t + 6, v, summand_table + 218, 2);
-    gather(t + 27, v, summand_table + 220, 1);
-    gather(t + 26, v, summand_table + 221, 2);
-    gather(t + 19, v, summand_table + 223, 2);
+    gather(t + 25, v, summand_table + 133, 2);
+    gather(t + 30, v, summand_table + 135, 2);
+    products(t + 30, v, product_table + 52, 9, 1);
+    gather(t + 25, v, summand_table + 137, 1);
     products(t + 19, v, product_table + 61, 5, 1);
-    gather(t + 11, v, summand_table + 225, 1);
-    gather(t + 26, v, summand_table + 226, 1);
-    gather(t + 21, v, summand_table + 227, 4);
+    gather(t + 21, v, summand_table + 138, 3);
+    gather(t + 15, v, summand_table + 141, 1);
     products(t + 21, v, product_table + 66, 2, 1);
-    combine(t + 26, v, summand_table + 231, 3, p_times_8, 0xff);
-    combine(t + 11, v, summand_table + 234, 3, p_times_8, 0xff);
-    combine(t + 15, v, summand_table + 237, 4, p_times_8, 0xff);
-    combine(t + 20, v, summand_table + 241, 5, p_times_8, 0xfb);
-    combine(t + 12, v, summand_table + 246, 5, p_times_8, 0xf7);
-    combine(t + 5, v, summand_table + 251, 4, p_times_4, 0xff);
-    combine(t + 4, v, summand_table + 255, 5, p_times_8, 0xff);
-    combine(t + 27, v, summand_table + 260, 4, p_times_8, 0xff);
-    combine(t + 6, v, summand_table + 264, 4, p_times_8, 0xff);
-    combine(t + 13, v, summand_table + 268, 4, p_times_8, 0xff);
-    combine(t + 36, v, summand_table + 272, 4, p_times_8, 0xff);
-    combine(t + 37, v, summand_table + 276, 4, p_times_8, 0xff);
-    combine(t + 16, v, summand_table + 280, 6, p_times_16, 0x7f);
-    combine(t + 23, v, summand_table + 286, 5, p_times_16, 0xff);
-    combine(t + 24, v, summand_table + 291, 6, p_times_16, 0x7f);
-    combine(t + 18, v, summand_table + 297, 7, p_times_16, 0xf7);
-    combine(t + 25, v, summand_table + 304, 5, p_times_16, 0xff);
-    combine(t + 17, v, summand_table + 309, 7, p_times_16, 0xff);
-    combine(t + 38, v, summand_table + 316, 7, p_times_16, 0xff);
-    combine(t + 39, v, summand_table + 323, 5, p_times_8, 0xff);
-    combine(t + 32, v, summand_table + 328, 6, p_times_16, 0xff);
-    combine(t + 31, v, summand_table + 334, 7, p_times_16, 0xff);
-    combine(t + 30, v, summand_table + 341, 7, p_times_16, 0xff);
-    combine(t + 29, v, summand_table + 348, 5, p_times_16, 0xff);
-    combine(t + 28, v, summand_table + 353, 10, p_times_32, 0xff);
-    combine(t + 41, v, summand_table + 363, 9, p_times_16, 0xff);
-    combine(t + 42, v, summand_table + 372, 8, p_times_32, 0xff);
-    combine(t + 43, v, summand_table + 380, 11, p_times_16, 0xff);
-    combine(t + 44, v, summand_table + 391, 8, p_times_32, 0xff);
-    combine(t + 45, v, summand_table + 399, 12, p_times_32, 0xff);
-    combine(t + 46, v, summand_table + 411, 12, p_times_64, 0x01);
-    gather(t + 47, v, summand_table + 423, 3);
-    gather(t + 48, v, summand_table + 426, 3);
-    gather(t + 49, v, summand_table + 429, 3);
-    gather(t + 39, v, summand_table + 432, 3);
-    gather(t + 50, v, summand_table + 435, 3);
-    gather(t + 51, v, summand_table + 438, 4);
-    gather(t + 52, v, summand_table + 442, 3);
-    gather(t + 53, v, summand_table + 445, 3);
-    gather(t + 54, v, summand_table + 448, 3);
-    gather(t + 55, v, summand_table + 451, 3);
-    gather(t + 56, v, summand_table + 454, 4);
-    gather(t + 41, v, summand_table + 458, 3);
-    gather(t + 57, v, summand_table + 461, 3);
-    gather(t + 58, v, summand_table + 464, 3);
-    gather(t + 59, v, summand_table + 467, 3);
-    gather(t + 38, v, summand_table + 470, 3);
-    gather(t + 23, v, summand_table + 473, 4);
-    gather(t + 17, v, summand_table + 477, 2);
-    gather(t + 5, v, summand_table + 479, 4);
+    combine_twice(t + 4, t + 15, v, summand_table + 142, 3, p_times_8, 0xff, p_times_8, 0xff);
+    combine(t + 11, v, summand_table + 148, 4, p_times_8, 0xff);
+    combine_twice(t + 20, t + 12, v, summand_table + 152, 5, p_times_8, 0xfb, p_times_8, 0xf7);
+    combine(t + 5, v, summand_table + 162, 4, p_times_4, 0xff);
+    combine(t + 25, v, summand_table + 166, 5, p_times_8, 0xff);
+    combine_twice(t + 6, t + 16, v, summand_table + 171, 4, p_times_8, 0xff, p_times_8, 0xff);
+    combine_twice(t + 18, t + 26, v, summand_table + 179, 4, p_times_8, 0xff, p_times_8, 0xff);
+    combine(t + 13, v, summand_table + 187, 4, p_times_8, 0xff);
+    combine(t + 28, v, summand_table + 191, 6, p_times_16, 0x7f);
+    combine(t + 17, v, summand_table + 197, 5, p_times_16, 0xff);
+    combine(t + 34, v, summand_table + 202, 6, p_times_16, 0x7f);
+    combine(t + 31, v, summand_table + 208, 7, p_times_16, 0xf7);
+    combine(t + 24, v, summand_table + 215, 5, p_times_16, 0xff);
+    combine_twice(t + 32, t + 27, v, summand_table + 220, 7, p_times_16, 0xff, p_times_16, 0xff);
+    combine(t + 35, v, summand_table + 234, 5, p_times_8, 0xff);
+    combine(t + 36, v, summand_table + 239, 6, p_times_16, 0xff);
+    combine_twice(t + 37, t + 38, v, summand_table + 245, 7, p_times_16, 0xff, p_times_16, 0xff);
+    combine(t + 39, v, summand_table + 259, 5, p_times_16, 0xff);
+    combine(t + 40, v, summand_table + 264, 10, p_times_32, 0xff);
+    combine(t + 41, v, summand_table + 274, 9, p_times_16, 0xff);
+    combine(t + 42, v, summand_table + 283, 8, p_times_32, 0xff);
+    combine(t + 43, v, summand_table + 291, 11, p_times_16, 0xff);
+    combine(t + 44, v, summand_table + 302, 8, p_times_32, 0xff);
+    combine_twice(t + 45, t + 46, v, summand_table + 310, 12, p_times_32, 0xff, p_times_64, 0x01);
+    gather(t + 47, v, summand_table + 334, 2);
+    gather(t + 48, v, summand_table + 336, 2);
+    gather(t + 49, v, summand_table + 338, 2);
+    gather(t + 50, v, summand_table + 340, 2);
+    gather(t + 51, v, summand_table + 342, 2);
+    gather(t + 52, v, summand_table + 344, 2);
+    gather(t + 53, v, summand_table + 346, 2);
+    gather(t + 54, v, summand_table + 348, 2);
+    gather(t + 55, v, summand_table + 350, 2);
+    gather(t + 56, v, summand_table + 352, 2);
+    gather(t + 57, v, summand_table + 354, 2);
+    gather(t + 58, v, summand_table + 356, 2);
+    gather(t + 17, v, summand_table + 358, 3);
+    gather(t + 5, v, summand_table + 361, 3);
+    gather(t + 8, v, summand_table + 364, 1);
     products(t + 5, v, product_table + 68, 18, 1);
-    gather(t + 17, v, summand_table + 483, 2);
-    gather(t + 23, v, summand_table + 485, 2);
-    gather(t + 38, v, summand_table + 487, 2);
-    gather(t + 30, v, summand_table + 489, 1);
-    gather(t + 59, v, summand_table + 490, 3);
-    gather(t + 10, v, summand_table + 493, 2);
-    gather(t + 58, v, summand_table + 495, 2);
-    gather(t + 45, v, summand_table + 497, 1);
-    gather(t + 57, v, summand_table + 498, 3);
-    gather(t + 31, v, summand_table + 501, 3);
-    gather(t + 25, v, summand_table + 504, 3);
-    gather(t + 29, v, summand_table + 507, 2);
-    gather(t + 41, v, summand_table + 509, 3);
-    gather(t + 43, v, summand_table + 512, 3);
-    gather(t + 28, v, summand_table + 515, 3);
-    gather(t + 6, v, summand_table + 518, 2);
-    gather(t + 56, v, summand_table + 520, 2);
-    gather(t + 55, v, summand_table + 522, 2);
-    gather(t + 54, v, summand_table + 524, 1);
-    gather(t + 13, v, summand_table + 525, 3);
-    products(t + 13, v, product_table + 86, 18, 1);
-    combine(t + 54, v, summand_table + 528, 2, p_times_16, 0x67);
-    combine(t + 55, v, summand_table + 530, 5, p_times_8, 0x77);
-    combine(t + 21, v, summand_table + 535, 11, p_times_16, 0x7f);
-    gather(t + 19, v, summand_table + 546, 1);
-    gather(t + 56, v, summand_table + 547, 1);
-    gather(t + 37, v, summand_table + 548, 2);
-    gather(t + 36, v, summand_table + 550, 1);
-    gather(t + 6, v, summand_table + 551, 1);
-    gather(t + 28, v, summand_table + 552, 2);
-    gather(t + 2, v, summand_table + 554, 2);
-    gather(t + 9, v, summand_table + 556, 2);
-    gather(t + 21, v, summand_table + 558, 2);
-    products(t + 21, v, product_table + 104, 5, 1);
-    combine(t + 9, v, summand_table + 560, 1, p_times_8, 0x06);
-    products(t + 2, v, product_table + 109, 1, 0);
-    combine(t + 28, v, summand_table + 561, 2, p_times_16, 0x02);
-    products(t + 9, v, product_table + 110, 1, 0);
-    combine_reduced(t + 9, v, summand_table + 563, 3, p_times_0, 0x00);
-    invert(t + 9, t + 9);
-    combine(t + 2, v, summand_table + 566, 4, p_times_0, 0x00);
-    products(t + 9, v, product_table + 111, 1, 1);
-    combine(t + 2, v, summand_table + 570, 1, p_times_8, 0xde);
-    combine(t + 28, v, summand_table + 571, 2, p_times_16, 0xe2);
-    combine(t + 6, v, summand_table + 573, 2, p_times_16, 0xc4);
-    combine(t + 21, v, summand_table + 575, 5, p_times_32, 0x02);
-    gather(t + 36, v, summand_table + 580, 1);
-    products(t + 36, v, product_table + 112, 4, 1);
-    gather(t + 54, v, summand_table + 581, 2);
-    gather(t + 37, v, summand_table + 583, 1);
-    gather(t + 28, v, summand_table + 584, 1);
-    gather(t + 56, v, summand_table + 585, 1);
-    products(t + 56, v, product_table + 116, 4, 1);
-    gather(t + 6, v, summand_table + 586, 2);
-    products(t + 6, v, product_table + 120, 1, 0);
-    combine(t + 13, v, summand_table + 588, 1, p_times_8, 0x77);
-    combine(t + 21, v, summand_table + 589, 1, p_times_8, 0xd4);
-    combine(t + 9, v, summand_table + 590, 1, p_times_8, 0xbf);
-    combine(t + 6, v, summand_table + 591, 3, p_times_8, 0x3a);
-    gather(t + 2, v, summand_table + 594, 1);
-    gather(t + 28, v, summand_table + 595, 1);
-    gather(t + 37, v, summand_table + 596, 1);
-    gather(t + 54, v, summand_table + 597, 2);
-    gather(t + 5, v, summand_table + 599, 2);
-    gather(t + 19, v, summand_table + 601, 1);
-    gather(t + 3, v, summand_table + 602, 2);
-    gather(t + 14, v, summand_table + 604, 2);
-    gather(t + 43, v, summand_table + 606, 2);
-    gather(t + 41, v, summand_table + 608, 2);
-    gather(t + 29, v, summand_table + 610, 1);
-    gather(t + 25, v, summand_table + 611, 1);
-    gather(t + 31, v, summand_table + 612, 2);
-    gather(t + 44, v, summand_table + 614, 2);
-    products(t + 44, v, product_table + 121, 12, 1);
-    gather(t + 31, v, summand_table + 616, 1);
-    gather(t + 25, v, summand_table + 617, 1);
-    gather(t + 29, v, summand_table + 618, 2);
-    gather(t + 41, v, summand_table + 620, 1);
-    gather(t + 43, v, summand_table + 621, 2);
-    gather(t + 14, v, summand_table + 623, 1);
-    gather(t + 3, v, summand_table + 624, 2);
-    gather(t + 19, v, summand_table + 626, 2);
-    gather(t + 18, v, summand_table + 628, 2);
-    gather(t + 33, v, summand_table + 630, 1);
-    products(t + 33, v, product_table + 133, 8, 1);
-    gather(t + 18, v, summand_table + 631, 1);
-    gather(t + 7, v, summand_table + 632, 2);
-    gather(t + 36, v, summand_table + 634, 2);
-    gather(t + 55, v, summand_table + 636, 2);
-    gather(t + 13, v, summand_table + 638, 2);
-    products(t + 13, v, product_table + 141, 3, 0);
-    gather(out + 0, v, summand_table + 640, 1);
-    combine(out + 1, v, summand_table + 641, 3, p_times_0, 0x00);
-    combine(out + 2, v, summand_table + 644, 3, p_times_0, 0x00);
-}
-
-/* Cost in vectors: products 2, reductions 2, combinations 1, moves 2. */
-static NOINLINE void fp18_frobenius1(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{1, 2, 3, 5, 7, 8, 6, 10}, 0, 1}, {{0, 1, 2, 3, 5, 6, 4, 8}, 2, 3}, 0xff},
-        {{{3, 1, 6, 4, 5, 9, 7, 8}, 1, 4}, {{1, 15, 4, 2, 3, 7, 5, 6}, 3, 2}, 0xff},
-    };
-    static const summand summand_table[] = {
-        {{{0, 8, 9, 10, 4, 11, 12, 13}, 0, 5}, {1, 1, 1, 1, -1, 1, 1, 1}},
-        {{{6, 7, 8, 9, 10, 11, 12, 13}, 5, 6}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{6, 7}, 6, 6}, {1, 1}},
-    };
-    lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_10, &constants_11, x+2, t+0, t+1};
-    products(t + 0, v, product_table + 0, 1, 1);
-    products(t + 1, v, product_table + 1, 1, 1);
-    combine(out + 0, v, summand_table + 0, 1, p_times_16, 0x10);
-    gather(out + 1, v, summand_table + 1, 1);
-    gather(out + 2, v, summand_table + 2, 1);
+    gather(t + 8, v, summand_table + 365, 1);
+    gather(t + 17, v, summand_table + 366, 2);
+    gather(t + 58, v, summand_table + 368, 1);
+    gather(t + 57, v, summand_table + 369, 1);
+    gather(t + 10, v, summand_table + 370, 2);
+    gather(t + 56, v, summand_table + 372, 1);
+    gather(t + 40, v, summand_table + 373, 2);
+    gather(t + 55, v, summand_table + 375, 2);
+    gather(t + 54, v, summand_table + 377, 2);
+    gather(t + 53, v, summand_table + 379, 2);
+    gather(t + 52, v, summand_table + 381, 1);
+    gather(t + 24, v, summand_table + 382, 1);
+    gather(t + 51, v, summand_table + 383, 2);
+    products(t + 24, v, product_table + 86, 18, 1);
+    combine(t + 51, v, summand_table + 385, 2, p_times_16, 0x67);
+    combine(t + 52, v, summand_table + 387, 5, p_times_8, 0x77);
+    combine(t + 21, v, summand_table + 392, 11, p_times_16, 0x7f);
+    gather(t + 9, v, summand_table + 403, 2);
+    gather(t + 13, v, summand_table + 405, 2);
+    gather(t + 19, v, summand_table + 407, 1);
+    gather(t + 14, v, summand_table + 408, 2);
+    products(t + 14, v, product_table + 104, 5, 1);
+    combine(t + 2, v, summand_table + 410, 1, p_times_8, 0x06);
+    products(t + 19, v, product_table + 109, 1, 0);
+    combine(t + 9, v, summand_table + 411, 2, p_times_16, 0x02);
+    products(t + 2, v, product_table + 110, 1, 0);
+    combine_reduced(t + 2, v, summand_table + 413, 3, p_times_0, 0x00);
+    invert(t + 2, t + 2);
+    combine(t + 19, v, summand_table + 416, 4, p_times_0, 0x00);
+    products(t + 2, v, product_table + 111, 1, 1);
+    combine(t + 19, v, summand_table + 420, 1, p_times_8, 0xde);
+    combine_twice(t + 9, t + 26, v, summand_table + 421, 2, p_times_16, 0xe2, p_times_16, 0xc4);
+    combine(t + 14, v, summand_table + 425, 5, p_times_32, 0x02);
+    products(t + 51, v, product_table + 112, 4, 1);
+    products(t + 9, v, product_table + 116, 4, 1);
+    products(t + 26, v, product_table + 120, 1, 0);
+    combine_twice(t + 14, t + 2, v, summand_table + 430, 1, p_times_8, 0x77, p_times_8, 0xd4);
+    combine(t + 19, v, summand_table + 432, 1, p_times_8, 0xbf);
+    combine(t + 26, v, summand_table + 433, 3, p_times_8, 0x3a);
+    gather(t + 24, v, summand_table + 436, 1);
+    gather(t + 5, v, summand_table + 437, 2);
+    gather(t + 13, v, summand_table + 439, 2);
+    gather(t + 3, v, summand_table + 441, 2);
+    gather(t + 21, v, summand_table + 443, 2);
+    products(t + 21, v, product_table + 121, 12, 1);
+    gather(t + 13, v, summand_table + 445, 1);
+    gather(t + 3, v, summand_table + 446, 1);
+    gather(t + 5, v, summand_table + 447, 1);
+    gather(t + 24, v, summand_table + 448, 2);
+    products(t + 5, v, product_table + 133, 8, 1);
+    gather(t + 24, v, summand_table + 450, 2);
+    products(t + 33, v, product_table + 141, 3, 0);
+    gather(out + 0, v, summand_table + 452, 1);
+    combine_twice(out + 1, out + 2, v, summand_table + 453, 3, p_times_0, 0x00, p_times_0, 0x00);
 }
 
 /* Cost in vectors: products 2, reductions 2, moves 3. */
 static NOINLINE void fp18_frobenius4(lanes *out, const lanes *x) {
     static const product product_table[] = {
-        {{{1, 2, 3, 5, 7, 8, 6, 10}, 0, 1}, {{0, 1, 1, 0, 3, 4, 2, 6}, 2, 2}, 0xff},
-        {{{3, 1, 6, 4, 5, 9, 7, 8}, 1, 3}, {{3, 5, 9, 7, 8, 11, 10, 7}, 2, 4}, 0xff},
+        {{{1, 2, 3, 5, 7, 8, 6, 10}, 0, 1}, {{0, 1, 1, 0, 3, 4, 2, 6}, 2, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 1, 6, 4, 5, 9, 7, 8}, 1, 3}, {{3, 5, 9, 7, 8, 11, 10, 7}, 2, 4}, 0xff, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{0, 8, 9, 10, 4, 11, 12, 13}, 0, 5}, {1, 1, 1, 1, 1, 1, 1, 1}},
@@ -3776,7 +3842,7 @@ static NOINLINE void fp18_frobenius4(lanes *out, const lanes *x) {
         {{{6, 7}, 6, 6}, {1, 1}},
     };
     lanes t[2];
-    const lanes *const v[] = {x+0, x+1, &constants_12, x+2, &constants_13, t+0, t+1};
+    const lanes *const v[] = {x+0, x+1, &constants_13, x+2, &constants_14, t+0, t+1};
     products(t + 0, v, product_table + 0, 1, 1);
     products(t + 1, v, product_table + 1, 1, 1);
     gather(out + 0, v, summand_table + 0, 1);
@@ -3796,53 +3862,45 @@ static NOINLINE void compress(lanes *out, const lanes *x) {
 }
 
 /* ``B' = 3 s C^2 + 2 conj(B)`` and ``C' = 3 B^2 - 2 conj(C)``.
- * Cost in vectors: products 6, reductions 2, combinations 4, moves 3. */
+ * Cost in vectors: products 6, reductions 2, combinations 4. */
 static NOINLINE void compressed_square(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{6, 6, 6, 13, 13, 0, 3, 1}, 1, 2}, {{3, 1, 14, 15, 0, 8, 11, 9}, 0, 1}, 0xff},
-        {{{7, 9, 11, 9, 14, 3, 1, 2}, 1, 2}, {{2, 2, 1, 0, 1, 8, 10, 10}, 0, 3}, 0xff},
-        {{{0, 15, 15, 1, 3, 9, 10, 11}, 0, 1}, {{1, 9, 10, 1, 12, 13, 14, 15}, 0, 4}, 0xff},
-        {{{0, 0, 2, 2, 15, 12, 12, 13}, 0, 1}, {{0, 0, 4, 3, 12, 13, 14, 15}, 2, 5}, 0xfc},
-        {{{6, 7, 0, 13, 0, 1, 0, 1}, 1, 3}, {{2, 1, 11, 9, 12, 11, 13, 12}, 0, 1}, 0xff},
-        {{{0, 0, 10, 0, 10, 0, 10, 0}, 0, 1}, {{0, 0, 10, 0, 12, 0, 14, 0}, 2, 4}, 0x55},
-    };
     static const summand summand_table[] = {
         {{{3, 0, 0, 3, 2, 14, 2, 10}, 0, 1}, {-2, -2, -4, -4, -2, 2, 2, -4}},
         {{{5, 4, 0, 2, 4, 5}, 1, 1}, {-4, -2, 2, -2, 2, -2}},
-        {{{0, 0, 2, 0, 0, 7, 11, 12}, 2, 3}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 9, 8, 13}, 1, 3}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 0, 5, 0, 11, 0}, 3, 1}, {0, 0, 1, 0, 1, 0, 1, 0}},
         {{{0, 1, 2, 3, 4, 5, 6, 7}, 1, 1}, {2, 2, 2, -2, -2, -2, -2, -2}},
-        {{{0, 1, 8, 2, 3, 4, 5, 6}, 5, 4}, {-12, 6, 6, 3, 3, 3, 3, 3}},
-        {{{0, 0, 1, 0, 0, 0, 0, 0}, 4, 4}, {0, 0, 6, 0, 0, 0, 0, 0}},
+        {{{0, 1, 8, 2, 3, 4, 5, 6}, 4, 2}, {-12, 6, 6, 3, 3, 3, 3, 3}},
+        {{{0, 0, 1, 0, 0, 0, 0, 0}, 2, 2}, {0, 0, 6, 0, 0, 0, 0, 0}},
         {{{0, 1, 2, 3}, 0, 0}, {-2, 2, 2, 2}},
-        {{{7, 10, 12, 14}, 5, 4}, {3, 6, 6, 6}},
-        {{{0, 3, 5, 7}, 4, 4}, {0, 6, 6, 6}},
+        {{{7, 10, 12, 14}, 4, 2}, {3, 6, 6, 6}},
+        {{{0, 3, 5, 7}, 2, 2}, {0, 6, 6, 6}},
     };
-    lanes t[4];
-    const lanes *const v[] = {x+1, x+0, t+0, t+1, t+2, t+3};
-    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x9f);
-    combine(t + 1, v, summand_table + 1, 1, p_times_64, 0x2b);
-    gather(t + 2, v, summand_table + 2, 1);
-    gather(t + 3, v, summand_table + 3, 1);
-    products(t + 3, v, product_table + 0, 4, 1);
-    gather(t + 2, v, summand_table + 4, 1);
-    products(t + 2, v, product_table + 4, 2, 0);
-    combine_reduced(out + 0, v, summand_table + 5, 3, p_times_32, 0xf9);
-    combine_reduced(out + 1, v, summand_table + 8, 3, p_times_32, 0x01);
+    static const product product_table[] = {
+        {{{6, 6, 11, 9, 13, 0, 3, 1}, 1, 2}, {{3, 1, 1, 0, 0, 8, 11, 9}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 9, 12, 11, 14, 3, 1, 2}, 1, 2}, {{2, 2, 2, 2, 1, 8, 10, 10}, 0, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 8, 10, 13, 8, 15, 0, 0}, 0, 2}, {{0, 15, 15, 15, 3, 9, 10, 11}, 0, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 4}, 3, 3}},
+        {{{0, 0, 6, 9, 7, 0, 0, 0}, 1, 0}, {{0, 0, 6, 9, 7, 4, 4, 5}, 1, 0}, 0x1c, 0xe0, {{0, 0, 0, 0, 0, 1, 0, 5}, 3, 3}},
+        {{{6, 7, 0, 13, 0, 1, 0, 1}, 1, 3}, {{2, 1, 11, 9, 12, 11, 13, 12}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 9, 0, 13, 0, 0, 0}, 2, 3}, {{0, 0, 10, 0, 10, 0, 10, 0}, 0, 1}, 0x15, 0x40, {{0, 0, 0, 0, 0, 0, 3, 0}, 1, 1}},
+    };
+    lanes t[3];
+    const lanes *const v[] = {x+1, x+0, t+0, t+1, t+2};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_64, 0x9f, p_times_64, 0x2b);
+    products(t + 2, v, product_table + 0, 4, 1);
+    products(t + 0, v, product_table + 4, 2, 0);
+    combine_reduced_twice(out + 0, out + 1, v, summand_table + 2, 3, p_times_32, 0xf9, p_times_32, 0x01);
 }
 
 /* The norm of ``B``. It vanishes only for the element 1.
  * Cost in vectors: products 2, reductions 1, combinations 2. */
 static NOINLINE void decompression_denominator(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 1, 1, 2, 2, 1}, 0, 0}, {{0, 8, 11, 12, 11, 1}, 0, 1}, 0x3f},
-        {{{3, 4, 3, 4, 3, 5}, 0, 0}, {{1, 2, 5, 1, 6, 7}, 1, 1}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{2, 5, 4, 0, 2, 3, 4, 5}, 0, 0}, {-4, 4, 2, 2, -2, -1, -2, 2}},
         {{{0, 2, 4}, 1, 1}, {1, 1, 1}},
         {{{1, 3, 5}, 1, 1}, {1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 11, 12, 11, 1}, 0, 1}, {{0, 1, 1, 2, 2, 1}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{3, 4, 3, 4, 3, 5}, 0, 0}, {{1, 2, 5, 1, 6, 7}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
     };
     lanes t[1];
     const lanes *const v[] = {x+0, t+0};
@@ -3851,31 +3909,8 @@ static NOINLINE void decompression_denominator(lanes *out, const lanes *x) {
     combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
 }
 
-/* Cost in vectors: products 2, reductions 1, combinations 2. */
-static NOINLINE void fp3_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0, 1, 0, 1, 0, 1}, 1, 1}, {{0, 8, 1, 0, 2, 1}, 0, 2}, 0x3f},
-        {{{1, 0, 10, 0, 10, 0}, 0, 1}, {{1, 0, 0, 0, 8, 0}, 2, 0}, 0x15},
-    };
-    static const summand summand_table[] = {
-        {{{2, 10}, 0, 1}, {-2, -2}},
-        {{{0, 2, 4}, 2, 2}, {1, 1, 1}},
-        {{{1, 3, 5}, 2, 2}, {1, 1, 1}},
-    };
-    lanes t[1];
-    const lanes *const v[] = {x1+0, x0+0, t+0};
-    combine(t + 0, v, summand_table + 0, 1, p_times_32, 0x03);
-    products(t + 0, v, product_table + 0, 2, 0);
-    combine(out + 0, v, summand_table + 1, 2, p_times_0, 0x00);
-}
-
 /* Cost in vectors: products 3, reductions 3, combinations 4, inversions 1. */
 static NOINLINE void fp3_inverse(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 1, 1, 2, 2, 1}, 0, 0}, {{0, 8, 9, 10, 9, 1}, 0, 1}, 0x3f},
-        {{{0, 1, 10}, 0, 1}, {{0, 1, 2}, 3, 3}, 0x07},
-        {{{0, 2, 8}, 3, 2}, {{0, 0, 0}, 1, 1}, 0x07},
-    };
     static const summand summand_table[] = {
         {{{2, 0, 2}, 0, 0}, {2, -1, -2}},
         {{{0, 4, 2}, 2, 2}, {1, -2, 1}},
@@ -3885,6 +3920,11 @@ static NOINLINE void fp3_inverse(lanes *out, const lanes *x) {
         {{{2}, 1, 1}, {1}},
         {{{4}, 2, 2}, {1}},
         {{{5}, 2, 2}, {1}},
+    };
+    static const product product_table[] = {
+        {{{0, 8, 9, 10, 9, 1}, 0, 1}, {{0, 1, 1, 2, 2, 1}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 1, 10}, 0, 1}, {{0, 1, 2}, 3, 3}, 0x07, 0, {{0}, 0, 0}},
+        {{{0, 2, 8}, 3, 2}, {{0, 0, 0}, 1, 1}, 0x07, 0, {{0}, 0, 0}},
     };
     lanes t[3];
     const lanes *const v[] = {x+0, t+0, t+1, t+2};
@@ -3899,61 +3939,53 @@ static NOINLINE void fp3_inverse(lanes *out, const lanes *x) {
 }
 
 /* Recover ``A = 1 + (s C^2 + conj(B) - B) / B``.
- * Cost in vectors: products 13, reductions 3, combinations 7, moves 6. */
+ * Cost in vectors: products 13, reductions 3, combinations 7, moves 3. */
 static NOINLINE void decompress(lanes *out, const lanes *x, const lanes *inverse_denominator) {
-    static const product product_table[] = {
-        {{{6, 7, 6, 7, 8, 11}, 1, 0}, {{0, 3, 10, 5, 4, 3}, 3, 0}, 0x3f},
-        {{{7, 10, 8, 9, 7, 8}, 1, 0}, {{1, 4, 3, 6, 8, 8}, 3, 2}, 0x3f},
-        {{{0, 1, 1, 2, 2, 15}, 0, 1}, {{2, 14, 15, 7, 6, 15}, 3, 1}, 0x3f},
-        {{{0, 0, 0, 6, 9, 9}, 1, 0}, {{0, 0, 0, 6, 12, 13}, 1, 4}, 0x38},
-        {{{0, 1, 2, 8, 8, 8}, 4, 1}, {{0, 0, 0, 5, 4, 3}, 2, 2}, 0x3f},
-        {{{1, 1, 2, 1, 1, 1}, 1, 1}, {{1, 6, 6, 13, 5, 4}, 2, 3}, 0x3f},
-        {{{2, 2, 1, 3, 2, 2}, 1, 1}, {{2, 7, 12, 15, 13, 5}, 2, 3}, 0x3f},
-        {{{3, 3, 3, 10, 3, 3}, 1, 3}, {{3, 8, 10, 14, 2, 1}, 2, 3}, 0x3f},
-        {{{4, 4, 4, 4, 4, 4}, 1, 1}, {{4, 9, 10, 11, 12, 2}, 2, 6}, 0x3f},
-        {{{5, 9, 5, 11, 5, 5}, 1, 7}, {{5, 9, 10, 11, 12, 13}, 2, 5}, 0x3f},
-        {{{0, 0, 0, 0, 0, 0}, 8, 8}, {{1, 2, 3, 4, 5, 0}, 5, 5}, 0x3f},
-        {{{1, 2, 1, 2, 1, 1}, 8, 8}, {{0, 0, 2, 2, 12, 3}, 7, 5}, 0x3f},
-        {{{2, 1, 4, 3, 3, 10}, 5, 8}, {{1, 9, 1, 9, 10, 4}, 7, 8}, 0x3f},
-    };
     static const summand summand_table[] = {
         {{{3, 2, 1, 3, 0, 0, 3, 2}, 0, 0}, {-1, -1, -1, -2, -2, -4, -4, -2}},
         {{{6, 10}, 1, 0}, {2, 2}},
-        {{{0, 0, 0, 0, 1, 9}, 0, 2}, {0, 0, 0, 0, 1, 1}},
-        {{{0, 10, 9, 5, 4, 3, 8, 10}, 1, 4}, {2, -2, -2, -2, -2, -2, 4, -4}},
-        {{{0, 0, 0, 5, 4, 3, 0, 0}, 4, 4}, {0, 0, 0, 1, 1, 1, 0, 0}},
-        {{{3, 5, 4, 5, 9, 5, 2, 8}, 1, 4}, {2, -4, 2, -2, 2, 4, 2, -4}},
-        {{{3, 5, 4, 0, 0, 5, 0, 0}, 4, 4}, {-1, 2, -1, 0, 0, -2, 0, 0}},
-        {{{2, 13}, 4, 1}, {4, 4}},
-        {{{0, 1, 0, 8, 7, 0}, 3, 5}, {0, 1, 1, 1, 1, 0}},
-        {{{0, 2, 0, 9, 0, 0}, 3, 4}, {0, 1, 0, 1, 0, 0}},
-        {{{0, 3, 1, 9, 8, 7}, 3, 5}, {0, 1, 1, 1, 1, 1}},
-        {{{0, 10, 5, 2, 1}, 5, 8}, {2, -2, -2, -1, -1}},
-        {{{5, 0, 1, 2, 3, 4, 8, 9}, 7, 1}, {2, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 9, 9}, {1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 10, 9, 5, 4, 3, 8, 10}, 1, 3}, {2, -2, -2, -2, -2, -2, 4, -4}},
+        {{{0, 0, 0, 5, 4, 3, 0, 0}, 3, 3}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{3, 5, 4, 5, 9, 5, 2, 8}, 1, 3}, {2, -4, 2, -2, 2, 4, 2, -4}},
+        {{{3, 5, 4, 0, 0, 5, 0, 0}, 3, 3}, {-1, 2, -1, 0, 0, -2, 0, 0}},
+        {{{2, 13}, 3, 1}, {4, 4}},
+        {{{0, 3, 1, 9, 8, 7}, 4, 5}, {0, 1, 1, 1, 1, 1}},
+        {{{0, 10, 5, 2, 1}, 6, 7}, {2, -2, -2, -1, -1}},
+        {{{5, 0, 1, 2, 3, 4, 8, 9}, 5, 1}, {2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 8, 8}, {1, 0, 0, 0, 0, 0, 0, 0}},
         {{{2, 3, 4, 5, 6, 7, 8, 9}, 1, 0}, {1, 1, 1, 1, 1, 1, 1, 1}},
         {{{2, 3}, 0, 0}, {1, 1}},
     };
-    lanes t[6];
-    const lanes *const v[] = {
-        x+1, x+0, t+1, t+0, t+2, t+3, t+4, t+5, inverse_denominator+0, &constants_2
+    static const product product_table[] = {
+        {{{6, 7, 8, 7, 8, 11}, 1, 0}, {{0, 3, 3, 5, 4, 3}, 2, 2}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 14, 14, 6, 6, 15}, 2, 1}, {{7, 9, 10, 9, 10, 7}, 1, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 4, 15, 7, 15, 0}, 2, 1}, {{0, 2, 1, 2, 8, 0}, 0, 3}, 0x1f, 0x20, {{0, 0, 0, 0, 0, 0}, 3, 3}},
+        {{{0, 0, 0, 6, 9, 0}, 1, 0}, {{0, 0, 0, 6, 9, 9}, 1, 0}, 0x18, 0x20, {{0, 0, 0, 0, 0, 1}, 3, 3}},
+        {{{0, 1, 2, 8, 8, 8}, 3, 1}, {{0, 0, 0, 5, 4, 3}, 2, 2}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 6, 6, 13, 5, 4}, 2, 4}, {{1, 1, 2, 1, 1, 1}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 7, 12, 15, 13, 5}, 2, 4}, {{2, 2, 1, 3, 2, 2}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{3, 3, 3, 10, 3, 3}, 1, 4}, {{3, 8, 10, 14, 2, 1}, 2, 4}, 0x3f, 0, {{0}, 0, 0}},
+        {{{4, 9, 8, 0, 15, 2}, 2, 4}, {{4, 4, 4, 4, 4, 4}, 1, 1}, 0x37, 0x08, {{0, 0, 0, 0, 0, 0}, 5, 5}},
+        {{{5, 10, 5, 0, 5, 5}, 1, 4}, {{5, 9, 10, 11, 12, 13}, 2, 6}, 0x37, 0x08, {{0, 0, 0, 1, 0, 0}, 3, 3}},
+        {{{0, 0, 0, 0, 0, 0}, 7, 7}, {{1, 2, 3, 4, 5, 0}, 6, 6}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 12, 3}, 5, 6}, {{1, 2, 1, 2, 1, 1}, 7, 7}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 1, 4, 3, 3, 10}, 6, 7}, {{1, 9, 1, 9, 10, 4}, 5, 7}, 0x3f, 0, {{0}, 0, 0}},
     };
-    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0xff);
-    combine(t + 1, v, summand_table + 1, 1, p_times_0, 0x00);
-    gather(t + 2, v, summand_table + 2, 1);
-    products(t + 2, v, product_table + 0, 4, 1);
-    combine(t + 1, v, summand_table + 3, 2, p_times_32, 0xbe);
-    combine(t + 0, v, summand_table + 5, 2, p_times_64, 0xaf);
-    combine(t + 3, v, summand_table + 7, 1, p_times_0, 0x00);
-    gather(t + 4, v, summand_table + 8, 1);
-    gather(t + 5, v, summand_table + 9, 1);
-    gather(t + 3, v, summand_table + 10, 1);
-    products(t + 3, v, product_table + 4, 6, 1);
-    combine(t + 5, v, summand_table + 11, 1, p_times_32, 0x1e);
-    products(t + 5, v, product_table + 10, 3, 0);
-    combine(out + 0, v, summand_table + 12, 2, p_times_0, 0x00);
-    gather(out + 1, v, summand_table + 14, 1);
-    gather(out + 2, v, summand_table + 15, 1);
+    lanes t[5];
+    const lanes *const v[] = {
+        x+1, x+0, t+0, t+1, t+2, t+3, t+4, inverse_denominator+0, &constants_2
+    };
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_64, 0xff, p_times_0, 0x00);
+    products(t + 1, v, product_table + 0, 4, 1);
+    combine_twice(t + 0, t + 2, v, summand_table + 2, 2, p_times_32, 0xbe, p_times_64, 0xaf);
+    combine(t + 3, v, summand_table + 6, 1, p_times_0, 0x00);
+    gather(t + 4, v, summand_table + 7, 1);
+    products(t + 4, v, product_table + 4, 6, 1);
+    combine(t + 3, v, summand_table + 8, 1, p_times_32, 0x1e);
+    products(t + 3, v, product_table + 10, 3, 0);
+    combine(out + 0, v, summand_table + 9, 2, p_times_0, 0x00);
+    gather(out + 1, v, summand_table + 11, 1);
+    gather(out + 2, v, summand_table + 12, 1);
 }
 
 /* f^u, for f in the cyclotomic subgroup. */
@@ -4124,1580 +4156,1888 @@ static void entry_pairing(word *out, const word *P, const word *Q) {
     load(Q_blocks, Q, 6);
     times_constant_v5(Q_blocks, Q_blocks);
     pairing_85(out_blocks, P_blocks, Q_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 18);
 }
 
-/* The constants of the net, and its block centred at 1.
- * Cost in vectors: products 16, reductions 7, combinations 17, moves 20. */
-static NOINLINE void net_start(lanes *out0, lanes *out1, lanes *out2, lanes *out3, lanes *out4, const lanes *Q, const lanes *P) {
-    static const product product_table[] = {
-        {{{0, 0, 1, 3, 3, 4, 8, 8}, 0, 2}, {{0, 1, 1, 3, 4, 4, 14, 15}, 0, 3}, 0xff},
-        {{{2, 2, 2, 4, 5, 3, 0, 0}, 0, 0}, {{0, 1, 2, 3, 4, 5, 0, 0}, 4, 4}, 0x3f},
-        {{{0, 2, 0, 2, 0, 1, 8, 9}, 3, 0}, {{0, 8, 9, 10, 2, 9, 11, 11}, 3, 5}, 0xff},
-        {{{0, 8, 8, 8, 11, 11, 13, 8}, 8, 3}, {{1, 10, 12, 14, 3, 4, 3, 1}, 0, 7}, 0xff},
-        {{{2, 12, 13, 12, 4, 3, 4, 0}, 0, 7}, {{0, 8, 11, 12, 13, 14, 14, 1}, 5, 8}, 0xff},
-        {{{0, 1, 1, 2, 4, 13, 13, 2}, 3, 0}, {{2, 9, 10, 11, 3, 13, 14, 15}, 4, 9}, 0xff},
-        {{{3, 15, 15, 15, 2, 0, 1, 3}, 0, 7}, {{1, 9, 10, 11, 12, 13, 14, 15}, 8, 5}, 0xff},
-        {{{4, 9, 10, 11, 0, 13, 14, 5}, 0, 11}, {{2, 9, 10, 11, 0, 13, 14, 15}, 8, 12}, 0xef},
-        {{{3, 4, 3, 11, 2, 13, 14, 15}, 0, 5}, {{1, 1, 3, 11, 12, 13, 14, 15}, 9, 13}, 0xff},
-        {{{1, 1, 1, 0, 12, 12, 12, 12}, 11, 12}, {{5, 9, 10, 0, 12, 0, 14, 2}, 4, 14}, 0xf7},
-        {{{4, 5, 5, 0, 0, 15, 0, 1}, 0, 6}, {{0, 0, 10, 0, 0, 2, 14, 4}, 11, 15}, 0xe7},
-        {{{0, 0, 0, 0, 0, 6, 6, 6}, 6, 6}, {{0, 0, 0, 0, 0, 2, 14, 15}, 4, 16}, 0xe0},
-        {{{0, 1, 10, 11, 0, 1, 1, 2}, 16, 0}, {{0, 1, 6, 7, 9, 10, 9, 10}, 15, 14}, 0xff},
-        {{{2, 9, 10, 11, 2, 13, 14, 15}, 16, 13}, {{2, 3, 10, 11, 12, 3, 14, 15}, 15, 5}, 0xff},
-        {{{0, 2, 10, 11, 2, 13, 14, 15}, 10, 17}, {{4, 5, 10, 11, 12, 13, 14, 15}, 15, 3}, 0xff},
-        {{{3, 3, 3, 3}, 16, 16}, {{0, 9, 10, 11}, 14, 7}, 0x0f},
-    };
+/* Cost in vectors: combinations 1. */
+static NOINLINE void fp3_mul_v3(lanes *out, const lanes *x) {
     static const summand summand_table[] = {
-        {{{1, 2, 0, 5, 5, 5}, 0, 0}, {-4, -1, 2, -4, -1, 2}},
-        {{{0, 0, 0, 0, 0, 0, 1, 8}, 1, 2}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{1, 1, 2, 8}, 3, 2}, {-8, 2, -1, -1}},
-        {{{2, 11, 13, 2, 1, 5, 4, 10}, 3, 0}, {-4, -1, 4, 2, 4, -2, 2, -2}},
-        {{{4, 14, 1, 0, 2, 0, 0, 1}, 0, 3}, {-1, -2, 40, 80, 20, 10, -20, 8}},
-        {{{0, 0, 0, 4, 2, 4, 4, 0}, 6, 6}, {0, 0, 1, -8, 1, -1, 2, 1}},
-        {{{0, 0, 1, 5, 3, 5, 5, 1}, 6, 6}, {0, 0, 1, -8, 1, -1, 2, 1}},
-        {{{2, 0, 0, 0, 0}, 0, 0}, {4, 32, 2, -4, -2}},
-        {{{2, 4, 4, 4, 4}, 6, 6}, {1, -16, -1, 2, 1}},
-        {{{3, 5, 5, 5, 5}, 6, 6}, {1, -16, -1, 2, 1}},
-        {{{0, 3, 2, 2, 0, 13, 0, 15}, 7, 8}, {0, 1, 1, 1, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 3, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 7, 0, 0, 0, 15, 15, 0}, 7, 3}, {0, 1, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 4, 11, 0, 0, 0}, 10, 5}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 2, 0, 0, 14, 15, 0}, 10, 6}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 1, 3, 0, 0, 9, 9, 0}, 10, 7}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{3, 2, 10, 0, 0, 10}, 9, 0}, {-2, -2, -4, 0, 0, 2}},
-        {{{0, 0, 0, 14, 0, 0}, 1, 3}, {0, 1, 0, -1, 0, 0}},
-        {{{0, 0, 0, 0, 7, 0}, 6, 6}, {0, 0, 0, 0, 2, 0}},
-        {{{0, 0, 0, 1, 0, 11, 11, 11}, 2, 11}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 1, 15, 8, 9, 10}, 1, 3}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 1, 8, 0, 9, 0, 7, 0}, 8, 7}, {0, 1, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 1, 0, 0, 0, 15, 0}, 9, 6}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 13}, 0, 11}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{4, 6, 5, 9, 11, 10, 0, 0}, 9, 12}, {32, -64, -64, -27, 432, -432, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 13}, 3, 0}, {0, 0, 0, 0, 0, 0, 2, -2}},
-        {{{0, 5, 4, 6, 11, 0, 10, 9}, 9, 12}, {0, 16, 16, -32, -216, 0, -108, 27}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 16, 16}, {2, 0, 0, 0, 0, 16, 0, 0}},
-        {{{1}, 0, 0}, {-432}},
-        {{{0}, 6, 6}, {-54}},
-        {{{1}, 6, 6}, {-54}},
-        {{{0, 7, 0, 0, 0, 8, 8, 10}, 7, 10}, {0, 1, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 8, 8}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 4, 0, 11, 0, 14, 15}, 0, 14}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 1, 0, 0, 10, 11, 0}, 0, 12}, {0, 0, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 6, 0, 0, 0, 14}, 3, 9}, {0, 0, 0, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 4, 8, 8, 5}, 14, 11}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 15, 0, 0, 0, 0}, 8, 3}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 1, 0, 12}, 8, 4}, {0, 1, 0, 1}},
-        {{{0, 0, 0, 0}, 7, 7}, {0, 0, 1, 0}},
-        {{{3, 4, 5, 0, 1, 2, 8}, 0, 2}, {2, 2, 2, 1, 1, 1, 1}},
-        {{{3, 4, 5, 10, 0, 0, 0, 0}, 0, 1}, {-2, -2, -2, 1, 0, 0, 0, 0}},
-        {{{0, 3, 0, 0, 11, 12, 13, 9}, 1, 0}, {0, 1, 0, 0, 2, 2, 2, 24}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 3}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 6, 6}, {0, 0, 0, 0, 0, 0, 0, 3}},
-        {{{2, 0, 0, 0, 0, 8, 12, 14}, 0, 3}, {24, -12, 0, 0, 0, 1, 2, 2}},
-        {{{2, 4, 8, 9, 10, 0, 0, 0}, 6, 16}, {6, 6, 4, 4, 4, 0, 0, 0}},
-        {{{3, 5, 0, 0, 0, 9, 13, 15}, 6, 3}, {6, 6, 0, 0, 0, 1, 2, 2}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 1, 2, 0}, 0, 0}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 1, 2, 0}, 0, 0}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{5, 6, 0, 0, 0, 0, 9, 10}, 12, 7}, {2, 2, 0, 0, 0, 0, 4, 4}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 16, 16}, {0, 0, 2, 0, 0, 0, 0, 0}},
-        {{{3, 8, 15, 0, 0, 0, 0, 0}, 7, 9}, {4, 1, 2, 1, 0, 0, 0, 0}},
-        {{{0, 0, 7, 0, 13, 14, 15, 0}, 12, 16}, {0, 1, 2, 0, 2, 4, 2, 0}},
-        {{{0, 0, 0, 2, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 1, 2}, 0, 0}, {2, 2, 2}},
     };
-    lanes t[15];
+    const lanes *const v[] = {x+0};
+    combine_reduced(out + 0, v, summand_table + 0, 1, p_times_0, 0x00);
+}
+
+/* One field of a bundle.
+ * Cost in vectors: moves 1. */
+static NOINLINE void field_0(lanes *out, const lanes *value) {
+    copy(out + 0, value + 0);
+}
+
+/* The constants of the net, from the inverse of W(2) times the unit.
+ * Cost in vectors: products 21, reductions 8, combinations 13, moves 2. */
+static NOINLINE void weighted_constants(lanes *out, const lanes *inverse, const lanes *Q, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{2, 10, 5, 5, 5}, 0, 1}, {-2, -2, -2, -4, -1}},
+        {{{2, 2, 12, 5, 0, 11, 10, 10}, 3, 0}, {-4, -1, -2, -2, 2, 2, -4, -1}},
+        {{{0}, 0, 0}, {2}},
+        {{{0, 9, 9}, 5, 7}, {-2, -4, 2}},
+        {{{0, 0, 0, 0, 0, 0, 1, 13}, 5, 4}, {0, 0, 1, 0, 0, 1, 1, 1}},
+        {{{7}, 3, 3}, {2}},
+        {{{4, 4, 2}, 8, 8}, {-4, -1, 2}},
+        {{{0, 4, 2, 4, 2, 13, 12}, 12, 8}, {1, -2, 1, 1, 2, -2, -2}},
+        {{{1, 5, 3, 5, 3, 0, 0}, 12, 12}, {1, -2, 1, 1, 2, 0, 0}},
+        {{{5, 8}, 9, 11}, {-2, -2}},
+        {{{0, 1, 8, 10, 11, 9}, 8, 11}, {0, 1, 1, 1, 1, 1}},
+        {{{0, 1, 0, 8, 9, 10, 0, 0}, 8, 3}, {2, 2, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 8, 9}, 11, 13}, {0, 0, 2, 0, 0, 0, 2, 2}},
+        {{{0, 2, 3, 4, 11, 12, 13, 0}, 8, 0}, {0, 8, 8, 8, 2, 2, 2, 0}},
+        {{{2, 0, 0, 0, 0, 0, 0, 12}, 13, 11}, {2, 0, 0, 0, 0, 0, 0, 64}},
+        {{{0, 0, 3, 4, 5, 10, 11, 12}, 13, 5}, {0, 0, 1024, 1024, 1024, 6, 12, 6}},
+        {{{5, 6, 0, 0, 0, 0, 0, 0}, 11, 11}, {64, 64, 0, 0, 0, 0, 0, 0}},
+        {{{5, 6, 7, 13, 14, 15, 0, 0}, 7, 5}, {2, 2, 2, 2, 2, 2, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 9, 9}, {0, 0, 0, 0, 0, 0, 4, 4}},
+        {{{2}, 9, 9}, {4}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 0, 11, 11}, 1, 0}, {{0, 1, 2, 3, 4, 5, 3, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 1, 1, 1, 1, 12, 13}, 1, 0}, {{0, 0, 9, 2, 11, 12, 3, 4}, 2, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 0, 4, 10, 3, 0, 0}, 0, 1}, {{1, 9, 10, 1, 2, 10, 0, 0}, 2, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 0, 11, 11, 11, 8, 8, 8}, 3, 0}, {{0, 1, 3, 4, 5, 3, 4, 5}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 5, 3, 4, 9, 3, 4}, 3, 0}, {{0, 1, 2, 12, 12, 3, 9, 9}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 4, 5, 3, 4, 11, 3}, 3, 4}, {{0, 0, 2, 2, 13, 0, 10, 10}, 2, 0}, 0xfc, 0, {{0}, 0, 0}},
+        {{{4, 5, 6, 7, 8, 0, 0, 0}, 4, 5}, {{2, 13, 9, 10, 10, 3, 4, 5}, 3, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}},
+        {{{1, 12, 8, 8, 9, 0, 0, 0}, 3, 0}, {{1, 12, 8, 9, 9, 0, 0, 0}, 3, 0}, 0x1f, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 8, 9, 10, 3, 4}, 0, 3}, {{0, 0, 0, 0, 0, 0, 14, 14}, 7, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 1, 9, 8, 9, 15, 0}, 0, 3}, {{0, 2, 2, 0, 2, 2, 11, 10}, 8, 2}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 5, 5}},
+        {{{2, 2, 0, 10, 10, 8, 0, 15}, 0, 3}, {{1, 0, 10, 1, 0, 13, 14, 15}, 8, 9}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 2, 0}, 4, 4}},
+        {{{0, 0, 8, 9, 10, 0}, 10, 9}, {{2, 3, 11, 11, 11, 11}, 7, 0}, 0x1f, 0x20, {{0, 0, 0, 0, 0, 1}, 5, 5}},
+        {{{0, 0, 2, 0, 1, 8}, 9, 8}, {{0, 0, 2, 12, 12, 12}, 4, 0}, 0x3c, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 2, 0, 14}, 9, 3}, {{0, 0, 2, 2, 13, 13}, 2, 0}, 0x3c, 0, {{0}, 0, 0}},
+        {{{2, 8, 2, 9, 10, 3}, 8, 11}, {{2, 3, 3, 4, 4, 3}, 8, 8}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 8, 8, 11, 13, 13, 0}, 10, 12}, {{4, 10, 11, 10, 11, 12, 10}, 7, 8}, 0x3f, 0x40, {{0, 0, 0, 0, 0, 0, 5}, 8, 8}},
+        {{{0, 3, 4, 3, 15, 2, 3}, 8, 9}, {{0, 1, 1, 4, 6, 15, 15}, 12, 9}, 0x7e, 0, {{0}, 0, 0}},
+        {{{0, 2, 2, 0, 14, 14, 14}, 12, 9}, {{0, 0, 2, 12, 10, 11, 12}, 11, 8}, 0x7e, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 11, 11, 11}, 8, 0}, {{3, 4, 5, 9, 10, 11}, 9, 11}, 0x3f, 0, {{0}, 0, 0}},
+        {{{0, 0, 12, 0, 0, 0}, 12, 9}, {{1, 8, 1, 11, 9, 10}, 8, 11}, 0x07, 0x38, {{0, 0, 0, 2, 12, 12}, 4, 0}},
+        {{{4, 3, 3, 10, 10, 0}, 9, 2}, {{1, 9, 10, 11, 12, 13}, 12, 13}, 0x1f, 0x20, {{0, 0, 0, 0, 0, 5}, 0, 0}},
+    };
+    lanes t[10];
     const lanes *const v[] = {
-        Q+0, &constants_14, P+0, t+1, t+0, t+2, t+3, t+5, t+4, t+7, t+6, t+8, t+9, t+10, t+11, t+12, t+13, t+14
+        Q+0, inverse+0, t+0, t+1, t+2, t+3, P+0, t+4, t+5, t+6, &constants_15, t+7, t+8, t+9
     };
-    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x1b);
-    gather(t + 1, v, summand_table + 1, 1);
+    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x1f);
+    products(t + 1, v, product_table + 0, 3, 1);
+    combine_twice(t + 2, t + 3, v, summand_table + 1, 1, p_times_64, 0xcf, p_times_0, 0x00);
+    products(t + 4, v, product_table + 3, 3, 1);
+    products(t + 3, v, product_table + 6, 2, 1);
+    combine(t + 5, v, summand_table + 3, 1, p_times_16, 0x03);
+    gather(t + 6, v, summand_table + 4, 1);
+    products(t + 6, v, product_table + 8, 3, 1);
+    combine(t + 5, v, summand_table + 5, 1, p_times_0, 0x00);
+    products(t + 5, v, product_table + 11, 3, 1);
+    combine(t + 7, v, summand_table + 6, 1, p_times_16, 0x03);
+    products(t + 8, v, product_table + 14, 1, 0);
+    combine(t + 8, v, summand_table + 7, 2, p_times_16, 0x62);
+    products(t + 7, v, product_table + 15, 3, 1);
+    combine(t + 8, v, summand_table + 9, 1, p_times_8, 0x03);
+    gather(t + 9, v, summand_table + 10, 1);
+    products(t + 9, v, product_table + 18, 3, 1);
+    combine(out + 0, v, summand_table + 11, 2, p_times_0, 0x00);
+    combine_reduced_twice(out + 1, out + 2, v, summand_table + 13, 2, p_times_0, 0x00, p_times_0, 0x00);
+    combine(out + 3, v, summand_table + 17, 2, p_times_0, 0x00);
+    combine(out + 4, v, summand_table + 19, 1, p_times_0, 0x00);
+}
+
+/* The block centred at 2 + digit. That at 1 has the weight W(0), which is 0.
+ * Cost in vectors: products 24, reductions 10, combinations 17, moves 15. */
+static NOINLINE void weighted_start_0(lanes *out0, lanes *out1, lanes *out2, const lanes *Q, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{1, 2, 0, 5, 5, 5, 8}, 0, 1}, {-4, -1, 2, -4, -1, 2, -1}},
+        {{{1, 1, 2, 2, 1, 0, 13, 12}, 4, 0}, {-8, 2, -1, 2, 4, 2, -2, -1}},
+        {{{3}, 5, 5}, {2}},
+        {{{1, 0, 9, 2, 10, 8, 3, 5}, 0, 4}, {40, 10, 8, 20, -4, -2, -1, 4}},
+        {{{0, 2, 0, 1, 0, 0, 0, 0}, 7, 7}, {1, -1, 0, 1, 0, 0, 0, 0}},
+        {{{2, 2, 0, 0, 15, 13, 12, 1}, 0, 4}, {-2, -4, 0, 0, 2, -2, 2, 8}},
+        {{{0, 0, 2, 0, 0, 0, 0, 8}, 5, 7}, {0, 0, -1, 2, 0, 0, 0, 1}},
+        {{{0, 2, 0, 9, 0}, 0, 5}, {2, 4, -4, -4, 8}},
+        {{{2, 1, 2, 0, 2}, 7, 7}, {-1, 1, 2, 0, -4}},
+        {{{0, 0, 0, 2, 0, 8, 0, 2}, 0, 2}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 9, 8, 10}, 6, 8}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 3, 4, 8, 9}, 6, 5}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 4, 0, 0, 0, 0}, 9, 9}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 5, 5, 9, 8, 9, 12, 12}, 0, 12}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 12, 13, 13, 0, 0}, 0, 4}, {0, 0, 32, -4, -4, -1, -2, 0}},
+        {{{2, 1, 10, 0, 0, 0, 10, 0}, 11, 7}, {-2, -2, -16, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 10}, 3, 5}, {0, 1, 0, 0, 0, 0, 0, -2}},
+        {{{3}, 7, 7}, {1}},
+        {{{4}, 7, 7}, {1}},
+        {{{5}, 7, 7}, {1}},
+        {{{6}, 7, 7}, {1}},
+        {{{0, 0, 0, 0, 0, 7, 8, 8}, 4, 14}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 9, 4, 3}, 11, 5}, {0, 0, 1, 0, 0, 1, 1, 1}},
+        {{{0, 6, 0, 0, 0, 0, 0, 0}, 9, 9}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 1, 0, 8, 9, 0, 10, 0}, 12, 0}, {0, 1, 0, 1, 1, 0, 1, 0}},
+        {{{0, 0, 4, 14, 14, 14}, 2, 4}, {0, 0, 1, 1, 1, 1}},
+        {{{0, 7, 0, 0, 0, 0}, 6, 6}, {0, 1, 0, 0, 0, 0}},
+        {{{0, 2, 1, 0, 10, 0, 8, 0}, 10, 0}, {32, -64, -64, 0, 72, 0, 36, 0}},
+        {{{0, 0, 0, 3, 9, 0, 10, 4}, 16, 7}, {0, 0, 0, -27, 18, 0, -18, -24}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, 0, 0, 24, 0, 0}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 15, 15}, {0, 0, 0, 0, 0, 24, 0, 0}},
+        {{{0, 0, 0, 1, 0, 8, 0, 8}, 0, 15}, {0, 0, 0, -432, 24, -18, 0, 1}},
+        {{{1, 0, 2, 8, 10, 0, 0, 0}, 10, 7}, {16, 16, -32, -54, -12, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 1, 8, 1}, 15, 16}, {0, 0, 0, 0, 0, -18, 16, 1}},
+        {{{4, 3, 10, 14, 12, 0}, 16, 15}, {-108, 27, 1, 1, 1, 0}},
+        {{{0, 0, 3, 7, 5, 12}, 15, 4}, {0, 0, 1, 1, 1, 4}},
+        {{{0, 0, 2, 3, 6, 3, 12, 10}, 5, 15}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 13}, 13, 8}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 5, 8, 9, 11, 11}, 5, 15}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 3, 13, 0, 0, 4, 5, 0}, 13, 8}, {0, 1, 1, 0, 0, 1, 1, 0}},
+        {{{2, 0, 0, 0, 0, 0, 3, 0}, 3, 3}, {1, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 3, 4, 5, 1, 2, 0, 8}, 0, 16}, {0, 2, 2, 2, 24, 24, -12, 4}},
+        {{{0, 0, 0, 0, 0, 1, 2, 0}, 7, 7}, {0, 0, 0, 0, 3, 6, 6, 0}},
+        {{{1, 2, 8, 10, 12}, 16, 18}, {4, 4, 1, 2, 2}},
+        {{{0, 0, 1, 3, 5}, 18, 18}, {0, 0, 1, 2, 2}},
+        {{{3, 4, 5, 0, 0, 0, 0, 0}, 6, 6}, {3, 6, 6, 0, 0, 0, 0, 0}},
+        {{{0, 3, 4, 5, 6, 7, 13, 0}, 10, 16}, {0, 3, 6, 3, 6, 6, 6, 0}},
+        {{{6, 7, 8, 0, 0, 0, 9, 10}, 18, 14}, {8, 8, 8, 0, 0, 0, 16, 16}},
+        {{{3, 14, 15, 4, 5, 6, 7, 0}, 14, 16}, {16, 4, 8, 4, 8, 16, 8, 0}},
+    };
+    static const product product_table[] = {
+        {{{2, 2, 2, 4, 5, 3, 8, 0}, 0, 1}, {{0, 1, 2, 3, 4, 5, 8, 6}, 2, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 3, 3, 4, 0, 0}, 0, 0}, {{0, 1, 1, 3, 4, 4, 0, 0}, 0, 0}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 2, 8, 9}, 0, 1}, {{6, 6, 9, 9}, 2, 3}, 0x0f, 0, {{0}, 0, 0}},
+        {{{0, 9, 0, 11, 12, 13, 14}, 4, 6}, {{0, 0, 2, 8, 9, 10, 11}, 4, 0}, 0x7f, 0, {{0}, 0, 0}},
+        {{{2, 2, 1, 12, 6, 0, 0}, 4, 0}, {{0, 2, 1, 7, 10, 11, 0}, 6, 5}, 0x1f, 0x20, {{0, 0, 0, 0, 0, 0, 0}, 7, 7}},
+        {{{0, 3, 0, 10, 0, 10, 0, 10}, 9, 2}, {{0, 0, 2, 0, 0, 7, 7, 9}, 4, 5}, 0xaf, 0x50, {{0, 0, 0, 0, 1, 0, 1, 0}, 0, 0}},
+        {{{1, 9, 1, 0, 10, 8, 9, 0}, 9, 4}, {{2, 0, 5, 4, 8, 10, 10, 11}, 9, 8}, 0x77, 0x88, {{0, 0, 0, 1, 0, 0, 0, 1}, 0, 0}},
+        {{{3, 11, 12, 8, 9, 0, 0, 0}, 9, 6}, {{4, 1, 3, 11, 12, 13, 14, 15}, 9, 10}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 0, 12}, 5, 8}},
+        {{{0, 0, 0, 3, 3, 8, 9, 0}, 0, 5}, {{0, 0, 0, 6, 12, 13, 14, 15}, 9, 11}, 0x78, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 4, 4}},
+        {{{0, 0, 0, 7, 13, 0, 0, 0}, 9, 0}, {{0, 0, 0, 4, 5, 0, 0, 0}, 0, 0}, 0x18, 0, {{0}, 0, 0}},
+        {{{3, 4, 3, 15, 15, 15, 15, 15}, 0, 8}, {{3, 3, 5, 0, 1, 2, 7, 8}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 6, 10, 0, 0, 0, 4}, 8, 9}, {{4, 3, 4, 8, 9, 10, 9, 9}, 0, 12}, 0x8f, 0x70, {{0, 0, 0, 0, 0, 0, 11, 0}, 4, 12}},
+        {{{3, 13, 0, 0, 0, 0, 0, 0}, 2, 8}, {{4, 9, 10, 11, 12, 13, 14, 15}, 4, 13}, 0x03, 0xfc, {{0, 0, 3, 11, 12, 13, 14, 15}, 4, 10}},
+        {{{3, 4, 3, 15, 0, 0, 0, 0}, 0, 8}, {{0, 0, 2, 15, 15, 11, 3, 4}, 11, 8}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 1, 11, 11}, 12, 4}},
+        {{{4, 5, 15, 0, 0, 0, 0, 0}, 0, 6}, {{0, 0, 1, 2, 10, 10, 3, 5}, 13, 12}, 0x07, 0xf8, {{0, 0, 0, 1, 0, 13, 14, 15}, 12, 15}},
+        {{{1, 1, 13, 0, 0, 0, 4, 0}, 13, 0}, {{5, 9, 10, 0, 0, 13, 14, 15}, 2, 16}, 0x47, 0xa0, {{0, 0, 0, 0, 0, 7, 0, 12}, 8, 4}},
+        {{{7, 9, 0, 0, 0, 0, 0, 0}, 8, 12}, {{6, 9, 7, 11, 12, 7, 14, 7}, 13, 15}, 0x03, 0xfc, {{0, 0, 7, 6, 6, 8, 6, 9}, 4, 5}},
+        {{{3, 3, 3, 15, 0, 0}, 5, 8}, {{6, 9, 10, 11, 12, 13}, 9, 6}, 0x0f, 0x30, {{0, 0, 0, 0, 1, 14}, 12, 13}},
+        {{{0, 1, 8, 9, 8, 9, 0, 0}, 9, 5}, {{0, 1, 0, 1, 1, 2, 11, 11}, 16, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 4}, 15, 15}},
+        {{{2, 15, 2, 4, 0, 0, 13, 14}, 16, 8}, {{2, 3, 10, 11, 12, 13, 14, 15}, 9, 2}, 0xcf, 0x30, {{0, 0, 0, 0, 2, 15, 0, 0}, 10, 5}},
+        {{{4, 6, 9, 0, 9, 8, 0, 0}, 9, 12}, {{5, 7, 3, 11, 12, 13, 14, 15}, 9, 17}, 0x37, 0xc8, {{0, 0, 0, 4, 0, 0, 14, 15}, 5, 18}},
+        {{{3, 8, 9, 10, 5, 0, 0, 0}, 15, 6}, {{3, 3, 3, 3, 12, 3, 3, 3}, 4, 11}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 6, 7}, 11, 11}},
+        {{{4, 9, 8, 9, 0, 0, 0, 5}, 15, 6}, {{6, 5, 6, 6, 11, 15, 13, 14}, 8, 11}, 0x8f, 0x70, {{0, 0, 0, 0, 5, 11, 4, 0}, 4, 13}},
+        {{{2, 10, 10, 8, 0, 0, 0, 0}, 15, 6}, {{5, 9, 10, 5, 3, 13, 14, 5}, 4, 17}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 14, 15, 13}, 14, 11}},
+    };
+    lanes t[16];
+    const lanes *const v[] = {
+        Q+0, P+0, t+0, &constants_16, t+1, t+2, t+3, t+4, t+6, t+5, t+8, t+9, t+7, t+10, t+11, t+12, t+13, t+15, t+14
+    };
+    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x5b);
     products(t + 1, v, product_table + 0, 2, 1);
-    combine(t + 2, v, summand_table + 2, 1, p_times_32, 0x0d);
-    products(t + 3, v, product_table + 2, 1, 1);
-    combine(t + 4, v, summand_table + 3, 1, p_times_32, 0xa3);
-    combine(t + 5, v, summand_table + 4, 3, p_times_512, 0x6b);
-    combine(t + 6, v, summand_table + 7, 3, p_times_128, 0x1e);
-    gather(t + 7, v, summand_table + 10, 2);
-    products(t + 7, v, product_table + 3, 3, 1);
-    gather(t + 2, v, summand_table + 12, 2);
-    gather(t + 8, v, summand_table + 14, 1);
-    gather(t + 9, v, summand_table + 15, 2);
-    products(t + 9, v, product_table + 6, 2, 1);
-    combine(t + 8, v, summand_table + 17, 3, p_times_64, 0x0f);
-    gather(t + 2, v, summand_table + 20, 1);
-    gather(t + 10, v, summand_table + 21, 1);
-    gather(t + 11, v, summand_table + 22, 1);
-    gather(t + 12, v, summand_table + 23, 1);
-    gather(t + 13, v, summand_table + 24, 1);
-    products(t + 13, v, product_table + 8, 4, 1);
-    combine(t + 12, v, summand_table + 25, 2, p_times_1024, 0xae);
-    combine(t + 11, v, summand_table + 27, 2, p_times_512, 0x58);
-    combine(t + 8, v, summand_table + 29, 3, p_times_8192, 0x01);
-    gather(t + 10, v, summand_table + 32, 2);
-    gather(t + 2, v, summand_table + 34, 1);
-    gather(t + 14, v, summand_table + 35, 2);
-    gather(t + 1, v, summand_table + 37, 2);
-    products(t + 1, v, product_table + 12, 3, 0);
-    gather(t + 5, v, summand_table + 39, 2);
-    products(t + 5, v, product_table + 15, 1, 0);
-    combine_reduced(out0 + 0, v, summand_table + 41, 1, p_times_0, 0x00);
-    combine_reduced(out1 + 0, v, summand_table + 42, 1, p_times_32, 0x07);
-    combine_reduced(out1 + 1, v, summand_table + 43, 3, p_times_0, 0x00);
-    combine_reduced(out1 + 2, v, summand_table + 46, 3, p_times_256, 0x02);
-    combine(out2 + 0, v, summand_table + 49, 1, p_times_16, 0x01);
-    gather(out2 + 1, v, summand_table + 50, 1);
+    products(t + 2, v, product_table + 2, 1, 1);
+    combine_twice(t + 3, t + 4, v, summand_table + 1, 1, p_times_32, 0xc5, p_times_0, 0x00);
+    products(t + 4, v, product_table + 3, 2, 1);
+    combine_twice(t + 5, t + 6, v, summand_table + 3, 2, p_times_16, 0x72, p_times_64, 0x27);
+    combine(t + 7, v, summand_table + 7, 2, p_times_64, 0x1d);
+    gather(t + 8, v, summand_table + 9, 1);
+    gather(t + 9, v, summand_table + 10, 1);
+    products(t + 9, v, product_table + 5, 5, 1);
+    gather(t + 8, v, summand_table + 11, 2);
+    gather(t + 10, v, summand_table + 13, 1);
+    products(t + 8, v, product_table + 10, 3, 1);
+    combine(t + 10, v, summand_table + 14, 3, p_times_64, 0xff);
+    combine(t + 11, v, summand_table + 17, 4, p_times_0, 0x00);
+    gather(t + 12, v, summand_table + 21, 1);
+    gather(t + 13, v, summand_table + 22, 2);
+    products(t + 13, v, product_table + 13, 3, 1);
+    gather(t + 12, v, summand_table + 24, 1);
+    products(t + 12, v, product_table + 16, 1, 1);
+    gather(t + 3, v, summand_table + 25, 2);
+    products(t + 3, v, product_table + 17, 1, 1);
+    combine(t + 5, v, summand_table + 27, 4, p_times_256, 0xce);
+    combine(t + 2, v, summand_table + 31, 3, p_times_8192, 0x3c);
+    combine(t + 12, v, summand_table + 34, 2, p_times_256, 0x01);
+    gather(t + 0, v, summand_table + 36, 1);
+    gather(t + 14, v, summand_table + 37, 1);
+    gather(t + 15, v, summand_table + 38, 1);
+    products(t + 14, v, product_table + 18, 3, 0);
+    gather(t + 15, v, summand_table + 39, 1);
+    products(t + 11, v, product_table + 21, 3, 1);
+    gather(out0 + 0, v, summand_table + 40, 1);
+    combine_reduced(out0 + 1, v, summand_table + 41, 2, p_times_256, 0x40);
+    combine(out0 + 2, v, summand_table + 43, 2, p_times_0, 0x00);
+    combine_twice(out1 + 0, out1 + 1, v, summand_table + 45, 1, p_times_0, 0x00, p_times_0, 0x00);
+    gather(out1 + 2, v, NULL, 0);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 47, 1, p_times_0, 0x00, p_times_0, 0x00);
     gather(out2 + 2, v, NULL, 0);
-    combine(out3 + 0, v, summand_table + 51, 1, p_times_16, 0x01);
-    gather(out3 + 1, v, summand_table + 52, 1);
-    gather(out3 + 2, v, NULL, 0);
-    combine(out4 + 0, v, summand_table + 53, 2, p_times_0, 0x00);
-    combine(out4 + 1, v, summand_table + 55, 4, p_times_0, 0x00);
-    gather(out4 + 2, v, NULL, 0);
+}
+
+/* The first vector stretched, or with its stretch undone.
+ * Cost in vectors: products 6, reductions 2, combinations 1, moves 3. */
+static NOINLINE void weighted_stretch(lanes *out, const lanes *first, const lanes *constants) {
+    static const summand summand_table[] = {
+        {{{0, 7, 5, 4, 2, 11}, 0, 1}, {0, -2, -2, -2, -2, -2}},
+        {{{0, 0, 0, 0, 0, 0}, 2, 2}, {-2, 0, 0, 0, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 14, 15}, 6, 3}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 14, 15, 0, 4, 5, 6, 0}, 1, 6}, {1, 1, 1, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 4, 4}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{2, 3, 4, 5, 6}, 4, 4}, {1, 1, 1, 1, 1}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 1, 3, 3, 3, 9, 9}, 3, 1}, {{6, 7, 7, 3, 4, 5, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 1, 2, 4, 4, 4, 10, 10}, 3, 1}, {{0, 14, 14, 2, 11, 12, 4, 8}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 0, 8, 3, 2, 0, 0, 0}, 4, 2}, {{2, 2, 0, 5, 5, 5, 13, 12}, 3, 4}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 1, 11}, 0, 1}},
+        {{{1, 7, 7, 7, 10, 10, 11}, 1, 5}, {{2, 3, 4, 5, 6, 7, 7}, 0, 0}, 0x7f, 0, {{0}, 0, 0}},
+        {{{2, 8, 8, 8, 11, 11, 12}, 1, 5}, {{1, 10, 3, 4, 8, 6, 6}, 0, 4}, 0x7f, 0, {{0}, 0, 0}},
+        {{{0, 11, 10, 3, 9, 8, 0}, 0, 4}, {{3, 9, 9, 9, 12, 12, 10}, 1, 5}, 0x3f, 0x40, {{0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+    };
+    lanes t[2];
+    const lanes *const v[] = {constants+0, first+1, constants+1, first+0, t+0, first+2, t+1};
+    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0x3f);
+    products(t + 1, v, product_table + 0, 3, 1);
+    products(t + 0, v, product_table + 3, 3, 1);
+    gather(out + 0, v, summand_table + 2, 1);
+    gather(out + 1, v, summand_table + 3, 2);
+    gather(out + 2, v, summand_table + 5, 1);
 }
 
 /* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 128, reductions 29, combinations 37, moves 130. */
-static NOINLINE void net_step_0(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
-    static const product product_table[] = {
-        {{{0, 0, 1, 3, 3, 4, 6, 6}, 1, 1}, {{6, 7, 7, 6, 7, 7, 12, 13}, 1, 0}, 0xff},
-        {{{1, 2, 5, 1, 2, 0, 7, 7}, 1, 1}, {{0, 0, 2, 2, 2, 11, 5, 12}, 12, 0}, 0xff},
-        {{{7, 4, 0, 0, 0, 1, 13, 8}, 1, 0}, {{1, 2, 8, 9, 10, 10, 0, 5}, 12, 0}, 0xff},
-        {{{3, 1, 2, 4, 4, 5, 9, 10}, 1, 0}, {{2, 14, 14, 0, 14, 14, 6, 6}, 12, 1}, 0xff},
-        {{{2, 2, 2, 2, 1, 1, 7, 8}, 0, 2}, {{3, 4, 11, 1, 9, 10, 2, 2}, 12, 1}, 0xff},
-        {{{1, 9, 10, 11, 12, 13, 14, 1}, 0, 13}, {{4, 9, 9, 4, 0, 8, 7, 15}, 12, 0}, 0xff},
-        {{{6, 6, 7, 6, 8, 8, 8, 8}, 1, 4}, {{6, 7, 7, 11, 12, 13, 14, 15}, 0, 15}, 0xff},
-        {{{7, 7, 6, 7, 9, 10, 13, 9}, 1, 4}, {{5, 9, 10, 11, 12, 13, 14, 15}, 0, 16}, 0xff},
-        {{{0, 1, 1, 0, 9, 8, 9, 8}, 0, 3}, {{4, 4, 5, 7, 12, 13, 14, 15}, 0, 17}, 0xff},
-        {{{2, 2, 0, 1, 11, 12, 10, 10}, 0, 4}, {{7, 9, 10, 6, 12, 13, 14, 15}, 0, 18}, 0xff},
-        {{{1, 9, 2, 2, 12, 13, 14, 15}, 0, 19}, {{0, 0, 10, 11, 12, 13, 14, 15}, 2, 20}, 0xff},
-        {{{3, 5, 3, 3, 11, 11, 11, 9}, 0, 3}, {{6, 2, 5, 11, 12, 13, 14, 15}, 12, 21}, 0xff},
-        {{{0, 0, 6, 6, 7, 6, 6, 6}, 4, 4}, {{4, 5, 6, 7, 7, 9, 10, 11}, 3, 5}, 0xff},
-        {{{1, 1, 7, 7, 8, 7, 8, 10}, 4, 6}, {{3, 4, 13, 6, 6, 15, 15, 7}, 3, 14}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 14, 15}, 4, 20}, {{2, 11, 6, 5, 7, 14, 15, 14}, 14, 3}, 0xff},
-        {{{3, 3, 9, 10, 6, 10, 7, 7}, 4, 6}, {{1, 2, 10, 11, 12, 13, 14, 15}, 3, 19}, 0xff},
-        {{{4, 4, 10, 11, 9, 8, 10, 8}, 4, 6}, {{0, 1, 10, 11, 12, 13, 6, 15}, 3, 18}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 4, 17}, {{0, 9, 10, 11, 12, 13, 5, 15}, 14, 16}, 0xff},
-        {{{4, 4, 4, 4, 5, 6, 15, 15}, 6, 22}, {{4, 5, 6, 7, 7, 7, 8, 11}, 5, 23}, 0xff},
-        {{{5, 6, 5, 5, 6, 7, 9, 9}, 6, 23}, {{2, 2, 10, 4, 4, 13, 14, 15}, 22, 17}, 0xff},
-        {{{7, 5, 6, 6, 4, 4, 11, 15}, 6, 23}, {{4, 9, 10, 5, 12, 13, 14, 15}, 22, 18}, 0xff},
-        {{{5, 7, 10, 4, 5, 13, 14, 15}, 5, 19}, {{3, 9, 10, 11, 12, 13, 14, 15}, 22, 20}, 0xff},
-        {{{0, 0, 1, 0, 1, 0, 15, 13}, 8, 23}, {{5, 4, 4, 2, 2, 13, 14, 15}, 22, 14}, 0xff},
-        {{{7, 9, 10, 5, 12, 13, 14, 15}, 5, 15}, {{6, 5, 10, 6, 12, 13, 14, 15}, 22, 25}, 0xff},
-        {{{7, 7, 7, 7, 8, 8, 10, 10}, 22, 26}, {{5, 1, 6, 7, 9, 12, 12, 15}, 24, 26}, 0xff},
-        {{{1, 1, 5, 7, 10, 10, 8, 8}, 23, 26}, {{3, 6, 3, 3, 12, 13, 14, 15}, 23, 15}, 0xff},
-        {{{3, 2, 1, 6, 8, 13, 8, 12}, 24, 27}, {{0, 3, 1, 1, 9, 9, 10, 9}, 23, 27}, 0xff},
-        {{{5, 9, 6, 11, 12, 13, 14, 15}, 23, 14}, {{6, 0, 3, 1, 13, 11, 9, 9}, 24, 26}, 0xff},
-        {{{7, 5, 7, 5, 14, 14, 14, 11}, 23, 26}, {{1, 9, 10, 5, 12, 13, 14, 15}, 24, 20}, 0xff},
-        {{{4, 9, 4, 4, 12, 13, 14, 15}, 24, 19}, {{6, 2, 2, 0, 11, 8, 13, 11}, 23, 27}, 0xff},
-        {{{0, 8, 10, 7, 3, 5, 3, 3}, 29, 26}, {{1, 9, 10, 11, 12, 13, 14, 15}, 1, 20}, 0xff},
-        {{{1, 10, 14, 3, 5, 7, 5, 5}, 29, 26}, {{3, 9, 10, 11, 12, 13, 14, 15}, 1, 14}, 0xff},
-        {{{0, 9, 10, 11, 12, 13, 14, 15}, 1, 15}, {{0, 9, 10, 11, 12, 13, 14, 15}, 1, 23}, 0xff},
-        {{{4, 9, 10, 11, 12, 13, 14, 15}, 1, 24}, {{3, 9, 10, 11, 12, 13, 14, 15}, 12, 22}, 0xff},
-        {{{0, 0, 5, 11, 11, 11, 11, 11}, 27, 28}, {{0, 1, 1, 11, 12, 13, 14, 15}, 26, 18}, 0xfe},
-        {{{0, 5, 4, 13, 12, 13, 8, 13}, 27, 28}, {{0, 3, 10, 11, 12, 13, 14, 15}, 26, 17}, 0xfe},
-        {{{1, 2, 10, 11, 12, 13, 14, 15}, 1, 18}, {{4, 4, 6, 11, 12, 13, 14, 15}, 30, 27}, 0xff},
-        {{{2, 5, 10, 11, 12, 13, 14, 15}, 1, 22}, {{1, 4, 10, 5, 12, 13, 14, 15}, 12, 24}, 0xff},
-        {{{3, 1, 10, 11, 12, 13, 14, 15}, 1, 23}, {{3, 1, 10, 11, 12, 13, 14, 15}, 1, 15}, 0xff},
-        {{{4, 3, 10, 11, 12, 13, 14, 15}, 1, 14}, {{1, 9, 10, 11, 12, 13, 14, 15}, 29, 20}, 0xff},
-        {{{0, 0, 0, 11, 12, 13, 14, 15}, 1, 14}, {{3, 4, 5, 11, 12, 13, 14, 15}, 1, 15}, 0xff},
-        {{{1, 2, 1, 11, 12, 13, 14, 15}, 1, 23}, {{4, 4, 10, 6, 6, 13, 14, 15}, 12, 24}, 0xff},
-        {{{2, 1, 2, 11, 12, 13, 14, 15}, 1, 22}, {{3, 9, 10, 11, 12, 13, 14, 15}, 12, 27}, 0xff},
-        {{{0, 8, 8, 9, 11, 11, 11, 14}, 31, 10}, {{3, 9, 10, 11, 12, 13, 14, 15}, 33, 22}, 0xff},
-        {{{1, 9, 10, 11, 12, 13, 14, 15}, 31, 24}, {{5, 9, 10, 11, 12, 13, 14, 15}, 31, 12}, 0xff},
-        {{{0, 9, 10, 11, 12, 13, 14, 15}, 33, 23}, {{3, 9, 10, 11, 12, 13, 14, 15}, 31, 15}, 0xff},
-        {{{6, 6, 9, 10, 11, 12, 12, 12}, 10, 9}, {{5, 6, 7, 7, 7, 10, 11, 12}, 9, 11}, 0xff},
-        {{{6, 0, 9, 9, 9, 5, 10, 11}, 9, 11}, {{3, 12, 6, 5, 9, 7, 13, 13}, 32, 9}, 0xff},
-        {{{4, 5, 8, 1, 2, 11, 6, 6}, 9, 11}, {{7, 7, 10, 11, 12, 13, 14, 15}, 10, 23}, 0xff},
-        {{{3, 3, 4, 6, 6, 7, 9, 9}, 10, 9}, {{3, 4, 4, 6, 7, 7, 9, 10}, 10, 9}, 0xff},
-        {{{4, 5, 3, 7, 8, 6, 10, 11}, 10, 9}, {{1, 2, 3, 4, 5, 6, 7, 8}, 34, 35}, 0xff},
-        {{{1, 5, 6, 4, 7, 8, 7}, 9, 11}, {{1, 2, 3, 4, 15, 15, 7}, 35, 9}, 0x7f},
-        {{{2, 4, 4, 5, 8, 9, 8}, 9, 11}, {{2, 4, 5, 5, 12, 13, 14}, 9, 32}, 0x7f},
-        {{{0, 0, 11, 0, 0, 0, 3, 3}, 34, 29}, {{7, 9, 10, 4, 5, 6, 7, 15}, 15, 20}, 0xff},
-        {{{1, 2, 13, 1, 2, 3, 4, 7}, 15, 29}, {{2, 2, 10, 11, 12, 13, 2, 15}, 35, 13}, 0xff},
-        {{{1, 1, 10, 1, 1, 1, 4, 15}, 34, 37}, {{0, 5, 10, 11, 12, 13, 0, 15}, 35, 38}, 0xff},
-        {{{3, 1, 9, 3, 1, 2, 6, 5}, 15, 28}, {{3, 7, 10, 11, 12, 13, 3, 2}, 35, 39}, 0xff},
-        {{{2, 2, 10, 2, 2, 2, 14, 15}, 34, 40}, {{1, 6, 10, 11, 12, 13, 14, 7}, 35, 41}, 0xff},
-        {{{2, 3, 10, 2, 3, 1, 14, 6}, 15, 42}, {{4, 4, 10, 11, 12, 13, 14, 4}, 35, 43}, 0xff},
-        {{{3, 9, 10, 11, 12, 13, 14, 15}, 36, 42}, {{7, 9, 10, 11, 12, 13, 14, 15}, 30, 23}, 0xff},
-        {{{4, 8, 9, 10, 11, 15, 13, 14}, 36, 23}, {{0, 9, 10, 11, 12, 13, 14, 15}, 18, 41}, 0xff},
-        {{{1, 8, 8, 8, 11, 12, 12, 13}, 18, 32}, {{4, 5, 7, 11, 12, 13, 14, 7}, 24, 40}, 0xff},
-        {{{0, 5, 7, 8, 9, 14, 15, 13}, 34, 23}, {{0, 7, 10, 11, 12, 13, 14, 15}, 15, 39}, 0xfe},
-        {{{0, 6, 7, 7, 8, 13, 14, 14}, 15, 32}, {{0, 2, 10, 11, 12, 13, 14, 15}, 35, 28}, 0xfe},
-        {{{0, 7, 10, 11, 12, 13, 14, 15}, 34, 38}, {{0, 1, 10, 11, 12, 13, 14, 15}, 12, 37}, 0xfe},
-        {{{1, 2, 3, 5, 6, 7, 7, 8}, 18, 26}, {{1, 1, 11, 1, 1, 12, 13, 12}, 31, 36}, 0xff},
-        {{{0, 1, 4, 3, 5, 8, 9, 9}, 18, 26}, {{5, 10, 4, 4, 10, 11, 4, 5}, 36, 31}, 0xff},
-        {{{4, 5, 10, 5, 5, 13, 14, 15}, 36, 38}, {{7, 7, 10, 11, 12, 13, 14, 15}, 30, 28}, 0xff},
-        {{{4, 4, 4, 3, 13, 9, 9, 9}, 36, 31}, {{3, 5, 4, 7, 7, 8, 10, 12}, 26, 27}, 0xff},
-        {{{3, 13, 13, 12, 1, 2, 5, 2}, 31, 36}, {{4, 3, 5, 8, 9, 9, 11, 10}, 26, 27}, 0xff},
-        {{{4, 4, 4, 11, 12, 13, 14, 15}, 31, 38}, {{5, 4, 6, 9, 8, 7, 12, 11}, 26, 27}, 0xff},
-        {{{6, 3, 8, 9, 15, 10, 10, 11}, 36, 11}, {{6, 9, 7, 7, 12, 13, 14, 15}, 31, 26}, 0xff},
-        {{{0, 4, 14, 8, 8, 11, 12, 10}, 36, 11}, {{0, 4, 10, 11, 12, 13, 14, 15}, 27, 18}, 0xfe},
-        {{{6, 6, 6, 6, 6, 6, 6, 6}, 36, 36}, {{4, 5, 6, 7, 8, 9, 10, 11}, 14, 30}, 0xff},
-        {{{6, 6, 6, 5, 12, 13, 14}, 36, 26}, {{4, 5, 6, 11, 12, 13, 14}, 30, 27}, 0x7f},
-        {{{0, 3, 3, 3, 6, 6, 6, 9}, 34, 32}, {{1, 2, 3, 4, 5, 6, 7, 14}, 23, 30}, 0xff},
-        {{{1, 4, 10, 4, 12, 13, 14, 15}, 34, 25}, {{0, 9, 10, 11, 2, 3, 14, 15}, 30, 21}, 0xff},
-        {{{2, 5, 10, 11, 12, 13, 14, 15}, 34, 16}, {{7, 9, 5, 6, 12, 13, 14, 15}, 15, 14}, 0xff},
-        {{{3, 6, 4, 11, 12, 13, 14, 15}, 15, 31}, {{2, 9, 10, 11, 12, 13, 14, 15}, 35, 28}, 0xff},
-        {{{2, 9, 6, 11, 12, 13, 14, 15}, 15, 41}, {{7, 9, 10, 11, 12, 13, 1, 15}, 35, 42}, 0xff},
-        {{{1, 9, 10, 11, 12, 7, 14, 15}, 15, 13}, {{1, 9, 10, 11, 0, 13, 14, 15}, 30, 20}, 0xff},
-        {{{1, 1, 12, 13, 14, 12, 13, 13}, 32, 15}, {{0, 9, 6, 6, 6, 13, 14, 15}, 26, 13}, 0xff},
-        {{{6, 9, 10, 11, 12, 13, 14, 15}, 30, 42}, {{4, 4, 8, 11, 11, 10, 11, 11}, 33, 24}, 0xff},
-        {{{7, 6, 11, 11, 11, 11, 11, 11}, 30, 34}, {{0, 9, 10, 11, 12, 13, 14, 15}, 33, 41}, 0xff},
-        {{{6, 5, 10, 11, 12, 13, 14, 15}, 18, 28}, {{1, 2, 3, 13, 13, 3, 13, 13}, 26, 24}, 0xff},
-        {{{5, 7, 10, 11, 12, 13, 14, 15}, 18, 31}, {{5, 1, 10, 11, 12, 13, 14, 15}, 33, 14}, 0xff},
-        {{{7, 6, 10, 11, 12, 13, 14, 15}, 18, 16}, {{7, 9, 10, 11, 12, 13, 14, 15}, 33, 21}, 0xff},
-        {{{5, 7, 6, 8, 10, 9, 11, 13}, 27, 17}, {{2, 2, 2, 2, 2, 2, 2, 2}, 12, 12}, 0xff},
-        {{{6, 5, 7, 9, 8, 10, 12, 11}, 27, 17}, {{3, 7, 7, 3, 7, 7, 3, 7}, 12, 12}, 0xff},
-        {{{7, 6, 5, 10, 9, 8, 13, 12}, 27, 17}, {{4, 4, 9, 4, 4, 9, 4, 4}, 12, 24}, 0xff},
-        {{{4, 4, 4, 4, 4, 4, 4, 4}, 15, 15}, {{5, 7, 6, 8, 10, 9, 11, 13}, 39, 40}, 0xff},
-        {{{6, 6, 7, 9, 8, 10, 12, 11}, 39, 40}, {{1, 6, 13, 1, 13, 13, 1, 13}, 12, 15}, 0xff},
-        {{{7, 5, 5, 10, 9, 8, 13, 12}, 39, 40}, {{6, 13, 14, 6, 6, 14, 6, 6}, 12, 15}, 0xff},
-        {{{4, 6, 6, 7, 14, 14, 14, 14}, 17, 34}, {{2, 2, 7, 2, 12, 13, 14, 15}, 12, 14}, 0xff},
-        {{{5, 7, 7, 11, 12, 13, 14, 15}, 17, 31}, {{7, 3, 4, 7, 12, 13, 14, 15}, 12, 28}, 0xff},
-        {{{3, 9, 10, 6, 12, 13, 14, 15}, 17, 18}, {{1, 9, 10, 1, 12, 13, 14, 15}, 24, 41}, 0xff},
-        {{{4, 5, 6, 11, 7, 7, 15, 7}, 15, 26}, {{4, 7, 7, 6, 12, 13, 14, 15}, 40, 42}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 15, 13}, {{5, 6, 10, 11, 12, 13, 14, 15}, 40, 25}, 0xff},
-        {{{6, 9, 10, 11, 12, 13, 14, 15}, 15, 29}, {{3, 9, 6, 11, 12, 13, 14, 15}, 40, 44}, 0xff},
-        {{{6, 6, 10, 10, 10, 10, 10, 10}, 34, 35}, {{2, 4, 5, 7, 6, 8, 10, 9}, 27, 17}, 0xff},
-        {{{0, 2, 6, 5, 7, 9, 8, 10}, 27, 17}, {{3, 3, 11, 15, 15, 11, 15, 15}, 22, 35}, 0xff},
-        {{{4, 0, 7, 6, 5, 10, 9, 8}, 27, 17}, {{3, 9, 10, 11, 1, 13, 14, 1}, 30, 29}, 0xff},
-        {{{7, 8, 7, 7, 7, 7, 7, 7}, 15, 23}, {{4, 4, 5, 7, 6, 8, 10, 9}, 39, 40}, 0xff},
-        {{{0, 1, 9, 0, 0, 9, 0, 0}, 23, 35}, {{2, 2, 6, 5, 7, 9, 8, 10}, 39, 40}, 0xff},
-        {{{3, 3, 10, 11, 12, 13, 14, 15}, 27, 25}, {{5, 9, 10, 11, 12, 13, 14, 15}, 30, 13}, 0xff},
-        {{{3, 5, 4, 6, 6, 7, 0, 2}, 17, 17}, {{2, 2, 2, 2, 7, 2, 8, 8}, 35, 22}, 0xff},
-        {{{4, 3, 5, 7, 7, 8, 1, 0}, 17, 19}, {{3, 7, 7, 3, 4, 7, 9, 13}, 35, 22}, 0xff},
-        {{{5, 4, 3, 8, 8, 6, 2, 1}, 17, 19}, {{4, 4, 10, 4, 2, 13, 14, 15}, 35, 25}, 0xff},
-        {{{4, 3, 5, 6, 8, 9, 0, 2}, 40, 38}, {{1, 8, 8, 5, 5, 5, 10, 10}, 35, 23}, 0xff},
-        {{{7, 7, 7, 11, 12, 13, 14, 15}, 15, 29}, {{3, 5, 4, 7, 7, 6, 1, 0}, 40, 40}, 0xff},
-        {{{5, 4, 3, 8, 6, 8, 2, 1}, 40, 38}, {{6, 6, 10, 0, 12, 13, 14, 15}, 35, 30}, 0xff},
-        {{{5, 7, 6, 14, 14, 11, 13, 12}, 27, 17}, {{0, 0, 0, 0, 5, 0, 0, 0}, 22, 22}, 0xff},
-        {{{6, 5, 7, 15, 15, 12, 11, 13}, 27, 17}, {{1, 5, 5, 1, 2, 1, 5, 5}, 22, 22}, 0xff},
-        {{{7, 6, 10, 11, 12, 13, 14, 15}, 27, 29}, {{2, 2, 9, 2, 0, 2, 2, 10}, 22, 19}, 0xff},
-        {{{2, 2, 2, 3, 4, 2, 2, 2}, 23, 23}, {{5, 7, 6, 15, 15, 11, 13, 12}, 39, 40}, 0xff},
-        {{{6, 5, 7, 11, 12, 13, 14, 15}, 39, 15}, {{7, 11, 11, 10, 10, 7, 11, 11}, 24, 23}, 0xff},
-        {{{7, 6, 5, 11, 12, 13, 14, 15}, 39, 25}, {{4, 4, 10, 11, 12, 4, 4, 15}, 22, 35}, 0xff},
-        {{{1, 1, 1, 1, 1, 1, 1, 1}, 32, 32}, {{4, 6, 7, 11, 12, 13, 14, 15}, 38, 25}, 0xff},
-        {{{2, 12, 12, 2, 12, 12, 12, 3}, 32, 33}, {{5, 4, 6, 11, 12, 13, 14, 15}, 38, 15}, 0xff},
-        {{{6, 7, 4, 11, 12, 13, 14, 15}, 38, 19}, {{0, 0, 11, 0, 0, 11, 11, 4}, 33, 32}, 0xff},
-        {{{2, 3, 4, 2, 2, 3, 14, 15}, 23, 17}, {{6, 6, 6, 10, 12, 12, 2, 1}, 26, 39}, 0xff},
-        {{{7, 7, 7, 11, 12, 13, 14, 15}, 26, 27}, {{3, 7, 1, 3, 7, 1, 1, 12}, 33, 22}, 0xff},
-        {{{0, 1, 1, 3, 2, 2, 14, 15}, 39, 40}, {{7, 9, 10, 7, 12, 13, 5, 15}, 33, 24}, 0xff},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 36, 36}, {{3, 4, 5, 6, 7, 7, 10, 11}, 43, 37}, 0xff},
-        {{{5, 5, 4, 7, 6, 6, 12, 10}, 43, 37}, {{4, 5, 9, 5, 9, 10, 4, 9}, 26, 36}, 0xff},
-        {{{4, 3, 3, 9, 9, 9, 11, 12}, 43, 37}, {{5, 9, 10, 4, 5, 8, 5, 5}, 26, 36}, 0xff},
-        {{{0, 1, 0, 12, 0, 1, 0, 1}, 36, 26}, {{4, 3, 5, 7, 6, 5, 7, 6}, 37, 37}, 0xff},
-        {{{2, 0, 13, 0, 13, 0, 2, 0}, 36, 26}, {{2, 0, 6, 0, 7, 0, 5, 0}, 37, 37}, 0x55},
-    };
+ * Cost in vectors: products 102, reductions 28, combinations 50, moves 47. */
+static NOINLINE void weighted_step_0(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
     static const summand summand_table[] = {
         {{{0, 10, 3, 12, 13, 6, 0, 2}, 0, 1}, {-2, -2, -2, -2, -2, -2, 0, -2}},
         {{{0, 0, 0, 0, 0, 0, 1, 0}, 2, 2}, {0, 0, 0, 0, 0, 0, -2, 0}},
-        {{{2, 10, 5, 4, 13, 0, 0, 0}, 3, 4}, {-2, -2, -2, -2, -2, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 8, 3}, 5, 6}, {0, 0, 0, 0, 0, -2, -2, -2}},
-        {{{2, 11, 6, 14, 0, 0, 0, 12}, 5, 6}, {-2, -2, -2, -2, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0, 8}, 7, 4}, {0, 0, 0, 0, -2, -2, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 8, 8}, {0, 0, 0, 0, 0, 0, -2, 0}},
-        {{{0, 9, 2, 1, 10, 11, 5, 12}, 3, 4}, {1, 1, -2, 1, -2, 1, -2, 1}},
-        {{{4, 13, 6, 5, 14, 15, 0, 0}, 5, 6}, {1, 1, -2, 1, -2, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 8}, 7, 8}, {0, 0, 0, 0, 0, 0, -2, 1}},
-        {{{4, 3, 13, 10, 13, 2, 4, 5}, 3, 4}, {-2, 1, -2, 1, 1, 1, 1, 1}},
-        {{{0, 0, 9, 0, 9, 0, 0, 1}, 7, 8}, {-2, 0, -2, 0, 1, 0, 1, 1}},
-        {{{0, 7, 0, 14, 0, 6, 0, 0}, 5, 6}, {0, 1, 0, 1, 0, 1, 0, 0}},
-        {{{0, 8, 1, 10, 9, 2, 3, 13}, 4, 3}, {1, 1, 1, -2, 1, -2, 1, -2}},
-        {{{6, 0, 7, 0, 0, 8, 9, 0}, 4, 6}, {1, 0, 1, 0, 0, -2, 1, 0}},
-        {{{0, 6, 0, 8, 7, 0, 0, 11}, 3, 5}, {0, 1, 0, -2, 1, 0, 0, -2}},
-        {{{4, 12, 11, 5, 2, 5, 10, 12}, 4, 3}, {1, -2, 1, -2, 1, 1, 1, 1}},
-        {{{2, 10, 9, 3, 0, 3, 8, 10}, 6, 5}, {1, -2, 1, -2, 1, 1, 1, 1}},
-        {{{0, 0, 3, 12, 3, 13, 2, 8}, 5, 6}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{2, 5, 0, 14, 0, 15, 0, 0}, 1, 4}, {-4, -4, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 14}, 7, 6}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 5, 0, 0, 0, 0, 0}, 3, 3}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{1, 9, 0, 10, 5, 11, 4, 3}, 5, 6}, {1, 1, 1, 1, 1, 1, 1, -2}},
-        {{{0, 0, 0, 0, 15, 1, 14, 0}, 8, 3}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{7, 15, 6, 0, 0, 0, 0, 0}, 5, 6}, {1, 1, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 7, 7}, {0, 0, 0, 0, 0, 0, 0, -2}},
-        {{{0, 8, 3, 10, 0, 0, 0, 0}, 6, 5}, {-2, -2, -2, -2, 0, 0, 0, 0}},
-        {{{6, 0, 0, 0, 8, 12, 0, 0}, 6, 1}, {-2, 0, 0, 0, 2, 2, 0, 0}},
-        {{{0, 0, 1, 0, 0, 0, 14, 0}, 8, 0}, {0, 0, -2, 0, 0, 0, -4, 0}},
-        {{{0, 6, 0, 0, 0, 0, 0, 9}, 5, 2}, {0, -2, 0, 0, 0, 0, 0, -4}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 0, -2, 0, 0, 0, 0}},
-        {{{0, 0, 0, 8, 0, 11, 10, 0}, 2, 9}, {-2, 0, 2, -2, 0, -2, -2, 0}},
-        {{{0, 0, 0, 0, 7, 0, 0, 12}, 10, 11}, {0, 0, 0, 0, -2, 0, 0, -2}},
-        {{{0, 4, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, 2, 0, 0, 0, 0, 0, 0}},
-        {{{6, 13, 13, 13, 0, 0, 0, 3}, 9, 10}, {-2, -4, -1, 2, -4, -1, 2, -4}},
-        {{{3, 3, 6, 6, 6, 9, 9, 9}, 9, 11}, {-1, 2, -4, -1, 2, -4, -1, 2}},
-        {{{0, 1, 2, 3, 5, 4, 4, 0}, 1, 1}, {1, 1, -4, 1, -4, 1, -2, 2}},
-        {{{6, 7, 8, 9, 11, 10, 10, 6}, 1, 0}, {-1, -1, 4, -1, 4, -1, 2, -2}},
-        {{{4, 5, 6, 7, 9, 8, 8, 4}, 0, 2}, {1, 1, -4, 1, -4, 1, -2, 2}},
-        {{{2, 2, 4, 5, 5}, 1, 1}, {1, -2, 2, 1, -2}},
-        {{{0, 0, 2, 3, 3}, 0, 0}, {-1, 2, -2, -1, 2}},
-        {{{6, 6, 8, 9, 9}, 0, 2}, {1, -2, 2, 1, -2}},
-        {{{0, 3, 4, 7, 5, 3, 8, 0}, 1, 2}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 1, 8, 9, 10, 11}, 2, 3}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 8, 8, 10, 10}, 2, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 12, 12}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 9, 9, 11}, 14, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 5, 6, 0, 10, 10, 0, 11}, 12, 14}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 12, 13, 11, 12}, 12, 4}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 5, 11, 11, 0, 8}, 0, 14}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 4, 11, 12, 4}, 14, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 0, 0, 0, 0}, 0, 0}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 7, 8, 11, 9, 9, 11}, 3, 6}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 7, 7, 8, 5, 9, 10}, 14, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 10, 0, 0, 9}, 22, 5}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 1, 1, 1, 0, 11, 0}, 5, 6}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 7, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 1, 9, 10, 1, 0, 9}, 22, 6}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 5, 0, 0, 6, 10, 8}, 5, 23}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 4, 4, 0, 8, 9, 0, 0}, 5, 7}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 6}, 23, 23}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 13, 0}, 7, 23}, {0, 0, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 7, 7, 7, 7, 5, 14, 10}, 6, 23}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 8, 9}, 5, 24}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 1, 0, 0, 0, 1, 9, 12}, 8, 24}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 7, 0, 4, 4, 10, 8}, 5, 24}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 3, 1, 14, 10}, 26, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 3, 0, 3, 12, 0, 0, 14}, 24, 26}, {0, 1, 0, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 4, 4, 0}, 27, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 10, 15, 8}, 23, 27}, {0, 1, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 0, 0, 0}, 26, 26}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 7, 0, 0, 0, 15, 15, 12}, 23, 26}, {0, 1, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 0, 0, 0}, 27, 27}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 7, 7, 8, 8, 8, 14, 12}, 27, 28}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 6, 0, 15, 15, 0, 14}, 27, 28}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 4, 0, 0, 9, 0}, 29, 30}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 4, 0, 13, 14, 11, 0, 15}, 27, 29}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 28, 28}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 7, 4, 0, 8, 0, 8, 9}, 26, 30}, {0, 1, 1, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 6, 0, 6, 0, 0}, 29, 29}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 6, 0, 9, 9, 9, 9, 9}, 26, 28}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 0, 10, 14, 12, 15, 8}, 26, 28}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 0, 0, 0, 0}, 29, 29}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 4, 9, 6, 11, 7}, 28, 30}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 0, 10, 9, 10, 11}, 27, 30}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 0, 0, 0, 0}, 28, 28}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 5, 5, 6, 8, 9, 9}, 0, 31}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 1, 8, 15, 9}, 32, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 6, 5, 9, 11, 0}, 0, 31}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 33, 33}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 0, 5, 10, 11, 15}, 0, 31}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 7, 7, 7, 11, 13, 11}, 0, 31}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 0, 12, 12, 0}, 0, 31}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 7, 0, 10, 0, 0, 0}, 30, 32}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 33, 33}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 8, 11}, 2, 33}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 31, 31}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 5, 0, 7, 0, 0, 9, 12}, 30, 33}, {0, 1, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 14, 0, 0, 0}, 32, 12}, {0, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 0}, 31, 31}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 4, 5, 6, 8, 8}, 0, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 7, 7, 11, 13}, 0, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 5, 6, 4, 9, 9}, 0, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 0, 0, 9, 0, 0}, 1, 2}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 11}, 33, 31}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 6, 4, 5, 8, 8}, 0, 33}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 3, 3, 0, 8, 8, 0, 0}, 1, 2}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 14, 0}, 32, 31}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 33, 33}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 6, 7, 7, 9, 10, 11, 12}, 10, 9}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 2, 0, 4, 4, 4, 14}, 10, 9}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 3, 3, 8, 5, 9, 10, 4}, 32, 9}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 1, 2, 5, 5, 5, 13}, 10, 9}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 14, 14, 6, 5, 0, 3}, 32, 10}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 9, 9}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 5, 8, 8, 0, 7, 10}, 32, 11}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 34, 34}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 5, 6, 8}, 35, 11}, {0, 0, 0, 0, 1, 1, 1}},
-        {{{1, 0, 14, 15, 0, 0, 1, 15}, 23, 34}, {-4, -2, -1, 4, 0, 0, -2, -2}},
-        {{{0, 0, 0, 0, 0, 15, 0, 0}, 32, 15}, {0, 0, 0, 0, 2, 2, 0, 0}},
-        {{{6, 5, 11, 12, 13, 4, 6, 12}, 15, 34}, {-4, -2, -1, 4, 2, 2, -2, -2}},
-        {{{5, 13, 13, 12, 0, 4, 0, 0}, 15, 34}, {2, -1, -2, 2, 0, -1, 0, 0}},
-        {{{0, 0, 0, 0, 5, 0, 12, 11}, 36, 23}, {0, 0, 0, 0, 2, 0, -4, -2}},
-        {{{1, 2, 3, 0, 0, 2, 15, 2}, 32, 15}, {-1, 4, 2, 0, 0, -2, -1, -4}},
-        {{{0, 0, 0, 7, 12, 0, 0, 0}, 34, 23}, {0, 0, 0, 2, -2, 0, 0, 0}},
-        {{{3, 10, 12, 11, 2, 11, 5, 12}, 32, 23}, {-2, -1, 4, 2, 2, -1, -2, 2}},
-        {{{0, 3, 4, 5, 3, 4, 11, 0}, 36, 21}, {0, -1, -1, -2, 1, 2, 4, 0}},
-        {{{0, 0, 0, 0, 6, 0, 0, 15}, 36, 11}, {0, 0, 0, 0, -1, 0, 0, -2}},
-        {{{4, 0, 0, 0, 0, 0, 8, 0}, 32, 17}, {-1, 0, 0, 0, 0, 0, -1, 0}},
-        {{{1, 4, 4, 4, 0, 0, 14, 15}, 11, 13}, {-2, -4, -1, 2, 0, 0, -1, -1}},
-        {{{0, 0, 0, 0, 1, 2, 8, 9}, 21, 27}, {0, 0, 0, 0, -2, -2, -1, -1}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 20, 20}, {0, 0, 0, 0, -1, -1, 0, 0}},
-        {{{0, 8, 9, 10, 11, 12, 13, 8}, 21, 13}, {-1, 2, 2, 2, 2, 2, 2, 2}},
-        {{{2, 5, 3, 4, 0, 1, 2, 14}, 27, 13}, {-1, -4, 2, 2, 2, 2, 2, 2}},
-        {{{0, 3, 8, 9, 10, 11, 0, 10}, 21, 20}, {0, -4, 1, 1, 1, 1, 2, -1}},
-        {{{0, 0, 0, 0, 14, 15, 0, 0}, 17, 13}, {0, 1, 0, 0, 2, 2, 0, -1}},
-        {{{0, 0, 1, 2, 0, 0, 12, 13}, 21, 20}, {0, 0, 2, 2, 0, 0, 1, 1}},
-        {{{2, 1, 2, 3, 5, 4, 5, 2}, 13, 13}, {-4, -2, -2, 1, -2, -1, -1, -4}},
-        {{{0, 15, 0, 1, 3, 2, 3, 0}, 21, 13}, {-4, -2, -2, 1, -2, -1, -1, -4}},
-        {{{1, 0, 1, 8, 10, 9, 10, 4}, 20, 27}, {2, 1, 1, -1, 2, 1, 1, 2}},
-        {{{4, 3, 4, 11, 13, 12, 13, 7}, 20, 27}, {2, 1, 1, -1, 2, 1, 1, -2}},
-        {{{7, 6, 7, 14, 0, 15, 0, 0}, 20, 27}, {-2, -1, -1, 1, 0, -1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 10}, 15, 21}, {0, 0, 0, 0, -2, 0, -1, -4}},
-        {{{1, 0, 2, 5, 4, 3, 5, 5}, 13, 13}, {2, 2, 2, -2, 1, 1, 1, -4}},
-        {{{7, 6, 8, 8, 7, 6, 8, 11}, 13, 21}, {2, 2, 2, -2, 1, 1, 1, -2}},
-        {{{1, 3, 2, 3, 2, 1, 3, 12}, 21, 20}, {2, -4, 2, -2, 1, 1, 1, -1}},
-        {{{3, 2, 4, 13, 12, 11, 13, 10}, 20, 27}, {-1, -1, -1, 2, -1, -1, -1, 2}},
-        {{{6, 5, 7, 0, 15, 14, 0, 13}, 20, 27}, {1, 1, 1, 0, 1, 1, 0, 2}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, -2, 0, 0, 1, -2}},
-        {{{4, 3, 0, 2, 1}, 13, 13}, {-4, -4, -4, -4, -4}},
-        {{{2, 1, 14, 0, 15}, 21, 13}, {-2, -2, -2, -2, -2}},
-        {{{3, 2, 8, 1, 0}, 20, 17}, {-1, -1, 1, 1, 1}},
-        {{{1, 0, 10, 12, 11}, 27, 20}, {2, 2, 1, 1, 1}},
-        {{{4, 3, 5, 4, 3}, 27, 27}, {2, 2, 4, -2, -2}},
-        {{{7, 6, 13, 15, 14}, 27, 20}, {-2, -2, -1, -1, -1}},
-        {{{0, 0, 10, 0, 0, 0, 0, 0}, 23, 28}, {0, 1, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 10, 10, 10, 0, 0}, 28, 12}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 7, 0, 0, 0, 0, 9}, 29, 23}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 5, 8, 0, 10}, 12, 24}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 6, 0, 0, 0, 0, 0}, 28, 28}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 6, 11, 15, 15, 0, 0}, 29, 12}, {0, 0, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 3, 0, 0, 0, 0, 12}, 28, 15}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 23, 23}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 9, 14, 0, 0, 0}, 28, 12}, {0, 0, 1, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 4, 10, 0}, 15, 24}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 5, 0, 0, 0, 8, 0}, 28, 32}, {0, 0, 1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 4, 4, 9, 8, 0}, 12, 24}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 7, 0, 0, 0, 0, 0}, 28, 28}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 3, 6, 6, 6, 9, 9, 9}, 34, 32}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 3, 3, 7, 12, 12}, 22, 33}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 3, 0, 0, 0, 0, 0, 0}, 24, 24}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 4, 6, 9, 13, 0}, 22, 33}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 8, 8, 0}, 22, 33}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 6, 0, 0, 0, 0, 11}, 24, 32}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 5, 0, 10, 15, 9}, 22, 33}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 0, 0, 0}, 23, 23}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 1, 0, 14, 2, 4}, 23, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 2, 5, 11, 14, 0}, 22, 33}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 31, 31}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 5, 0, 0, 12, 12, 12}, 18, 31}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 4, 3, 9, 8, 10}, 18, 26}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 24, 24}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 5, 12, 12, 12, 12}, 36, 24}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 10, 11, 11}, 9, 11}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 3, 0, 0, 0, 0, 0, 0}, 27, 27}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 13, 14, 1, 2, 3}, 14, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 7, 9}, 9, 11}, {0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 2, 13, 14, 13}, 27, 11}, {0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 1, 10, 12}, 23, 18}, {2, 0, 0, 0, 4, 2, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 12, 14}, 32, 27}, {0, -1, 0, -2, 0, 0, 1, 1}},
-        {{{0, 0, 7, 0, 0, 0, 0, 0}, 34, 34}, {0, 0, -4, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 2, 12, 11}, 36, 28}, {0, 0, 0, 0, -2, -2, -4, -2}},
-        {{{0, 2, 4, 0, 0, 0, 11, 13}, 23, 38}, {0, -2, -1, 0, 0, 0, -2, 1}},
-        {{{3, 0, 0, 14, 0, 0, 0, 0}, 18, 15}, {1, 0, 0, 2, 0, 0, -1, 0}},
-        {{{5, 0, 0, 0, 0, 0, 0, 9}, 27, 14}, {1, 0, 0, 0, 0, 0, 0, 1}},
-        {{{2, 2, 8, 0, 0, 4, 3, 2}, 28, 37}, {-2, 2, 1, -1, 1, 4, -2, -2}},
-        {{{0, 0, 2, 3, 3, 5, 1, 0}, 14, 14}, {1, -1, -2, 2, -2, 1, 1, 1}},
-        {{{4, 4, 6, 7, 7, 0, 15, 14}, 38, 14}, {1, -1, -1, 1, -1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 18, 18}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 9, 8, 0, 9, 8, 10, 12}, 37, 28}, {-1, -1, -1, 1, 1, 1, 1, -4}},
-        {{{2, 4, 3, 13, 1, 0, 2, 4}, 14, 28}, {2, 2, 2, -1, 1, 1, 1, -4}},
-        {{{0, 2, 1, 0, 15, 14, 0, 0}, 27, 28}, {1, 1, 1, 0, -1, -1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 8, 10}, 18, 38}, {0, 0, 0, 1, 0, 0, -1, 4}},
-        {{{3, 4, 2, 3, 12, 14, 13, 14}, 28, 21}, {1, 1, 2, 2, 1, -4, 1, 1}},
-        {{{1, 2, 0, 1, 15, 14, 13, 14}, 38, 16}, {-1, -1, -2, -2, 2, 4, -1, -1}},
-        {{{3, 4, 2, 3, 13, 12, 11, 12}, 14, 25}, {1, 1, 2, 2, 2, 4, -1, -1}},
-        {{{0, 0, 0, 0, 3, 5, 4, 5}, 17, 17}, {0, 0, 0, 0, -2, -4, 1, 1}},
-        {{{2, 1, 0, 9, 1, 2, 4, 3}, 16, 28}, {-1, -4, 1, -1, 1, 1, 1, 1}},
-        {{{0, 2, 1, 9, 2, 5, 4, 3}, 25, 18}, {-1, 4, -1, -1, -1, 2, -1, -1}},
-        {{{7, 12, 11, 0, 12, 4, 6, 5}, 21, 16}, {1, 4, -1, 0, -1, 1, 1, 1}},
-        {{{6, 0, 7, 0, 0, 12, 14, 13}, 17, 19}, {1, 0, 1, 0, 0, -1, -1, -1}},
-        {{{0, 2, 0, 12, 2, 0, 0, 0}, 43, 14}, {0, -4, 0, 2, 1, 0, 0, 0}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 27, 27}, {0, 0, 0, -1, 0, 0, 0, 0}},
-        {{{7, 9, 8, 4, 6, 5, 7, 9}, 21, 16}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{5, 7, 6, 2, 4, 3, 5, 7}, 16, 16}, {1, 1, 1, -1, -1, -1, -1, -1}},
-        {{{0, 2, 1, 0, 2, 1, 3, 5}, 25, 25}, {-1, -1, -1, 1, 1, 1, 1, 1}},
-        {{{7, 0, 0, 14, 0, 15, 1, 3}, 19, 25}, {-1, 0, 0, -1, -1, -1, -1, -1}},
-        {{{0, 2, 1, 0, 0, 0, 0, 0}, 17, 17}, {0, -1, -1, 0, 0, 0, 0, 0}},
-        {{{0, 12, 12}, 16, 21}, {1, -1, -1}},
-        {{{6, 2, 2}, 16, 16}, {-1, -1, 1}},
-        {{{4, 5, 0}, 25, 25}, {1, -2, -1}},
-        {{{2, 4, 14}, 19, 25}, {-1, 1, 1}},
-        {{{0, 0, 2, 0, 7, 7, 6, 15}, 23, 30}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 6, 3, 0, 0, 0, 11, 15}, 24, 22}, {0, 1, 1, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 0, 0, 0, 0}, 33, 33}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 6, 3, 6, 8}, 22, 26}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 4, 13, 6, 0}, 32, 23}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 7, 0, 0, 0, 0, 0, 8}, 24, 33}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 5, 0, 8, 8, 0}, 34, 31}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 3, 0, 0, 13}, 30, 18}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 1, 5, 10, 14, 8, 9, 0}, 22, 23}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 33, 33}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 0, 3, 5, 6, 5, 15}, 32, 18}, {0, 1, 0, 1, 1, 1, 1, 1}},
-        {{{0, 5, 0, 5, 12, 13, 0, 0}, 24, 30}, {0, 1, 0, 1, 1, 1, 0, 0}},
-        {{{0, 0, 2, 0, 0, 0, 0, 11}, 22, 33}, {0, 0, 1, 0, 0, 0, 0, 1}},
-        {{{0, 3, 13, 2, 6, 0, 0, 0}, 32, 34}, {0, 1, 1, 1, 1, 0, 1, 0}},
+        {{{0, 6, 1, 8, 7, 2, 3, 11}, 3, 4}, {2, 2, 2, -4, 2, -4, 2, -4}},
+        {{{0, 6, 1, 8, 7, 2, 3, 11}, 1, 0}, {-1, -1, -1, 2, -1, 2, -1, 2}},
+        {{{2, 12, 1, 13, 10, 12, 0, 13}, 4, 3}, {2, -4, 2, -4, 2, 2, 2, 2}},
+        {{{2, 12, 1, 13, 10, 12, 0, 13}, 0, 1}, {-1, 2, -1, 2, -1, -1, -1, -1}},
+        {{{3, 4, 6, 5, 9, 8, 7, 6}, 4, 5}, {2, 2, -4, 2, -4, -4, 2, 2}},
+        {{{3, 4, 6, 5, 9, 8, 7, 6}, 0, 2}, {-1, -1, 2, -1, 2, 2, -1, -1}},
+        {{{0, 1, 10, 13, 8, 12, 0, 1}, 2, 1}, {-1, -1, -4, -4, 2, 2, 0, -4}},
+        {{{0, 1, 0, 0, 0, 0, 14, 0}, 5, 0}, {2, 2, 0, 0, 0, 0, -4, 0}},
+        {{{0, 4, 0, 10, 13, 8, 12, 6}, 0, 3}, {0, 2, 0, -8, -8, 4, 4, 4}},
+        {{{0, 0, 0, 10, 13, 8, 12, 0}, 2, 1}, {-2, 0, 2, 4, 4, -2, -2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, -8}},
+        {{{1, 0, 0, 8, 0, 11, 10, 0}, 5, 6}, {-8, 0, 4, -2, 0, -2, -2, 0}},
+        {{{1, 12, 0, 0, 0, 0, 0, 0}, 2, 4}, {4, 4, -2, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 7, 0, 0, 12}, 7, 8}, {0, 0, 0, 0, -2, 0, 0, -2}},
+        {{{0, 4, 0, 0, 0, 0, 0, 0}, 0, 0}, {0, -2, 0, 0, 0, 0, 0, 0}},
+        {{{6, 13, 13, 13, 3, 3, 3, 0}, 6, 7}, {-2, -4, -1, 2, -4, -1, 2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 1, 1}, {0, 0, 0, 0, 0, 0, 0, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 0, 0}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{1, 2, 3, 5, 4, 4, 0, 2}, 1, 1}, {1, -4, 1, -4, 1, -2, 2, 1}},
+        {{{7, 8, 9, 11, 10, 10, 6, 8}, 1, 0}, {-1, 4, -1, 4, -1, 2, -2, -1}},
+        {{{5, 6, 7, 9, 8, 8, 4, 6}, 0, 2}, {1, -4, 1, -4, 1, -2, 2, 1}},
+        {{{2, 4, 5, 5, 8, 8, 9, 10}, 1, 3}, {-2, 2, 1, -2, 2, -2, 2, 8}},
+        {{{0, 2, 3, 3, 14, 14, 15, 0}, 0, 3}, {2, -2, -1, 2, -2, 2, -2, 4}},
+        {{{6, 8, 9, 9, 4, 4, 5, 6}, 0, 2}, {-2, 2, 1, -2, -1, 1, -1, -4}},
+        {{{0, 0, 0, 0, 4, 4, 5, 0}, 4, 4}, {0, 0, 0, 0, 2, -2, 2, -8}},
+        {{{0, 0, 0, 0, 0, 0, 1, 14}, 1, 4}, {0, 0, 0, 0, -1, 1, -1, 8}},
+        {{{0, 0, 0, 0, 6, 6, 7, 2}, 1, 1}, {0, 0, 0, 0, 1, -1, 1, -4}},
+        {{{3, 5, 4, 4, 0, 2, 2, 3}, 3, 3}, {2, 8, 2, 4, -4, 2, 4, -2}},
+        {{{1, 3, 2, 2, 14, 0, 0, 1}, 4, 3}, {-2, -8, -2, -4, 4, -2, -4, 2}},
+        {{{7, 9, 8, 8, 4, 6, 6, 7}, 4, 5}, {2, 8, 2, 4, -4, 2, 4, -2}},
+        {{{3, 5, 4, 4, 0, 2, 2, 3}, 1, 1}, {-1, -4, -1, -2, 2, -1, -2, 1}},
+        {{{1, 3, 2, 2, 14, 0, 0, 1}, 0, 1}, {1, 4, 1, 2, -2, 1, 2, -1}},
+        {{{7, 9, 8, 8, 4, 6, 6, 7}, 0, 2}, {-1, -4, -1, -2, 2, -1, -2, 1}},
+        {{{1, 4, 5, 5}, 3, 3}, {-2, -4, 2, 4}},
+        {{{7, 10, 11, 11}, 3, 4}, {2, 4, -2, -4}},
+        {{{5, 8, 9, 9}, 4, 5}, {-2, -4, 2, 4}},
+        {{{1, 4, 5, 5}, 1, 1}, {1, 2, -1, -2}},
+        {{{7, 10, 11, 11}, 1, 0}, {-1, -2, 1, 2}},
+        {{{5, 8, 9, 9}, 0, 2}, {1, 2, -1, -2}},
+        {{{0, 0, 4, 4, 15, 14, 14, 9}, 0, 10}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 9, 11, 10, 0}, 2, 11}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 10, 10}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 11, 13, 15, 11}, 2, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 6, 0, 0, 3, 0, 12}, 15, 10}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 4, 7, 5, 15, 0}, 0, 17}, {0, 0, 0, 1, 1, 1, 1, 0}},
         {{{0, 0, 0, 0, 0, 0, 0, 6}, 18, 18}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 6, 13, 2}, 33, 23}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 9, 0, 0, 0, 0}, 24, 12}, {0, 1, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 4, 0, 0, 0, 0, 0}, 22, 22}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 7, 0, 0, 0, 10, 10, 12}, 30, 39}, {0, 1, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 7, 0, 0, 10, 8, 10}, 26, 27}, {0, 1, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 4, 6, 0, 0, 0}, 38, 38}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 4, 6, 7, 8, 10, 12}, 38, 27}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 3, 0, 0, 0, 0, 0, 0}, 32, 32}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 15, 3, 3, 0}, 39, 26}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 10, 5, 4, 10, 5}, 34, 24}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 5, 7, 4, 9, 12, 8}, 38, 27}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 11, 11, 6}, 15, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 6, 15, 0, 0, 0, 0}, 38, 26}, {0, 0, 1, 1, 0, 0, 0, 0}},
-        {{{0, 7, 2, 11, 0, 0, 11, 0}, 24, 26}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 1, 0, 0, 2}, 39, 39}, {0, 0, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 4, 6, 7, 8}, 38, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 11, 11, 7}, 34, 22}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 5, 4, 6, 9}, 38, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 14, 15, 12, 0}, 19, 38}, {0, 1, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 4, 2, 0, 11, 11, 0, 11}, 12, 30}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 32, 32}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 1, 14, 2}, 39, 22}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 0, 0}, 26, 26}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 5, 5, 5, 15, 15, 14, 0}, 12, 26}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 1, 8, 13, 0, 8}, 38, 30}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 23, 23}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 8, 8, 3}, 39, 23}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 8, 0, 0, 0, 0, 0}, 38, 24}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 13, 0, 0, 13}, 12, 30}, {0, 1, 0, 0, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 14, 0, 0}, 24, 26}, {0, 0, 0, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 39, 39}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 12, 12, 0, 12, 12, 0}, 32, 35}, {0, 1, 1, 1, 0, 1, 1, 0}},
-        {{{0, 0, 7, 6, 5, 10, 9, 8}, 39, 40}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 6, 6, 9, 6, 6, 9}, 35, 23}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 22, 22}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 1, 0, 0, 1, 10, 10}, 30, 22}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 15, 3}, 23, 24}, {0, 0, 0, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 30, 30}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 12, 12}, 30, 22}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 1, 0, 0, 0, 0, 0}, 23, 23}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 3, 0, 0, 13, 12, 3}, 32, 17}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 2, 3, 12, 11, 13}, 38, 40}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 13, 12, 11}, 38, 40}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 14, 3, 0, 0, 4}, 23, 24}, {0, 0, 1, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 2, 4, 9, 15}, 27, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 2, 10, 14}, 27, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 2, 4, 0, 8, 0}, 27, 17}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 9}, 40, 38}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 3, 3, 3, 9, 14}, 27, 40}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 8}, 40, 38}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 2, 3, 0, 3, 4, 0, 15}, 23, 24}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 1, 2, 8, 9, 0, 3, 4}, 40, 43}, {1, 1, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{5, 9, 10, 11, 6, 7, 0, 12}, 40, 20}, {1, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 37, 37}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 37, 37}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{5, 6, 10, 12, 14, 7, 0, 0}, 20, 37}, {1, 1, 1, 1, 1, 1, 0, 0}},
-        {{{0, 0, 3, 5, 7, 0, 8, 9}, 37, 21}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{2, 3, 4, 5, 6, 7, 8, 9}, 21, 16}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 3, 4, 5, 6, 7, 8, 9}, 16, 44}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 3}, 44, 44}, {1, 1}},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 44, 13}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 13, 30}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5}, 30, 30}, {1, 1}},
-        {{{0, 6, 7, 8, 9, 10, 0, 11}, 30, 35}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{6, 0, 0, 0, 0, 0, 7, 0}, 24, 24}, {2, 0, 0, 0, 0, 0, 2, 0}},
-        {{{4, 5, 6, 7, 8, 9, 10, 11}, 35, 24}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{4, 5}, 24, 24}, {1, 1}},
-    };
-    lanes t[32];
-    const lanes *const v[] = {
-        second1+1, second1+0, second1+2, second2+0, second0+0, second2+1, second0+1, second2+2, second0+2, first+1,
-        first+0, first+2, t+0, t+15, t+1, t+16, t+17, t+18, t+19, t+20, t+21, t+22, t+2, t+3, t+4, t+23, t+5, t+6, t+8,
-        t+7, t+9, t+13, t+10, t+14, t+11, t+12, constants+0, t+24, t+25, t+26, t+27, t+28, t+29, t+30, t+31
-    };
-    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0xff);
-    combine(t + 1, v, summand_table + 2, 2, p_times_32, 0xff);
-    combine(t + 2, v, summand_table + 4, 3, p_times_32, 0x7f);
-    combine(t + 3, v, summand_table + 7, 3, p_times_64, 0x54);
-    combine(t + 4, v, summand_table + 10, 3, p_times_64, 0x05);
-    combine(t + 5, v, summand_table + 13, 3, p_times_64, 0xa8);
-    combine(t + 6, v, summand_table + 16, 2, p_times_64, 0x0a);
-    combine(t + 7, v, summand_table + 18, 4, p_times_64, 0x03);
-    combine(t + 8, v, summand_table + 22, 4, p_times_64, 0x80);
-    combine(t + 9, v, summand_table + 26, 5, p_times_64, 0xcf);
-    combine(t + 10, v, summand_table + 31, 3, p_times_32, 0xf9);
-    combine(t + 11, v, summand_table + 34, 1, p_times_64, 0xb7);
-    combine(t + 12, v, summand_table + 35, 1, p_times_64, 0x6d);
-    combine(t + 13, v, summand_table + 36, 3, p_times_128, 0xff);
-    combine(t + 14, v, summand_table + 39, 3, p_times_64, 0x1f);
-    gather(t + 15, v, summand_table + 42, 1);
-    products(t + 15, v, product_table + 0, 6, 1);
-    gather(t + 16, v, summand_table + 43, 1);
-    gather(t + 17, v, summand_table + 44, 2);
-    gather(t + 18, v, summand_table + 46, 1);
-    gather(t + 19, v, summand_table + 47, 2);
-    gather(t + 20, v, summand_table + 49, 1);
-    gather(t + 21, v, summand_table + 50, 2);
-    gather(t + 22, v, summand_table + 52, 2);
-    products(t + 22, v, product_table + 6, 6, 1);
-    gather(t + 21, v, summand_table + 54, 1);
-    gather(t + 20, v, summand_table + 55, 1);
-    gather(t + 19, v, summand_table + 56, 1);
-    gather(t + 18, v, summand_table + 57, 2);
-    gather(t + 17, v, summand_table + 59, 2);
-    products(t + 17, v, product_table + 12, 6, 1);
-    gather(t + 18, v, summand_table + 61, 1);
-    gather(t + 19, v, summand_table + 62, 2);
-    gather(t + 20, v, summand_table + 64, 2);
-    gather(t + 21, v, summand_table + 66, 1);
-    gather(t + 1, v, summand_table + 67, 1);
-    gather(t + 16, v, summand_table + 68, 1);
-    gather(t + 23, v, summand_table + 69, 1);
-    products(t + 23, v, product_table + 18, 6, 0);
-    gather(t + 16, v, summand_table + 70, 1);
-    gather(t + 1, v, summand_table + 71, 2);
-    gather(t + 21, v, summand_table + 73, 2);
-    gather(t + 20, v, summand_table + 75, 2);
-    products(t + 20, v, product_table + 24, 6, 0);
-    gather(t + 21, v, summand_table + 77, 1);
-    gather(t + 1, v, summand_table + 78, 2);
-    gather(t + 16, v, summand_table + 80, 2);
-    gather(t + 3, v, summand_table + 82, 2);
-    gather(t + 4, v, summand_table + 84, 1);
-    gather(t + 2, v, summand_table + 85, 2);
-    gather(t + 19, v, summand_table + 87, 1);
-    gather(t + 18, v, summand_table + 88, 2);
-    products(t + 18, v, product_table + 30, 6, 1);
-    gather(t + 19, v, summand_table + 90, 1);
-    gather(t + 6, v, summand_table + 91, 1);
-    gather(t + 2, v, summand_table + 92, 2);
-    gather(t + 4, v, summand_table + 94, 1);
-    gather(t + 3, v, summand_table + 95, 1);
-    gather(t + 16, v, summand_table + 96, 3);
-    gather(t + 1, v, summand_table + 99, 2);
-    gather(t + 21, v, summand_table + 101, 3);
-    products(t + 21, v, product_table + 36, 4, 0);
-    gather(t + 1, v, summand_table + 104, 1);
-    gather(t + 16, v, summand_table + 105, 1);
-    gather(t + 3, v, summand_table + 106, 1);
-    gather(t + 4, v, summand_table + 107, 2);
-    gather(t + 2, v, summand_table + 109, 1);
-    gather(t + 6, v, summand_table + 110, 3);
-    products(t + 6, v, product_table + 40, 3, 0);
-    gather(t + 2, v, summand_table + 113, 1);
-    gather(t + 4, v, summand_table + 114, 1);
-    gather(t + 0, v, summand_table + 115, 1);
-    gather(t + 3, v, summand_table + 116, 1);
-    gather(t + 16, v, summand_table + 117, 2);
-    products(t + 16, v, product_table + 43, 3, 1);
-    gather(t + 3, v, summand_table + 119, 2);
-    products(t + 3, v, product_table + 46, 3, 1);
-    products(t + 11, v, product_table + 49, 2, 1);
-    gather(t + 10, v, summand_table + 121, 1);
-    products(t + 10, v, product_table + 51, 2, 1);
-    combine(t + 12, v, summand_table + 122, 2, p_times_16, 0xc7);
-    combine(t + 0, v, summand_table + 124, 1, p_times_16, 0xc7);
-    combine(t + 4, v, summand_table + 125, 2, p_times_16, 0xe6);
-    combine(t + 2, v, summand_table + 127, 2, p_times_16, 0xf1);
-    combine(t + 14, v, summand_table + 129, 1, p_times_8, 0x63);
-    combine(t + 13, v, summand_table + 130, 3, p_times_32, 0xdf);
-    combine(t + 1, v, summand_table + 133, 3, p_times_64, 0xf7);
-    combine(t + 9, v, summand_table + 136, 5, p_times_32, 0x83);
-    combine(t + 19, v, summand_table + 141, 6, p_times_32, 0xff);
-    combine(t + 5, v, summand_table + 147, 6, p_times_32, 0xff);
-    combine(t + 6, v, summand_table + 153, 6, p_times_32, 0x1f);
-    gather(t + 21, v, summand_table + 159, 1);
-    gather(t + 15, v, summand_table + 160, 2);
-    gather(t + 24, v, summand_table + 162, 1);
-    gather(t + 25, v, summand_table + 163, 2);
-    gather(t + 26, v, summand_table + 165, 1);
-    gather(t + 27, v, summand_table + 166, 2);
-    gather(t + 28, v, summand_table + 168, 2);
-    gather(t + 29, v, summand_table + 170, 1);
-    gather(t + 30, v, summand_table + 171, 2);
-    products(t + 30, v, product_table + 53, 6, 1);
-    gather(t + 29, v, summand_table + 173, 1);
-    gather(t + 28, v, summand_table + 174, 2);
-    gather(t + 27, v, summand_table + 176, 1);
-    gather(t + 26, v, summand_table + 177, 2);
-    gather(t + 8, v, summand_table + 179, 2);
-    gather(t + 25, v, summand_table + 181, 1);
-    gather(t + 24, v, summand_table + 182, 2);
-    products(t + 24, v, product_table + 59, 6, 1);
-    gather(t + 25, v, summand_table + 184, 1);
-    gather(t + 8, v, summand_table + 185, 2);
-    products(t + 8, v, product_table + 65, 3, 0);
-    gather(t + 25, v, summand_table + 187, 1);
-    products(t + 25, v, product_table + 68, 3, 0);
-    gather(t + 5, v, summand_table + 188, 2);
-    gather(t + 19, v, summand_table + 190, 1);
-    products(t + 19, v, product_table + 71, 2, 1);
-    products(t + 1, v, product_table + 73, 1, 1);
-    gather(t + 5, v, summand_table + 191, 1);
-    gather(t + 6, v, summand_table + 192, 1);
-    products(t + 6, v, product_table + 74, 1, 0);
-    combine(t + 9, v, summand_table + 193, 3, p_times_16, 0x0e);
-    combine(t + 5, v, summand_table + 196, 4, p_times_32, 0xf6);
-    combine(t + 26, v, summand_table + 200, 4, p_times_8, 0xdf);
-    combine(t + 27, v, summand_table + 204, 4, p_times_32, 0xff);
-    combine(t + 25, v, summand_table + 208, 4, p_times_32, 0xff);
-    combine(t + 6, v, summand_table + 212, 6, p_times_32, 0xff);
-    combine(t + 18, v, summand_table + 218, 5, p_times_8, 0xff);
-    combine(t + 20, v, summand_table + 223, 4, p_times_16, 0x07);
-    gather(t + 23, v, summand_table + 227, 1);
-    gather(t + 22, v, summand_table + 228, 2);
-    gather(t + 17, v, summand_table + 230, 1);
-    gather(t + 1, v, summand_table + 231, 2);
-    gather(t + 13, v, summand_table + 233, 2);
-    gather(t + 8, v, summand_table + 235, 2);
-    gather(t + 28, v, summand_table + 237, 1);
-    gather(t + 29, v, summand_table + 238, 2);
-    gather(t + 15, v, summand_table + 240, 2);
-    gather(t + 21, v, summand_table + 242, 3);
-    products(t + 21, v, product_table + 75, 6, 1);
-    gather(t + 15, v, summand_table + 245, 1);
-    gather(t + 29, v, summand_table + 246, 2);
-    gather(t + 28, v, summand_table + 248, 2);
-    gather(t + 8, v, summand_table + 250, 2);
-    gather(t + 13, v, summand_table + 252, 1);
-    gather(t + 1, v, summand_table + 253, 1);
-    gather(t + 17, v, summand_table + 254, 2);
-    gather(t + 22, v, summand_table + 256, 2);
-    products(t + 22, v, product_table + 81, 6, 1);
-    products(t + 17, v, product_table + 87, 6, 1);
-    gather(t + 1, v, summand_table + 258, 1);
-    gather(t + 13, v, summand_table + 259, 2);
-    gather(t + 8, v, summand_table + 261, 1);
-    gather(t + 19, v, summand_table + 262, 2);
-    gather(t + 28, v, summand_table + 264, 2);
-    gather(t + 29, v, summand_table + 266, 2);
-    gather(t + 15, v, summand_table + 268, 2);
-    gather(t + 23, v, summand_table + 270, 2);
-    gather(t + 7, v, summand_table + 272, 2);
-    gather(t + 31, v, summand_table + 274, 3);
-    products(t + 31, v, product_table + 93, 6, 1);
-    gather(t + 7, v, summand_table + 277, 1);
-    gather(t + 23, v, summand_table + 278, 1);
-    gather(t + 15, v, summand_table + 279, 2);
-    products(t + 15, v, product_table + 99, 6, 1);
-    gather(t + 23, v, summand_table + 281, 1);
-    gather(t + 7, v, summand_table + 282, 2);
-    gather(t + 9, v, summand_table + 284, 2);
-    products(t + 9, v, product_table + 105, 6, 1);
-    gather(t + 7, v, summand_table + 286, 2);
-    gather(t + 16, v, summand_table + 288, 1);
-    gather(t + 23, v, summand_table + 289, 1);
-    gather(t + 12, v, summand_table + 290, 1);
-    products(t + 12, v, product_table + 111, 6, 1);
-    gather(t + 23, v, summand_table + 291, 1);
-    gather(t + 16, v, summand_table + 292, 1);
-    gather(t + 20, v, summand_table + 293, 2);
-    gather(t + 18, v, summand_table + 295, 1);
-    gather(t + 6, v, summand_table + 296, 1);
-    gather(t + 27, v, summand_table + 297, 1);
-    gather(t + 4, v, summand_table + 298, 1);
-    products(t + 4, v, product_table + 117, 6, 1);
-    products(t + 27, v, product_table + 123, 3, 1);
-    products(t + 24, v, product_table + 126, 2, 0);
-    gather(out0 + 0, v, summand_table + 299, 2);
-    combine(out0 + 1, v, summand_table + 301, 3, p_times_0, 0x00);
-    combine(out0 + 2, v, summand_table + 304, 2, p_times_0, 0x00);
-    gather(out1 + 0, v, summand_table + 306, 1);
-    gather(out1 + 1, v, summand_table + 307, 1);
-    gather(out1 + 2, v, summand_table + 308, 1);
-    gather(out2 + 0, v, summand_table + 309, 1);
-    gather(out2 + 1, v, summand_table + 310, 1);
-    gather(out2 + 2, v, summand_table + 311, 1);
-    combine(out3 + 0, v, summand_table + 312, 2, p_times_0, 0x00);
-    gather(out3 + 1, v, summand_table + 314, 1);
-    gather(out3 + 2, v, summand_table + 315, 1);
-}
-
-/* From the block centred at n to the block centred at 2 n + digit.
- * Cost in vectors: products 154, reductions 38, combinations 44, moves 141. */
-static NOINLINE void net_step_1(lanes *out0, lanes *out1, lanes *out2, lanes *out3, const lanes *constants, const lanes *first, const lanes *second0, const lanes *second1, const lanes *second2) {
-    static const product product_table[] = {
-        {{{0, 0, 1, 3, 3, 4, 6, 6}, 1, 1}, {{6, 7, 7, 6, 7, 7, 12, 13}, 1, 0}, 0xff},
-        {{{1, 2, 5, 1, 2, 0, 7, 7}, 1, 1}, {{0, 0, 2, 2, 2, 11, 5, 12}, 12, 0}, 0xff},
-        {{{7, 4, 0, 0, 0, 1, 13, 8}, 1, 0}, {{1, 2, 8, 9, 10, 10, 0, 5}, 12, 0}, 0xff},
-        {{{3, 1, 2, 4, 4, 5, 9, 10}, 1, 0}, {{2, 14, 14, 0, 14, 14, 6, 6}, 12, 1}, 0xff},
-        {{{2, 2, 2, 2, 1, 1, 7, 8}, 0, 2}, {{3, 4, 11, 1, 9, 10, 2, 2}, 12, 1}, 0xff},
-        {{{1, 9, 10, 11, 12, 13, 14, 1}, 0, 13}, {{4, 9, 9, 4, 0, 8, 7, 15}, 12, 0}, 0xff},
-        {{{6, 6, 7, 6, 8, 8, 8, 8}, 1, 4}, {{6, 7, 7, 11, 12, 13, 14, 15}, 0, 15}, 0xff},
-        {{{7, 7, 6, 7, 9, 10, 13, 9}, 1, 4}, {{5, 9, 10, 11, 12, 13, 14, 15}, 0, 16}, 0xff},
-        {{{0, 1, 1, 0, 9, 8, 9, 8}, 0, 3}, {{4, 4, 5, 7, 12, 13, 14, 15}, 0, 17}, 0xff},
-        {{{2, 2, 0, 1, 11, 12, 10, 10}, 0, 4}, {{7, 9, 10, 6, 12, 13, 14, 15}, 0, 18}, 0xff},
-        {{{1, 9, 2, 2, 12, 13, 14, 15}, 0, 19}, {{0, 0, 10, 11, 12, 13, 14, 15}, 2, 20}, 0xff},
-        {{{3, 5, 3, 3, 11, 11, 11, 9}, 0, 3}, {{6, 2, 5, 11, 12, 13, 14, 15}, 12, 21}, 0xff},
-        {{{0, 0, 6, 6, 7, 6, 6, 6}, 4, 4}, {{4, 5, 6, 7, 7, 9, 10, 11}, 3, 5}, 0xff},
-        {{{1, 1, 7, 7, 8, 7, 8, 10}, 4, 6}, {{3, 4, 13, 6, 6, 15, 15, 7}, 3, 14}, 0xff},
-        {{{2, 2, 10, 11, 12, 13, 14, 15}, 4, 20}, {{2, 11, 6, 5, 7, 14, 15, 14}, 14, 3}, 0xff},
-        {{{3, 3, 9, 10, 6, 10, 7, 7}, 4, 6}, {{1, 2, 10, 11, 12, 13, 14, 15}, 3, 19}, 0xff},
-        {{{4, 4, 10, 11, 9, 8, 10, 8}, 4, 6}, {{0, 1, 10, 11, 12, 13, 6, 15}, 3, 18}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 4, 17}, {{0, 9, 10, 11, 12, 13, 5, 15}, 14, 16}, 0xff},
-        {{{4, 4, 4, 4, 5, 6, 15, 15}, 6, 22}, {{4, 5, 6, 7, 7, 7, 8, 11}, 5, 23}, 0xff},
-        {{{5, 6, 5, 5, 6, 7, 9, 9}, 6, 23}, {{2, 2, 10, 4, 4, 13, 14, 15}, 22, 17}, 0xff},
-        {{{7, 5, 6, 6, 4, 4, 11, 15}, 6, 23}, {{4, 9, 10, 5, 12, 13, 14, 15}, 22, 18}, 0xff},
-        {{{5, 7, 10, 4, 5, 13, 14, 15}, 5, 19}, {{3, 9, 10, 11, 12, 13, 14, 15}, 22, 20}, 0xff},
-        {{{0, 0, 1, 0, 1, 0, 15, 13}, 8, 23}, {{5, 4, 4, 2, 2, 13, 14, 15}, 22, 14}, 0xff},
-        {{{7, 9, 10, 5, 12, 13, 14, 15}, 5, 15}, {{6, 5, 10, 6, 12, 13, 14, 15}, 22, 25}, 0xff},
-        {{{7, 7, 7, 7, 8, 8, 10, 10}, 22, 26}, {{5, 1, 6, 7, 9, 12, 12, 15}, 24, 26}, 0xff},
-        {{{1, 1, 5, 7, 10, 10, 8, 8}, 23, 26}, {{3, 6, 3, 3, 12, 13, 14, 15}, 23, 15}, 0xff},
-        {{{3, 2, 1, 6, 8, 13, 8, 12}, 24, 27}, {{0, 3, 1, 1, 9, 9, 10, 9}, 23, 27}, 0xff},
-        {{{5, 9, 6, 11, 12, 13, 14, 15}, 23, 14}, {{6, 0, 3, 1, 13, 11, 9, 9}, 24, 26}, 0xff},
-        {{{7, 5, 7, 5, 14, 14, 14, 11}, 23, 26}, {{1, 9, 10, 5, 12, 13, 14, 15}, 24, 20}, 0xff},
-        {{{4, 9, 4, 4, 12, 13, 14, 15}, 24, 19}, {{6, 2, 2, 0, 11, 8, 13, 11}, 23, 27}, 0xff},
-        {{{0, 2, 15, 11, 13, 9, 9, 9}, 26, 28}, {{7, 7, 8, 13, 13, 12, 10, 8}, 27, 29}, 0xff},
-        {{{2, 6, 9, 9, 9, 11, 11, 11}, 26, 28}, {{2, 6, 10, 11, 12, 13, 14, 15}, 27, 20}, 0xff},
-        {{{4, 0, 9, 9, 9, 10, 9, 11}, 27, 29}, {{7, 4, 10, 15, 12, 14, 13, 13}, 26, 29}, 0xff},
-        {{{6, 0, 11, 12, 11, 15, 13, 13}, 26, 28}, {{4, 9, 10, 11, 12, 13, 14, 15}, 26, 14}, 0xff},
-        {{{0, 5, 10, 11, 12, 13, 14, 15}, 27, 15}, {{1, 1, 10, 11, 12, 13, 14, 15}, 26, 23}, 0xff},
-        {{{5, 4, 10, 11, 12, 13, 14, 15}, 27, 24}, {{3, 9, 10, 11, 12, 13, 14, 15}, 26, 22}, 0xff},
-        {{{0, 3, 1, 11, 12, 13, 14, 15}, 1, 24}, {{0, 3, 1, 11, 12, 13, 14, 15}, 1, 23}, 0xff},
-        {{{1, 1, 2, 11, 12, 13, 14, 15}, 1, 15}, {{2, 4, 4, 6, 12, 13, 14, 15}, 30, 14}, 0xff},
-        {{{3, 4, 3, 11, 12, 13, 14, 15}, 1, 20}, {{3, 3, 5, 7, 12, 13, 14, 15}, 30, 29}, 0xff},
-        {{{4, 2, 5, 11, 12, 13, 14, 15}, 1, 27}, {{3, 1, 4, 11, 12, 6, 14, 15}, 12, 28}, 0xff},
-        {{{0, 0, 0, 11, 12, 13, 14, 15}, 1, 27}, {{3, 4, 5, 11, 12, 13, 14, 15}, 1, 29}, 0xff},
-        {{{1, 2, 1, 11, 12, 13, 14, 15}, 1, 20}, {{4, 4, 10, 6, 6, 13, 14, 15}, 12, 14}, 0xff},
-        {{{2, 1, 2, 11, 12, 13, 14, 15}, 1, 30}, {{3, 9, 10, 11, 12, 13, 14, 15}, 12, 15}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 34, 34}, {{0, 0, 0, 0, 0, 0, 1, 0}, 34, 34}, 0x40},
-        {{{5, 6, 11, 11, 11, 14, 14, 14}, 31, 11}, {{2, 2, 9, 10, 11, 12, 13, 14}, 32, 9}, 0xff},
-        {{{6, 5, 12, 13, 12, 15, 15, 15}, 31, 11}, {{0, 9, 10, 11, 12, 13, 14, 15}, 32, 30}, 0xff},
-        {{{5, 5, 10, 11, 12, 13, 14, 15}, 32, 14}, {{1, 9, 10, 11, 12, 13, 14, 15}, 34, 12}, 0xff},
-        {{{1, 2, 3, 4, 4, 4, 7, 7}, 9, 9}, {{7, 7, 7, 10, 11, 12, 13, 14}, 9, 10}, 0xff},
-        {{{1, 1, 1, 3, 2, 3, 0, 1}, 10, 10}, {{4, 3, 10, 5, 12, 13, 14, 15}, 33, 34}, 0xff},
-        {{{0, 0, 0, 13, 14, 2, 6, 0}, 10, 9}, {{3, 9, 10, 7, 7, 13, 14, 15}, 33, 14}, 0xff},
-        {{{6, 6, 7, 9, 15, 0, 0, 0}, 11, 9}, {{6, 7, 7, 11, 12, 6, 7, 15}, 11, 34}, 0xff},
-        {{{7, 9, 6, 11, 12, 2, 1, 1}, 11, 30}, {{2, 3, 4, 5, 12, 6, 14, 15}, 35, 32}, 0xff},
-        {{{0, 0, 0, 0, 1, 9, 10, 10}, 10, 11}, {{0, 0, 0, 0, 5, 13, 14, 15}, 10, 33}, 0xf0},
-        {{{1, 2, 4, 4, 5, 7, 7, 14}, 9, 36}, {{2, 2, 4, 5, 5, 7, 8, 7}, 9, 10}, 0xff},
-        {{{3, 1, 5, 6, 4, 8, 9, 8}, 9, 10}, {{7, 9, 10, 11, 12, 13, 14, 15}, 35, 32}, 0xff},
-        {{{2, 2, 3, 11, 11, 12}, 10, 11}, {{2, 3, 3, 11, 12, 12}, 10, 11}, 0x3f},
-        {{{3, 4, 2, 12, 13, 11}, 10, 11}, {{7, 8, 9, 10, 11, 12}, 36, 31}, 0x3f},
-        {{{5, 6, 7, 0, 0, 0, 3, 3}, 33, 33}, {{0, 0, 0, 8, 9, 10, 11, 12}, 36, 14}, 0xff},
-        {{{7, 5, 6, 1, 1, 1, 13, 13}, 33, 14}, {{1, 5, 5, 11, 12, 13, 14, 15}, 36, 28}, 0xff},
-        {{{6, 7, 5, 2, 2, 2, 12, 11}, 33, 14}, {{2, 2, 10, 11, 12, 13, 14, 15}, 36, 13}, 0xff},
-        {{{5, 6, 5, 2, 3, 4, 15, 13}, 12, 32}, {{3, 3, 5, 11, 12, 13, 14, 15}, 31, 18}, 0xff},
-        {{{5, 4, 4, 11, 12, 13, 14, 15}, 31, 17}, {{3, 6, 10, 11, 12, 13, 14, 15}, 36, 38}, 0xff},
-        {{{4, 5, 3, 11, 12, 13, 14, 15}, 31, 39}, {{4, 7, 10, 11, 12, 13, 14, 15}, 36, 40}, 0xff},
-        {{{3, 10, 10, 12, 0, 0, 0, 3}, 33, 32}, {{5, 6, 7, 6, 13, 14, 15, 0}, 14, 12}, 0xff},
-        {{{1, 3, 3, 3, 9, 9, 9, 0}, 32, 33}, {{3, 9, 10, 11, 12, 13, 14, 15}, 14, 39}, 0xff},
-        {{{4, 9, 10, 11, 12, 13, 14, 15}, 14, 38}, {{0, 6, 10, 11, 12, 13, 14, 15}, 34, 17}, 0xff},
-        {{{7, 9, 10, 11, 4, 3, 4, 15}, 12, 18}, {{4, 7, 10, 11, 12, 13, 14, 15}, 34, 13}, 0xff},
-        {{{6, 9, 10, 11, 3, 2, 3, 15}, 12, 28}, {{2, 9, 10, 7, 12, 13, 14, 15}, 34, 41}, 0xff},
-        {{{7, 9, 10, 11, 12, 13, 1, 4}, 32, 42}, {{6, 2, 10, 11, 3, 13, 3, 15}, 30, 43}, 0xff},
-        {{{3, 3, 10, 10, 10, 13, 13, 15}, 33, 32}, {{1, 2, 3, 4, 5, 6, 7, 6}, 14, 14}, 0xff},
-        {{{0, 0, 7, 7, 6, 6, 6, 6}, 32, 32}, {{7, 9, 10, 11, 3, 13, 14, 15}, 35, 42}, 0xff},
-        {{{1, 1, 8, 10, 10, 11, 11, 11}, 32, 29}, {{0, 8, 13, 11, 12, 11, 12, 13}, 30, 14}, 0xff},
-        {{{2, 3, 8, 9, 10, 7, 7, 5}, 32, 14}, {{1, 9, 4, 4, 4, 6, 14, 15}, 34, 41}, 0xff},
-        {{{5, 7, 12, 13, 11, 13, 11, 12}, 12, 14}, {{1, 9, 10, 11, 12, 13, 14, 15}, 30, 28}, 0xff},
-        {{{4, 4, 6, 11, 7, 13, 14, 15}, 32, 31}, {{3, 9, 10, 2, 7, 13, 14, 15}, 34, 13}, 0xff},
-        {{{3, 4, 5, 3, 4, 5, 11, 11}, 37, 26}, {{3, 3, 3, 7, 7, 7, 11, 12}, 24, 27}, 0xff},
-        {{{4, 5, 9, 4, 9, 9, 12, 4}, 37, 27}, {{4, 4, 6, 8, 9, 10, 12, 13}, 24, 26}, 0xff},
-        {{{5, 5, 5, 9, 8, 9, 13, 12}, 24, 26}, {{0, 1, 2, 0, 13, 2, 5, 5}, 27, 37}, 0xff},
-        {{{4, 11, 12, 4, 3, 9, 9, 9}, 37, 27}, {{4, 6, 6, 7, 9, 11, 10, 12}, 26, 15}, 0xff},
-        {{{5, 12, 13, 13, 4, 14, 10, 14}, 37, 27}, {{5, 7, 7, 6, 10, 9, 11, 13}, 26, 15}, 0xff},
-        {{{5, 5, 12, 13, 13, 0, 0, 0}, 27, 37}, {{3, 8, 8, 8, 11, 10, 9, 14}, 26, 15}, 0xff},
-        {{{6, 6, 6, 6, 6, 6, 14, 3}, 37, 15}, {{7, 9, 10, 11, 12, 13, 1, 15}, 27, 28}, 0xff},
-        {{{0, 0, 0, 0, 0, 0, 4, 6}, 15, 15}, {{0, 0, 0, 0, 0, 0, 2, 12}, 27, 37}, 0xc0},
-        {{{6, 6, 6, 6, 6, 6, 13, 5}, 37, 15}, {{5, 6, 7, 11, 12, 13, 14, 15}, 23, 24}, 0xff},
-        {{{3, 3, 3, 3, 3, 3, 8, 8}, 33, 36}, {{3, 5, 4, 6, 8, 7, 11, 13}, 26, 24}, 0xff},
-        {{{4, 3, 4, 10, 9, 8, 12, 11}, 23, 24}, {{3, 3, 1, 3, 3, 0, 9, 13}, 34, 36}, 0xff},
-        {{{4, 4, 5, 7, 6, 9, 13, 12}, 26, 24}, {{4, 5, 10, 4, 12, 6, 14, 15}, 30, 25}, 0xff},
-        {{{5, 6, 9, 5, 6, 9, 5, 6}, 12, 32}, {{2, 2, 11, 5, 5, 14, 6, 6}, 23, 26}, 0xff},
-        {{{3, 4, 3, 8, 10, 10, 7, 7}, 23, 24}, {{1, 9, 10, 11, 12, 13, 14, 15}, 35, 16}, 0xff},
-        {{{5, 3, 10, 11, 7, 13, 14, 15}, 26, 21}, {{5, 9, 10, 11, 5, 13, 14, 15}, 30, 28}, 0xff},
-        {{{4, 6, 6, 7, 9, 11, 10, 12}, 24, 22}, {{0, 0, 5, 0, 0, 0, 0, 0}, 36, 36}, 0xff},
-        {{{5, 7, 7, 8, 10, 9, 11, 13}, 24, 22}, {{5, 1, 2, 5, 1, 5, 5, 1}, 36, 36}, 0xff},
-        {{{3, 8, 8, 6, 11, 10, 9, 14}, 24, 22}, {{0, 10, 8, 0, 10, 10, 0, 10}, 35, 36}, 0xff},
-        {{{5, 5, 5, 5, 5, 5, 5, 14}, 12, 36}, {{7, 9, 11, 10, 12, 14, 13, 15}, 23, 15}, 0xff},
-        {{{6, 11, 6, 6, 11, 6, 6, 6}, 12, 36}, {{0, 2, 1, 3, 5, 4, 6, 8}, 15, 26}, 0xff},
-        {{{6, 9, 10, 11, 12, 13, 14, 15}, 23, 21}, {{7, 15, 15, 7, 15, 15, 7, 12}, 12, 36}, 0xff},
-        {{{6, 6, 10, 10, 10, 10, 10, 10}, 36, 32}, {{1, 2, 3, 5, 4, 6, 8, 7}, 26, 24}, 0xff},
-        {{{6, 5, 10, 11, 12, 13, 14, 15}, 22, 16}, {{0, 0, 8, 10, 10, 8, 10, 10}, 36, 29}, 0xff},
-        {{{0, 1, 5, 4, 3, 8, 7, 6}, 26, 24}, {{7, 9, 10, 11, 12, 13, 14, 15}, 12, 25}, 0xff},
-        {{{4, 6, 8, 9, 10, 8, 9, 10}, 22, 14}, {{5, 5, 10, 10, 10, 13, 13, 13}, 36, 23}, 0xff},
-        {{{5, 4, 10, 11, 12, 13, 14, 15}, 22, 33}, {{2, 9, 10, 11, 12, 13, 14, 15}, 36, 31}, 0xff},
-        {{{7, 7, 10, 11, 12, 13, 14, 15}, 15, 41}, {{1, 9, 10, 11, 12, 13, 14, 15}, 35, 42}, 0xff},
-        {{{2, 12, 12, 12, 12, 12, 2, 12}, 32, 35}, {{5, 4, 6, 1, 3, 2, 15, 14}, 22, 24}, 0xff},
-        {{{6, 5, 5, 2, 2, 3, 0, 0}, 22, 22}, {{2, 9, 10, 11, 12, 13, 2, 15}, 29, 41}, 0xff},
-        {{{4, 6, 4, 3, 1, 7, 14, 15}, 22, 24}, {{4, 9, 10, 11, 12, 4, 4, 15}, 32, 31}, 0xff},
-        {{{2, 0, 0, 12, 14, 13, 11, 9}, 26, 15}, {{4, 9, 10, 8, 8, 8, 3, 8}, 20, 14}, 0xff},
-        {{{1, 1, 1, 13, 12, 14, 10, 10}, 26, 15}, {{3, 2, 7, 3, 12, 13, 14, 3}, 35, 34}, 0xff},
-        {{{7, 7, 7, 6, 5, 4, 1, 3}, 15, 15}, {{0, 9, 2, 0, 0, 13, 14, 0}, 30, 33}, 0xff},
-        {{{0, 0, 0, 0, 15, 11, 13, 12}, 37, 24}, {{4, 5, 6, 7, 14, 12, 12, 12}, 43, 35}, 0xff},
-        {{{6, 6, 5, 11, 12, 13, 14, 15}, 43, 22}, {{0, 1, 10, 0, 12, 13, 14, 15}, 23, 34}, 0xff},
-        {{{5, 4, 4, 11, 12, 13, 14, 15}, 43, 20}, {{1, 9, 10, 1, 12, 13, 14, 7}, 23, 26}, 0xff},
-        {{{0, 0, 0, 0, 8, 8, 8, 9}, 37, 14}, {{0, 1, 2, 3, 12, 13, 14, 15}, 13, 20}, 0xff},
-        {{{1, 2, 10, 11, 12, 13, 14, 15}, 37, 35}, {{7, 7, 10, 11, 12, 13, 14, 15}, 43, 34}, 0xff},
-        {{{1, 0, 3, 2, 12, 13, 14, 15}, 13, 32}, {{1, 9, 1, 11, 12, 13, 14, 15}, 23, 19}, 0xff},
-        {{{0, 0, 0, 0, 11, 12, 11, 11}, 37, 40}, {{4, 5, 6, 7, 12, 13, 14, 15}, 13, 14}, 0xff},
-        {{{1, 9, 1, 1, 12, 13, 14, 15}, 37, 30}, {{3, 7, 5, 6, 8, 11, 14, 10}, 13, 32}, 0xff},
-        {{{2, 9, 10, 2, 12, 13, 14, 15}, 37, 15}, {{2, 6, 7, 5, 10, 9, 10, 12}, 13, 32}, 0xff},
-        {{{3, 3, 3, 3, 3, 3, 12, 12}, 40, 42}, {{5, 9, 10, 11, 12, 13, 6, 2}, 32, 33}, 0xff},
-        {{{4, 8, 8, 13, 13, 4, 3, 3}, 40, 33}, {{7, 0, 3, 6, 2, 13, 14, 15}, 32, 30}, 0xff},
-        {{{5, 9, 10, 11, 12, 13, 14, 15}, 40, 14}, {{4, 2, 12, 2, 12, 13, 2, 12}, 32, 40}, 0xff},
-        {{{3, 3, 3, 3, 11, 11, 11, 11}, 40, 37}, {{4, 5, 6, 7, 12, 13, 14, 15}, 42, 21}, 0xff},
-        {{{3, 7, 7, 6, 14, 14, 13, 1}, 42, 21}, {{4, 9, 10, 4, 12, 13, 14, 15}, 40, 30}, 0xff},
-        {{{2, 6, 5, 5, 13, 12, 12, 0}, 42, 21}, {{5, 9, 4, 5, 12, 13, 14, 15}, 40, 13}, 0xff},
-        {{{3, 3, 8, 8, 8, 11, 11, 11}, 37, 34}, {{0, 1, 11, 12, 13, 11, 12, 13}, 42, 27}, 0xff},
-        {{{7, 7, 9, 9, 9, 12, 13, 12}, 21, 34}, {{4, 5, 12, 13, 4, 12, 4, 4}, 37, 27}, 0xff},
-        {{{1, 0, 10, 10, 10, 13, 12, 13}, 42, 34}, {{4, 12, 5, 12, 13, 5, 5, 13}, 27, 37}, 0xff},
-        {{{5, 3, 4, 3, 3, 3, 0, 1}, 37, 37}, {{0, 0, 0, 1, 3, 2, 11, 11}, 35, 26}, 0xff},
-        {{{3, 9, 3, 11, 4, 4, 14, 15}, 37, 30}, {{6, 6, 7, 11, 12, 13, 14, 15}, 34, 22}, 0xff},
-        {{{4, 9, 10, 11, 12, 5, 14, 0}, 37, 27}, {{7, 7, 6, 11, 12, 13, 14, 15}, 34, 23}, 0xff},
-        {{{0, 1, 2, 3, 4, 13, 14, 15}, 28, 27}, {{4, 4, 4, 4, 4, 9, 5, 5}, 35, 19}, 0xff},
-        {{{0, 0, 0, 0, 0, 1, 11, 11}, 37, 40}, {{0, 0, 0, 0, 0, 0, 14, 8}, 19, 33}, 0xe0},
-        {{{0, 0, 0, 0, 0, 2, 15, 9}, 37, 33}, {{0, 0, 0, 0, 0, 3, 14, 14}, 26, 35}, 0xe0},
-        {{{5, 14, 14, 14, 14, 14, 14}, 28, 37}, {{4, 7, 8, 9, 10, 11, 12}, 35, 20}, 0x7f},
-        {{{6, 7, 6, 6, 6, 6, 6, 6}, 40, 40}, {{6, 6, 9, 11, 10, 12, 14, 15}, 22, 34}, 0xff},
-        {{{1, 14, 0, 15, 15, 0, 15, 0}, 28, 40}, {{0, 0, 2, 1, 3, 5, 4, 8}, 34, 30}, 0xff},
-        {{{7, 7, 10, 11, 12, 13, 14, 15}, 22, 20}, {{0, 1, 1, 1, 8, 1, 1, 1}, 28, 43}, 0xff},
-        {{{3, 3, 12, 12, 1, 10, 10, 10}, 33, 28}, {{6, 7, 6, 7, 7, 14, 15, 11}, 23, 42}, 0xff},
-        {{{4, 4, 1, 1, 2, 13, 13, 10}, 33, 42}, {{2, 14, 2, 14, 14, 14, 15, 14}, 28, 23}, 0xff},
-        {{{5, 5, 2, 2, 12, 13, 14, 15}, 33, 24}, {{3, 2, 3, 2, 4, 3, 14, 3}, 28, 23}, 0xff},
-        {{{6, 6, 7, 13, 13, 13, 13, 13}, 40, 28}, {{1, 0, 3, 4, 5, 6, 8, 9}, 30, 21}, 0xff},
-        {{{7, 7, 10, 11, 12, 7, 14, 15}, 40, 20}, {{7, 9, 10, 10, 12, 15, 14, 14}, 34, 30}, 0xff},
-        {{{0, 9, 4, 11, 2, 13, 14, 15}, 30, 31}, {{1, 9, 6, 11, 12, 6, 14, 15}, 28, 41}, 0xff},
-        {{{2, 3, 9, 9, 9, 12, 12, 15}, 42, 32}, {{7, 7, 11, 10, 6, 6, 7, 7}, 23, 28}, 0xff},
-        {{{4, 2, 10, 11, 12, 13, 14, 15}, 42, 29}, {{2, 13, 7, 7, 7, 2, 2, 13}, 28, 27}, 0xff},
-        {{{3, 4, 10, 11, 12, 13, 14, 15}, 42, 25}, {{6, 6, 10, 6, 7, 11, 6, 6}, 23, 28}, 0xff},
-        {{{3, 3, 3, 3, 3, 3, 8, 8}, 40, 43}, {{2, 4, 5, 6, 8, 9, 10, 11}, 30, 21}, 0xff},
-        {{{5, 5, 4, 11, 6, 13, 14, 15}, 30, 29}, {{6, 2, 10, 6, 12, 13, 14, 15}, 32, 28}, 0xff},
-        {{{4, 2, 2, 11, 12, 6, 14, 15}, 30, 23}, {{2, 9, 10, 2, 2, 13, 14, 15}, 32, 41}, 0xff},
-        {{{1, 3, 2, 14, 0, 15, 7, 13}, 34, 22}, {{5, 5, 5, 5, 5, 5, 5, 9}, 22, 30}, 0xff},
-        {{{2, 2, 3, 0, 12, 0, 14, 7}, 34, 23}, {{0, 3, 13, 3, 13, 13, 0, 13}, 32, 35}, 0xff},
-        {{{3, 1, 1, 11, 12, 13, 14, 15}, 34, 28}, {{3, 13, 14, 0, 3, 14, 3, 3}, 32, 35}, 0xff},
-        {{{0, 9, 10, 11, 12, 13}, 30, 23}, {{5, 5, 5, 5, 2, 2}, 22, 22}, 0x3f},
-        {{{1, 9, 10, 11, 12, 13}, 30, 29}, {{5, 9, 5, 5, 12, 13}, 35, 21}, 0x3f},
-        {{{7, 6, 5, 4, 12, 13}, 34, 42}, {{6, 9, 10, 6, 12, 13}, 35, 32}, 0x3f},
-    };
-    static const summand summand_table[] = {
-        {{{0, 10, 3, 12, 13, 6, 0, 2}, 0, 1}, {-2, -2, -2, -2, -2, -2, 0, -2}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 2, 2}, {0, 0, 0, 0, 0, 0, -2, 0}},
-        {{{2, 10, 5, 4, 13, 0, 0, 0}, 3, 4}, {-2, -2, -2, -2, -2, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 8, 3}, 5, 6}, {0, 0, 0, 0, 0, -2, -2, -2}},
-        {{{2, 11, 6, 14, 0, 0, 0, 12}, 5, 6}, {-2, -2, -2, -2, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 0, 8}, 7, 4}, {0, 0, 0, 0, -2, -2, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 8, 8}, {0, 0, 0, 0, 0, 0, -2, 0}},
-        {{{0, 9, 2, 1, 10, 11, 5, 12}, 3, 4}, {1, 1, -2, 1, -2, 1, -2, 1}},
-        {{{4, 13, 6, 5, 14, 15, 0, 0}, 5, 6}, {1, 1, -2, 1, -2, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 1, 8}, 7, 8}, {0, 0, 0, 0, 0, 0, -2, 1}},
-        {{{4, 3, 13, 10, 13, 2, 4, 5}, 3, 4}, {-2, 1, -2, 1, 1, 1, 1, 1}},
-        {{{0, 0, 9, 0, 9, 0, 0, 1}, 7, 8}, {-2, 0, -2, 0, 1, 0, 1, 1}},
-        {{{0, 7, 0, 14, 0, 6, 0, 0}, 5, 6}, {0, 1, 0, 1, 0, 1, 0, 0}},
-        {{{0, 8, 1, 10, 9, 2, 3, 13}, 4, 3}, {1, 1, 1, -2, 1, -2, 1, -2}},
-        {{{6, 0, 7, 0, 0, 8, 9, 0}, 4, 6}, {1, 0, 1, 0, 0, -2, 1, 0}},
-        {{{0, 6, 0, 8, 7, 0, 0, 11}, 3, 5}, {0, 1, 0, -2, 1, 0, 0, -2}},
-        {{{4, 12, 11, 5, 2, 5, 10, 12}, 4, 3}, {1, -2, 1, -2, 1, 1, 1, 1}},
-        {{{2, 10, 9, 3, 0, 3, 8, 10}, 6, 5}, {1, -2, 1, -2, 1, 1, 1, 1}},
-        {{{3, 12, 3, 13, 2, 8, 1, 9}, 5, 6}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 7, 0, 14, 0, 15}, 4, 6}, {0, 1, 0, 1, 0, 1, 0, 1}},
-        {{{5, 0, 9, 0, 8, 0, 0, 0}, 3, 7}, {1, 0, 1, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 0}, 5, 5}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 10, 5, 11, 4, 3, 8, 0}, 5, 6}, {1, 1, 1, 1, 1, -2, -2, -2}},
-        {{{0, 0, 15, 1, 14, 0, 0, 0}, 8, 3}, {0, 1, 1, 1, 1, 0, 0, 0}},
-        {{{6, 0, 0, 0, 0, 0, 14, 6}, 5, 6}, {1, 0, 0, 0, 0, 0, -2, -2}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 7, 7}, {0, 0, 0, 0, 0, -2, 0, 0}},
-        {{{3, 0, 10, 13, 8, 12, 0, 0}, 6, 1}, {-2, 0, -4, -4, 2, 2, 0, 0}},
-        {{{1, 10, 0, 0, 0, 0, 0, 0}, 8, 5}, {-2, -2, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 9}, 0, 2}, {0, 0, 0, 0, 0, 0, -4, -4}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, -2, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 11, 10, 14, 8, 0}, 2, 9}, {-2, 0, 2, -2, -2, -2, -2, 0}},
-        {{{0, 4, 0, 0, 0, 0, 0, 12}, 0, 10}, {0, 2, 0, 0, 0, 0, 0, -2}},
-        {{{7, 1, 8, 8, 8, 11, 0, 11}, 10, 9}, {-2, -2, -4, -1, 2, -4, 0, -1}},
-        {{{0, 0, 0, 0, 0, 0, 7, 0}, 11, 11}, {0, 0, 0, 0, 0, 0, -2, 0}},
-        {{{3, 6, 6, 6, 9, 9, 9, 12}, 9, 10}, {2, -4, -1, 2, -4, -1, 2, -4}},
-        {{{0, 0, 5, 5, 5, 8, 9, 10}, 11, 1}, {0, 0, -4, -1, 2, 1, 1, -4}},
-        {{{4, 4, 0, 0, 0, 12, 13, 8}, 10, 0}, {-1, 2, 0, 0, 0, 1, 1, 4}},
-        {{{0, 0, 0, 0, 0, 6, 7, 14}, 1, 0}, {0, 0, 0, 0, 0, -1, -1, -4}},
-        {{{3, 5, 4, 4, 0, 2, 2, 4}, 1, 1}, {1, -4, 1, -2, 2, 1, -2, 2}},
-        {{{1, 3, 2, 2, 14, 0, 0, 2}, 0, 1}, {-1, 4, -1, 2, -2, -1, 2, -2}},
-        {{{7, 9, 8, 8, 4, 6, 6, 8}, 0, 2}, {1, -4, 1, -2, 2, 1, -2, 2}},
-        {{{5, 5}, 1, 1}, {1, -2}},
-        {{{3, 3}, 0, 0}, {-1, 2}},
-        {{{1, 1}, 2, 2}, {1, -2}},
-        {{{0, 3, 4, 7, 5, 3, 8, 0}, 1, 2}, {0, 1, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 1, 8, 9, 10, 11}, 2, 3}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 8, 8, 10, 10}, 2, 14}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 12, 12}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 1, 9, 9, 11}, 14, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 5, 6, 0, 10, 10, 0, 11}, 12, 14}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 12, 13, 11, 12}, 12, 4}, {0, 1, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 5, 11, 11, 0, 8}, 0, 14}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 4, 11, 12, 4}, 14, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 0, 0, 0, 0}, 0, 0}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 7, 8, 11, 9, 9, 11}, 3, 6}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 7, 7, 8, 5, 9, 10}, 14, 5}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 10, 0, 0, 9}, 22, 5}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 1, 1, 1, 0, 11, 0}, 5, 6}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 7, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 1, 9, 10, 1, 0, 9}, 22, 6}, {0, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 5, 0, 0, 6, 10, 8}, 5, 23}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 4, 4, 0, 8, 9, 0, 0}, 5, 7}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 4, 6}, 23, 23}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 13, 0}, 7, 23}, {0, 0, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 24, 24}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 7, 7, 7, 7, 5, 14, 10}, 6, 23}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 8, 9}, 5, 24}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 1, 0, 0, 0, 1, 9, 12}, 8, 24}, {0, 1, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 7, 0, 4, 4, 10, 8}, 5, 24}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 3, 1, 14, 10}, 26, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 3, 0, 3, 12, 0, 0, 14}, 24, 26}, {0, 1, 0, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 4, 4, 0}, 27, 27}, {0, 0, 0, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 10, 15, 8}, 23, 27}, {0, 1, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 0, 0, 0}, 26, 26}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 7, 0, 0, 0, 15, 15, 12}, 23, 26}, {0, 1, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 0, 0, 0}, 27, 27}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 2, 6, 4, 15, 12, 10}, 28, 29}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 14, 6, 13, 15, 12}, 28, 29}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 5, 7, 7, 9, 7, 7}, 28, 30}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 6, 12, 10, 9, 6, 4}, 28, 29}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 3, 2, 3, 14, 3, 14}, 29, 28}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 8, 7, 8, 9, 1}, 29, 30}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 2, 0, 0, 0, 0, 0, 0}, 27, 27}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 4, 7, 5, 13, 14}, 0, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 7, 5, 13, 0}, 0, 31}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 32, 32}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 5, 5, 6, 14, 0}, 0, 31}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 32, 32}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 1, 1, 15, 0}, 33, 31}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 32, 32}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 7, 6, 7, 8, 8}, 0, 32}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 0, 9, 8}, 12, 32}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 2, 0, 0}, 33, 33}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 1, 10, 10}, 2, 32}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 0, 11, 9}, 30, 32}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 33, 33}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 4, 5, 6, 13, 13}, 0, 32}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 7, 7, 7, 12, 11}, 0, 32}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 5, 6, 4, 14, 13}, 0, 31}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 0, 0, 9, 0, 0}, 1, 2}, {0, 0, 1, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 6, 8}, 31, 32}, {0, 0, 0, 0, 0, 0, 1, 1}},
-        {{{0, 0, 0, 6, 4, 5, 0, 14}, 0, 31}, {0, 0, 0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 32, 32}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 3, 3, 0, 8, 8, 0, 0}, 1, 2}, {0, 1, 1, 0, 1, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 15, 0}, 33, 32}, {0, 0, 0, 1, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 34, 34}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 3, 3, 10, 5, 12, 13}, 33, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 34, 34}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 5, 4, 5, 13, 8, 8}, 11, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 9, 9, 6, 5, 12}, 33, 9}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 32, 32}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 1, 0, 5, 5, 8, 8}, 9, 35}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 1, 2, 0, 0, 6, 0, 13}, 9, 10}, {0, 1, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 35, 35}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 1, 15, 0, 0, 0}, 9, 10}, {0, 0, 0, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 2, 8, 0, 0, 0}, 9, 10}, {0, 1, 0, 1, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 6, 0, 14, 15}, 10, 11}, {0, 0, 0, 0, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 6, 6, 14}, 33, 11}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 1, 2, 3, 4, 5, 8}, 36, 10}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 14, 15, 0, 13, 15}, 32, 12}, {0, 4, 2, -2, -4, -2, 2, -2}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 33, 33}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{1, 0, 10, 9, 2, 3, 4, 8}, 32, 14}, {-1, 0, -4, -2, -1, 4, 2, 2}},
-        {{{0, 6, 0, 0, 0, 0, 0, 0}, 12, 12}, {0, 2, 0, 0, 0, 0, 0, 0}},
-        {{{0, 3, 0, 10, 0, 1, 13, 15}, 32, 12}, {0, -2, 0, -1, -4, -2, -1, 4}},
-        {{{2, 0, 1, 0, 0, 0, 0, 0}, 14, 14}, {-2, 0, 2, 0, 0, 0, 0, 0}},
-        {{{0, 14, 6, 15, 5, 0, 0, 0}, 32, 12}, {2, -1, -2, 2, -1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 4, 15, 8}, 33, 14}, {0, 0, 0, 0, 0, -4, -2, -1}},
-        {{{2, 6, 12, 1, 0, 2, 7, 2}, 14, 33}, {4, 2, -2, -1, -2, 2, 2, -1}},
-        {{{3, 4, 3, 8, 9, 10, 9, 0}, 32, 31}, {-4, -2, 2, -1, 4, 2, -2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 14, 14}, {0, 0, 0, 0, 0, 0, 0, -1}},
-        {{{5, 3, 4, 4, 5, 3, 4, 11}, 37, 21}, {2, -1, -1, -2, -2, 1, 2, 4}},
-        {{{0, 0, 0, 0, 0, 6, 0, 8}, 37, 28}, {0, 0, 0, 0, 0, -1, 0, -1}},
-        {{{1, 2, 14, 15, 0, 8, 9, 10}, 21, 13}, {-2, -2, -1, -1, -1, 2, 2, 2}},
-        {{{1, 2, 8, 9, 10, 0, 1, 2}, 28, 15}, {-1, -1, -1, -1, -1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 3, 1, 2}, 21, 21}, {0, 0, 0, 0, 0, -4, 2, 2}},
-        {{{0, 0, 0, 0, 0, 5, 3, 4}, 15, 15}, {0, 0, 0, 0, 0, -4, 2, 2}},
-        {{{3, 4, 5, 0, 2, 1, 2, 3}, 13, 13}, {2, 2, 2, 2, -4, -2, -2, 1}},
-        {{{6, 7, 8, 6, 8, 7, 8, 9}, 13, 21}, {2, 2, 2, 2, -4, -2, -2, 1}},
-        {{{0, 1, 2, 8, 10, 9, 10, 0}, 15, 28}, {2, 2, 2, -1, 2, 1, 1, -1}},
-        {{{3, 4, 5, 3, 5, 4, 5, 11}, 28, 15}, {1, 1, 1, -1, 2, 1, 1, -1}},
-        {{{0, 0, 0, 6, 14, 7, 14, 15}, 28, 15}, {0, 0, 0, 1, -2, -1, -1, 1}},
-        {{{5, 4, 5, 2, 1, 0, 5, 4}, 13, 13}, {-2, -1, -1, 2, 2, 2, 1, 1}},
-        {{{3, 2, 3, 0, 15, 14, 0, 15}, 21, 13}, {-2, -1, -1, 2, 2, 2, 1, 1}},
-        {{{2, 1, 2, 10, 9, 11, 11, 10}, 15, 21}, {2, 1, 1, 2, 2, -4, 1, 1}},
-        {{{5, 4, 5, 13, 12, 11, 5, 4}, 15, 28}, {2, 1, 1, -1, -1, -1, -1, -1}},
-        {{{1, 0, 1, 0, 15, 14, 1, 0}, 12, 28}, {-2, -1, -1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 6, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{3, 5, 4, 3, 0, 2, 1}, 13, 13}, {1, -4, -4, -4, -4, -4, -4}},
-        {{{6, 11, 10, 9, 6, 8, 7}, 13, 21}, {1, -2, -2, -2, -2, -2, -2}},
-        {{{1, 13, 12, 11, 8, 10, 9}, 21, 28}, {1, -1, -1, -1, 1, 1, 1}},
-        {{{3, 2, 1, 0, 11, 13, 12}, 15, 28}, {-1, 2, 2, 2, 1, 1, 1}},
-        {{{7, 5, 4, 3, 5, 4, 3}, 15, 15}, {1, 2, 2, 2, 4, -2, -2}},
-        {{{0, 0, 0, 7, 14, 6, 15}, 15, 28}, {0, 0, 0, -2, -1, -1, -1}},
-        {{{0, 1, 0, 0, 0, 0, 0}, 12, 12}, {0, -2, -2, 0, 0, 0, 0}},
-        {{{0, 0, 0, 2, 7, 10, 12, 13}, 35, 30}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 3, 8, 0, 13, 0}, 35, 30}, {0, 0, 1, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 8}, 14, 34}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 4, 4, 4, 1, 9}, 35, 34}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 4, 3, 13, 5}, 12, 32}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 5, 6, 9, 14, 0}, 35, 30}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 2}, 34, 34}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 6, 9, 11, 15, 0}, 35, 30}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 3}, 34, 34}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 7, 3, 2, 12, 14, 15}, 12, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 4, 6, 9, 10}, 36, 35}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 5, 9, 14, 0, 0, 0, 0}, 34, 20}, {0, 1, 1, 1, 0, 0, 0, 0}},
-        {{{0, 4, 4, 2, 11, 15, 0, 1}, 32, 36}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 5, 0}, 12, 12}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 4, 2, 2, 2, 11}, 33, 35}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 1, 9, 10}, 19, 18}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 6, 11, 11}, 9, 18}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 5, 8}, 18, 20}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 12, 15}, 2, 18}, {0, 0, 0, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 7, 0, 0}, 0, 0}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 6, 2, 9, 10, 11, 0}, 10, 15}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 3, 5, 6, 7, 9, 9, 0}, 19, 25}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 6, 6, 6, 8}, 15, 26}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 4, 4, 5, 8, 0, 10, 0}, 19, 25}, {0, 1, 1, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 6, 0, 9}, 15, 26}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 10}, 16, 26}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 1, 4, 3, 13, 0, 12, 0}, 11, 15}, {0, 1, 1, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 11}, 25, 26}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 7, 7, 7, 12, 12}, 0, 26}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 4, 0, 0, 0, 14, 8}, 1, 26}, {0, 0, 1, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 0}, 2, 2}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 15, 0}, 2, 26}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 29, 29}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 6, 4, 5, 0, 14}, 0, 20}, {0, 0, 0, 1, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 6, 6, 0, 14, 14}, 10, 15}, {0, 0, 0, 1, 1, 1, 1, 1}},
         {{{0, 0, 2, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 10}, 31, 32}, {0, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 3, 7, 9, 8, 8, 0}, 20, 36}, {0, 0, 1, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 30, 30}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 1, 1, 2, 0, 0, 0, 11}, 31, 32}, {0, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 4, 0, 10, 13, 13, 0}, 20, 36}, {0, 1, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 7}, 30, 30}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 2, 2, 1, 0, 12, 0, 0}, 31, 12}, {0, 1, 1, 1, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 3, 0, 0, 0}, 33, 33}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 3, 0, 10, 0, 1}, 35, 36}, {0, 0, 0, 1, 0, 1, 0, 1}},
-        {{{0, 0, 5, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 2, 2, 13, 0, 0, 9, 14}, 30, 20}, {0, 1, 1, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 5, 0, 0}, 34, 34}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 3, 0, 0, 0, 0, 0, 12}, 36, 33}, {0, 1, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 2, 0}, 20, 20}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 1, 1, 12, 4, 6, 6}, 29, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 4, 0, 0, 0, 0, 0, 0}, 35, 35}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 4, 5, 10}, 14, 31}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 6, 0, 0, 0, 13, 13, 15}, 30, 29}, {0, 1, 0, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, 1, 0, 0, 0, 0, 0}},
-        {{{0, 0, 1, 2, 3, 4, 0, 13}, 23, 15}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 1, 2, 8, 0}, 24, 27}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 4}, 15, 15}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{1, 2, 13, 12, 11, 8, 13, 12}, 37, 31}, {-2, -2, -4, -2, -2, 1, 4, -2}},
-        {{{0, 0, 0, 2, 1, 3, 0, 2}, 28, 28}, {0, 0, -1, 1, 1, -2, 1, 1}},
-        {{{0, 0, 4, 6, 5, 7, 8, 10}, 26, 24}, {0, 0, -2, 1, 1, -1, 1, 1}},
-        {{{3, 0, 2, 1, 0, 2, 1, 3}, 31, 31}, {-2, -1, -1, -1, 1, 1, 1, 1}},
-        {{{1, 3, 5, 4, 0, 2, 1, 3}, 28, 28}, {1, 2, 2, 2, 1, 1, 1, 1}},
-        {{{1, 3, 5, 4, 14, 0, 15, 0}, 24, 31}, {1, 1, 1, 1, -1, 0, -1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 26, 26}, {0, 0, 0, 0, 0, -1, 0, -1}},
-        {{{5, 4, 5, 15, 14, 13, 10, 9}, 31, 16}, {-4, 1, 1, 2, -1, -1, -1, 1}},
-        {{{3, 2, 3, 13, 12, 11, 8, 10}, 26, 25}, {4, -1, -1, 2, -1, -1, -1, -1}},
-        {{{5, 4, 5, 10, 12, 11, 13, 15}, 28, 22}, {-4, 1, 1, -2, 1, 1, 1, 1}},
-        {{{0, 0, 0, 4, 6, 5, 7, 12}, 21, 16}, {0, 0, 0, 1, 1, 1, 1, -1}},
-        {{{0, 10, 9, 2, 4, 3, 5, 1}, 16, 31}, {1, -1, -1, 1, 1, 1, 1, 1}},
-        {{{1, 13, 12, 5, 4, 3, 0, 2}, 25, 28}, {-1, 2, 2, 2, -1, -1, -1, -1}},
-        {{{3, 0, 0, 12, 14, 13, 15, 7}, 16, 21}, {-1, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 7, 6, 12, 14, 13, 15, 0}, 28, 19}, {0, -1, 1, -1, -1, -1, -1, 0}},
-        {{{6, 15, 14, 0, 0, 0, 0, 1}, 22, 24}, {1, -1, 1, 0, 0, 0, 0, -1}},
-        {{{0, 12, 14, 13, 15, 1, 0, 12}, 16, 21}, {1, 1, 1, 1, 1, 1, 1, -1}},
-        {{{6, 2, 4, 3, 5, 7, 6, 2}, 16, 16}, {1, -1, -1, -1, -1, -1, -1, 1}},
-        {{{1, 0, 2, 1, 3, 5, 4, 0}, 25, 25}, {-1, 1, 1, 1, 1, 1, 1, -1}},
-        {{{0, 6, 8, 7, 9, 11, 10, 6}, 25, 19}, {0, -1, -1, -1, -1, -1, -1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 22, 22}, {-1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{4}, 21, 21}, {-1}},
-        {{{2}, 16, 16}, {-1}},
-        {{{5}, 25, 25}, {-2}},
-        {{{4}, 19, 19}, {1}},
-        {{{0, 0, 0, 0, 0, 0, 10, 10}, 34, 36}, {0, 0, 1, 0, 1, 0, 1, 1}},
-        {{{0, 6, 6, 5, 6, 0, 11, 15}, 30, 36}, {0, 1, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 34, 34}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 7, 0, 0, 7, 8, 5}, 12, 15}, {0, 0, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 0, 0, 0}, 24, 24}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 2, 0, 0, 5, 15, 0}, 23, 36}, {0, 0, 1, 0, 0, 1, 1, 0}},
-        {{{0, 0, 0, 9, 0, 0, 0, 0}, 34, 35}, {0, 1, 0, 1, 0, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 3, 2, 1, 6, 5, 4, 9}, 15, 26}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 4, 3, 5, 7, 6, 8}, 26, 24}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 1, 1, 12, 1, 1, 12}, 29, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 1, 0, 0, 0, 0, 0, 0}, 35, 35}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 3, 4, 3, 9, 10, 9}, 23, 24}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 2, 15, 15, 2, 15, 15}, 30, 34}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 35, 35}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 4, 3, 4, 10, 9, 10}, 23, 24}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 3, 13, 13, 11, 13, 13, 11}, 34, 20}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 5, 6, 5, 6, 9, 0, 6}, 35, 30}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 6, 9, 6, 9, 0, 0, 5}, 35, 30}, {0, 1, 1, 1, 1, 0, 0, 1}},
-        {{{0, 0, 0, 0, 1, 1, 15, 0}, 14, 34}, {0, 0, 0, 0, 1, 1, 1, 0}},
-        {{{0, 7, 0, 0, 0, 10, 0, 0}, 35, 14}, {0, 1, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 0, 0, 7, 0}, 20, 20}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 1, 0, 12, 12, 13}, 13, 24}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 22, 22}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 1, 0, 12, 13, 14, 0}, 37, 35}, {0, 0, 1, 0, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 1}, 30, 30}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 6, 5, 3, 8}, 24, 14}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 13, 13}, {0, 0, 0, 1, 0, 0, 0, 0}},
-        {{{0, 1, 2, 0, 9, 0, 9, 0}, 37, 30}, {0, 1, 1, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 6, 0, 0}, 35, 35}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 0, 3, 14, 0, 0}, 15, 23}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 4, 4, 9, 0, 9, 10}, 13, 14}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 3, 0, 0}, 35, 35}, {0, 0, 0, 0, 0, 1, 0, 0}},
-        {{{0, 0, 0, 1, 9, 7, 6, 6}, 23, 15}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 0, 0, 12}, 15, 32}, {0, 0, 0, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 7, 0}, 23, 23}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 1, 0, 1, 8, 8, 8, 0}, 37, 30}, {0, 1, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{4, 12, 5, 5, 13, 15, 4, 14}, 40, 26}, {2, 1, -2, 2, 1, 1, -2, 1}},
-        {{{0, 4, 0, 0, 5, 7, 0, 6}, 19, 19}, {0, 1, 0, 0, 1, 1, 0, 1}},
-        {{{2, 1, 0, 5, 4, 3, 11, 10}, 28, 21}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{6, 5, 4, 9, 8, 7, 9, 8}, 21, 42}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{1, 4, 0, 5, 0, 12, 13, 0}, 21, 40}, {1, 1, 1, 1, 0, -1, -1, 0}},
-        {{{7, 14, 6, 15, 0, 0, 0, 8}, 21, 28}, {1, 1, 1, 1, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 6, 0, 0, 14}, 37, 28}, {0, 0, 0, 0, -1, 0, 0, 1}},
-        {{{1, 2, 3, 4, 5}, 28, 28}, {1, 1, 1, 1, 1}},
-        {{{7, 8, 9, 10, 11}, 28, 21}, {1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 7, 7, 12, 15}, 33, 32}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 6, 13, 13}, 33, 32}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 23, 23}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 1, 1, 0, 0, 11, 0, 12}, 23, 40}, {0, 1, 1, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 1, 0, 7, 0}, 32, 32}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 4, 10, 11}, 33, 42}, {0, 0, 0, 0, 0, 1, 1, 1}},
-        {{{0, 2, 1, 4, 3, 3, 11, 10}, 33, 42}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{0, 6, 2, 0, 11, 12, 0, 11}, 32, 27}, {0, 1, 1, 0, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 4, 0}, 37, 37}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 4, 12, 13, 4}, 27, 37}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 2, 0, 0, 0, 0, 0, 0}, 32, 32}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 3, 0, 3, 0, 0, 9, 9}, 27, 19}, {0, 1, 0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 2, 1, 3, 8, 9}, 35, 23}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 4, 4, 4, 0, 8, 0}, 27, 19}, {0, 1, 1, 1, 1, 0, 1, 0}},
-        {{{0, 0, 0, 3, 2, 1, 9, 0}, 35, 23}, {0, 0, 0, 1, 1, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 10}, 37, 33}, {0, 0, 0, 0, 0, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 1, 0}, 32, 32}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{7, 8, 0, 0, 0, 6, 8, 0}, 40, 43}, {-2, -2, 0, 0, 0, -1, 2, 0}},
-        {{{0, 0, 0, 7, 8, 0, 0, 14}, 23, 33}, {0, 0, 0, -2, 2, 0, 0, 2}},
-        {{{0, 0, 5, 0, 0, 0, 0, 0}, 27, 27}, {0, 0, -2, 0, 0, 0, 0, 0}},
-        {{{7, 0, 0, 0, 0, 3, 12, 14}, 40, 13}, {-1, 0, 0, 0, 0, -1, -1, -1}},
-        {{{0, 0, 0, 7, 6, 0, 12, 8}, 23, 20}, {0, 0, 0, -1, -1, 0, 1, 1}},
-        {{{0, 0, 13, 0, 0, 0, 11, 0}, 43, 27}, {0, -1, -1, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 6}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{5, 9, 8, 7, 7, 9, 8, 4}, 13, 21}, {-1, 2, -1, -1, 1, 1, 1, 1}},
-        {{{4, 0, 2, 1, 3, 15, 4, 0}, 27, 21}, {1, 1, 1, 1, 1, -1, 1, 1}},
-        {{{5, 1, 3, 2, 13, 0, 14, 10}, 20, 21}, {1, 1, 1, 1, -1, 1, -1, -1}},
-        {{{6, 5, 9, 8, 7, 8, 4, 6}, 13, 21}, {1, 1, 2, -2, -1, -1, -1, -2}},
-        {{{4, 3, 8, 10, 9, 10, 11, 13}, 21, 23}, {-1, -1, -2, 2, 1, 1, 1, 2}},
-        {{{2, 1, 0, 2, 1, 2, 3, 8}, 27, 20}, {1, 1, 1, 2, 1, 1, 1, 2}},
-        {{{5, 6, 4, 7}, 13, 13}, {-1, -1, 1, -1}},
-        {{{4, 13, 3, 3}, 27, 23}, {1, 1, -1, -1}},
-        {{{0, 0, 4, 13}, 20, 21}, {0, 1, -1, 1}},
-        {{{4, 0, 0, 0}, 23, 23}, {1, 0, 0, 0}},
-        {{{0, 0, 3, 2, 1, 6, 5, 9}, 34, 30}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 15, 14, 12}, 27, 42}, {0, 0, 0, 0, 1, 1, 1, 1}},
-        {{{0, 0, 5, 8, 8, 0, 8, 9}, 28, 22}, {0, 0, 1, 1, 1, 0, 1, 1}},
-        {{{0, 0, 0, 0, 0, 8, 0, 8}, 43, 21}, {0, 1, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 3, 9, 0, 7, 8}, 30, 22}, {0, 0, 0, 1, 1, 0, 1, 1}},
-        {{{0, 7, 0, 0, 0, 0, 0, 0}, 34, 34}, {0, 1, 0, 0, 0, 0, 0, 0}},
-        {{{0, 0, 6, 7, 0, 15, 13, 12}, 23, 32}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 5, 0, 0, 0}, 27, 27}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 7, 7, 7, 13, 15, 13}, 33, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
-        {{{0, 0, 0, 1, 0, 0, 15, 0}, 21, 22}, {0, 0, 0, 1, 0, 1, 1, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 5}, 34, 34}, {0, 0, 0, 0, 0, 0, 0, 1}},
-        {{{0, 0, 4, 0, 4, 4, 13, 13}, 40, 28}, {0, 0, 1, 0, 1, 1, 1, 1}},
-        {{{0, 0, 0, 0, 1, 0, 8, 14}, 21, 34}, {0, 0, 0, 1, 1, 0, 1, 1}},
-        {{{0, 4, 5, 0, 0, 5, 8, 8}, 40, 22}, {0, 1, 1, 0, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 8, 0}, 22, 30}, {0, 0, 0, 0, 1, 0, 1, 0}},
-        {{{0, 0, 0, 7, 7, 6, 9, 8}, 22, 30}, {0, 0, 0, 1, 1, 1, 1, 1}},
-        {{{0, 4, 6, 5, 0, 13}, 34, 42}, {0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 3, 0}, 33, 33}, {0, 0, 0, 0, 1, 0}},
-        {{{0, 5, 4, 6, 0, 14}, 34, 42}, {0, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 4, 0}, 33, 33}, {0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 0, 11, 11}, 32, 22}, {0, 1, 0, 0, 1, 1}},
-        {{{0, 0, 0, 0, 5, 15}, 33, 42}, {0, 0, 0, 0, 1, 1}},
-        {{{0, 3, 3, 0, 12, 12}, 32, 22}, {0, 1, 1, 0, 1, 1}},
-        {{{0, 1, 2, 8, 9, 10, 3, 4}, 40, 26}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{5, 0, 8, 9, 6, 7, 0, 10}, 40, 19}, {1, 0, 1, 1, 1, 1, 0, 1}},
-        {{{0, 3, 0, 0, 0, 0, 8, 0}, 26, 43}, {0, 1, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 9, 10, 11, 1, 2, 3}, 15, 43}, {0, 1, 1, 1, 1, 1, 1, 1}},
-        {{{3, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {1, 0, 0, 0, 0, 0, 0, 0}},
-        {{{0, 1, 2, 3, 4, 5, 8, 9}, 41, 28}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 3, 4, 5, 6, 7, 8, 9}, 28, 32}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 3}, 32, 32}, {1, 1}},
-        {{{0, 4, 5, 6, 7, 8, 0, 9}, 15, 14}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{6, 0, 0, 0, 0, 0, 7, 0}, 27, 27}, {2, 0, 0, 0, 0, 0, 2, 0}},
-        {{{2, 3, 4, 5, 6, 7, 8, 9}, 14, 13}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{2, 3}, 13, 13}, {1, 1}},
-        {{{6, 8, 9, 10, 11, 12, 7, 13}, 41, 24}, {2, 1, 1, 1, 1, 1, 2, 1}},
-        {{{4, 0, 0, 0, 0, 0, 5, 0}, 32, 32}, {2, 0, 0, 0, 0, 0, 2, 0}},
-        {{{6, 7, 8, 9, 10, 11, 12, 13}, 24, 25}, {1, 1, 1, 1, 1, 1, 1, 1}},
-        {{{6, 7}, 25, 25}, {1, 1}},
+        {{{0, 0, 0, 2, 0, 2, 11, 15}, 10, 15}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 3, 4, 13, 0}, 11, 15}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 16, 16}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 3, 3, 8, 5, 9, 10, 4}, 25, 6}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 2, 1, 2, 5, 5, 5, 13}, 7, 6}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 2, 10, 15, 10}, 6, 26}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{5, 8, 3, 10, 9, 5, 4, 10}, 30, 31}, {-2, 1, -1, 2, 1, 2, -1, 1}},
+        {{{0, 5, 0, 4, 3, 0, 0, 4}, 12, 12}, {0, -2, 0, 2, 1, 0, 0, 1}},
+        {{{3, 5, 4, 5, 11, 10, 9, 10}, 31, 14}, {2, 4, 2, 2, -4, 4, 2, 2}},
+        {{{3, 5, 4, 5, 0, 2, 1, 2}, 24, 24}, {1, 2, 1, 1, 1, 2, 1, 1}},
+        {{{0, 2, 1, 2, 8, 0, 0, 8}, 12, 20}, {1, 2, 1, 1, -2, 0, 0, 1}},
+        {{{6, 8, 7, 8, 0, 0, 0, 0}, 31, 14}, {1, 2, 1, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 1, 12, 12, 1}, 20, 22}, {0, 0, 0, 0, -2, -4, 2, 1}},
+        {{{0, 2, 1, 8, 8, 8, 14, 14}, 22, 6}, {0, -2, 2, -4, -1, 2, -4, -1}},
+        {{{3, 0, 0, 0, 0, 0, 0, 0}, 11, 11}, {-4, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 1, 0, 9, 9, 9, 1, 1}, 25, 8}, {0, -2, 0, -4, -1, 2, -4, -1}},
+        {{{6, 0, 14, 0, 0, 0, 0, 0}, 6, 11}, {2, 0, -2, 0, 0, 0, 0, 0}},
+        {{{1, 8, 10, 9, 10, 11, 13, 12}, 25, 31}, {2, -2, 4, -2, -2, -1, 2, -1}},
+        {{{0, 6, 8, 7, 8, 9, 11, 10}, 31, 14}, {0, -2, 4, -2, -2, -1, 2, -1}},
+        {{{0, 0, 2, 1, 2, 8, 10, 9}, 24, 12}, {0, 1, -2, 1, 1, 1, -2, 1}},
+        {{{0, 3, 5, 4, 5, 11, 13, 12}, 24, 12}, {0, 1, -2, 1, 1, 1, -2, 1}},
+        {{{0, 6, 0, 7, 0, 8, 10, 9}, 24, 21}, {0, -1, 0, -1, 0, -1, 2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 28, 28}, {0, 0, 2, 0, -1, 0, 0, 0}},
+        {{{5}, 31, 31}, {-1}},
+        {{{3}, 14, 14}, {-1}},
+        {{{2}, 12, 12}, {1}},
+        {{{5}, 12, 12}, {1}},
+        {{{2}, 21, 21}, {-1}},
+        {{{0, 0, 2, 3, 4, 10, 11, 9}, 32, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 4, 5, 5, 15, 15}, 6, 11}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 15, 15, 0, 0, 0}, 8, 11}, {0, 0, 1, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 19, 19}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{1, 0, 1, 0, 12, 5, 4, 15}, 26, 25}, {-4, 0, 2, 0, -4, -2, 2, -4}},
+        {{{0, 5, 0, 12, 0, 0, 0, 0}, 11, 10}, {0, -2, 0, -2, 0, 0, 0, 0}},
+        {{{0, 0, 0, 12, 1, 14, 13, 2}, 26, 11}, {0, 0, 1, 1, 1, -4, 1, -2}},
+        {{{0, 0, 3, 10, 4, 12, 11, 5}, 26, 25}, {0, 0, -1, 1, -1, -4, 1, 2}},
+        {{{2, 1, 0, 0, 0, 0, 0, 0}, 19, 19}, {-2, 2, 0, 0, 0, 0, 0, 0}},
+        {{{1, 12, 2, 3, 10, 4, 9, 8}, 26, 25}, {2, 1, 1, 1, -1, 2, 2, 1}},
+        {{{0, 6, 0, 0, 7, 0, 12, 11}, 11, 25}, {0, 1, 0, 0, -1, 0, 2, 1}},
+        {{{4, 0, 5, 10, 0, 11, 0, 0}, 26, 10}, {-2, 0, -1, -1, 0, -1, 0, 0}},
+        {{{5, 3, 5, 9, 10, 0, 0, 0}, 26, 25}, {2, -1, 1, 1, 1, 0, 0, -1}},
+        {{{4, 2, 4, 0, 0, 0, 12, 8}, 10, 22}, {-2, 1, -1, 0, 0, 0, 4, 1}},
+        {{{0, 0, 0, 0, 7, 8, 0, 0}, 11, 20}, {0, 0, 0, 0, 1, -1, 0, 0}},
+        {{{0, 0, 0, 4, 0, 9, 0, 0}, 25, 20}, {0, 0, 0, 1, 0, -1, 0, 0}},
+        {{{1, 9, 3, 2, 10, 9, 3, 10}, 11, 22}, {1, 1, -4, 1, -2, 2, 1, 1}},
+        {{{4, 9, 6, 5, 10, 9, 6, 10}, 11, 26}, {1, -1, -4, 1, 2, -2, 1, -1}},
+        {{{0, 9, 1, 11, 10, 2, 2, 11}, 22, 11}, {1, 1, 2, -2, 1, -2, 1, 1}},
+        {{{2, 0, 3, 9, 8, 4, 4, 9}, 10, 25}, {-1, 0, -1, -2, 1, 2, -1, 1}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{2, 12, 3, 14, 13, 4, 4, 14}, 10, 11}, {-1, 1, -1, -2, 1, 2, -1, 1}},
+        {{{0, 0, 1, 9, 8, 2, 2, 9}, 26, 25}, {1, 0, 2, -2, 1, -2, 1, 1}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{2, 13, 3, 9, 8, 4, 2, 4}, 10, 25}, {-1, -1, -1, 2, 1, -2, 1, -1}},
+        {{{0, 0, 1, 15, 14, 2, 0, 2}, 19, 25}, {1, 0, 2, 2, 1, 2, -1, 1}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, -1, 0, 0, 0, 0, 0, 0}},
+        {{{1, 5, 11, 2, 12, 4, 3, 13}, 25, 26}, {1, 1, 1, 1, 1, -4, 1, -2}},
+        {{{7, 0, 8, 5, 9, 7, 6, 10}, 25, 19}, {1, 0, -1, 1, -1, -4, 1, 2}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{4, 12, 5}, 26, 25}, {2, 1, 1}},
+        {{{1, 15, 2}, 19, 25}, {-2, 1, -1}},
+        {{{0, 0, 0, 3, 2, 2, 0, 12}, 10, 25}, {0, 0, 0, 1, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 3, 6, 2, 12}, 9, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 1, 1, 5, 3, 6, 14}, 9, 27}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 7, 3, 8}, 9, 23}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 5, 6, 6, 7, 11, 7}, 29, 22}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 4, 12, 15, 15, 13, 5, 6}, 23, 29}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 6, 9, 12, 15, 0}, 36, 37}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 38, 38}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 2, 5, 5, 11, 9, 12, 0}, 36, 37}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 38, 38}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 4, 4, 0, 13, 11, 9, 0}, 36, 37}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 38, 38}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 1, 6, 4, 11, 14, 10}, 39, 40}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 1, 0, 13, 11, 14}, 39, 40}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 5, 3, 7, 15, 15, 11}, 39, 40}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{2, 12, 12, 11, 6, 5, 14, 15}, 29, 19}, {-1, 4, -2, -1, -2, -1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 6, 7}, 26, 26}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{6, 8, 9, 10, 9, 10, 8, 9}, 26, 33}, {-1, -1, 2, 2, -1, 1, 1, 1}},
+        {{{6, 12, 13, 8, 13, 8, 12, 13}, 19, 35}, {-1, 1, -2, -2, 1, -1, -1, -1}},
+        {{{0, 6, 7, 14, 7, 14, 6, 7}, 33, 35}, {0, 1, -2, -2, 1, -1, -1, -1}},
+        {{{3, 4, 5, 3, 4, 5, 4, 5}, 33, 33}, {-1, 2, 4, 1, -1, 2, 1, 1}},
+        {{{6, 7, 8, 6, 7, 8, 7, 8}, 33, 35}, {1, -2, -4, -1, 1, -2, -1, -1}},
+        {{{7, 8, 9, 7, 8, 9, 8, 9}, 35, 29}, {1, -2, 4, -1, 1, 2, -1, 1}},
+        {{{0, 2, 4, 6, 0, 2, 6, 4}, 26, 26}, {-2, 1, 1, 2, 1, -1, 1, -1}},
+        {{{1, 3, 5, 7, 1, 3, 7, 5}, 26, 26}, {-2, 1, 1, 2, 1, -1, 1, -1}},
+        {{{0, 6, 14, 10, 13, 11, 12, 10}, 26, 19}, {2, -2, -1, -2, 2, -1, -1, 2}},
+        {{{1, 7, 0, 0, 0, 0, 0, 0}, 26, 26}, {2, -2, 0, 0, 0, 0, 0, 0}},
+        {{{5, 0, 13, 12, 11, 12, 8, 10}, 19, 24}, {-2, -1, 2, 2, 1, 1, -1, 2}},
+        {{{0, 0, 5, 4, 3, 4, 11, 10}, 31, 14}, {0, 0, 4, 4, 2, 2, 4, 4}},
+        {{{0, 0, 4, 6, 5, 6, 8, 10}, 17, 18}, {0, 0, -1, -2, 1, -1, -1, 2}},
+        {{{1, 2, 8, 10, 9, 10, 14, 0}, 14, 31}, {2, 2, -1, 2, 1, 1, -1, 2}},
+        {{{1, 2, 13, 12, 11, 12, 8, 10}, 24, 12}, {1, 1, 2, 2, 1, 1, -1, 2}},
+        {{{1, 2, 0, 9, 8, 9, 3, 5}, 18, 10}, {1, 1, 0, -2, 1, -1, -1, 2}},
+        {{{0, 0, 7, 0, 0, 0, 0, 0}, 17, 17}, {0, 0, -1, 0, 0, 0, 0, 0}},
+        {{{7, 8, 5, 4, 3, 4, 11, 10}, 31, 14}, {1, 1, -4, -4, 2, 2, -4, -4}},
+        {{{1, 2, 13, 12, 11, 12, 8, 10}, 12, 24}, {1, 1, -2, -2, 1, 1, 1, -2}},
+        {{{4, 5, 14, 13, 12, 13, 9, 11}, 18, 28}, {1, 1, 2, 2, -1, -1, -1, 2}},
+        {{{0, 0, 1, 0, 15, 0, 7, 6}, 13, 14}, {0, 0, 4, 4, -2, -2, 4, 4}},
+        {{{1, 2, 8, 10, 9, 10, 14, 0}, 14, 31}, {2, 2, 1, -2, 1, 1, 1, -2}},
+        {{{5, 6, 12, 14, 13, 14, 2, 4}, 13, 14}, {-2, -2, -1, 2, -1, -1, -1, 2}},
+        {{{1, 2, 13, 12, 11, 12, 8, 10}, 24, 12}, {1, 1, -2, -2, 1, 1, 1, -2}},
+        {{{2, 3, 0, 15, 14, 15, 11, 13}, 28, 21}, {-1, -1, 0, 2, -1, -1, -1, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 0, 2, 0, 0, 0, 0, 0}},
+        {{{7, 8, 0, 2, 1, 2, 5, 4}, 31, 14}, {1, 1, -2, 4, -2, -2, 2, 2}},
+        {{{1, 2, 8, 10, 9, 10, 2, 1}, 12, 24}, {1, 1, 1, -2, 1, 1, -2, -2}},
+        {{{4, 5, 11, 13, 12, 13, 2, 1}, 21, 24}, {-1, -1, 1, -2, 1, 1, 2, 2}},
+        {{{0, 0, 6, 8, 7, 8, 11, 10}, 31, 14}, {0, 0, -2, 4, -2, -2, 2, 2}},
+        {{{3, 4, 9, 11, 10, 11, 0, 8}, 13, 17}, {-1, -1, -1, -2, -1, 1, 0, -2}},
+        {{{0, 0, 6, 0, 7, 0, 13, 12}, 24, 12}, {0, 0, -1, 0, -1, 0, -2, -2}},
+        {{{0, 0, 0, 0, 0, 0, 14, 0}, 28, 18}, {0, 0, 0, 2, 0, -1, -1, 0}},
+        {{{3, 4, 0, 2, 1, 2, 1, 5}, 31, 31}, {-1, -1, 2, -4, -2, -2, 2, -2}},
+        {{{1, 2, 14, 0, 15, 0, 15, 3}, 14, 31}, {-1, -1, 2, -4, -2, -2, 2, -2}},
+        {{{0, 1, 12, 14, 13, 14, 13, 2}, 12, 14}, {1, 1, -2, 4, 2, 2, -2, 2}},
+        {{{3, 4, 10, 12, 11, 12, 11, 5}, 12, 13}, {1, 1, -2, 4, 2, 2, -2, 2}},
+        {{{0, 1, 8, 10, 9, 10, 9, 2}, 21, 24}, {-1, -1, -1, 2, 1, 1, -1, -2}},
+        {{{0, 0, 3, 5, 4, 5, 4, 9}, 24, 13}, {0, 0, -1, 2, 1, 1, -1, 2}},
+        {{{0, 0, 1, 0, 2, 0, 2, 15}, 28, 13}, {0, 0, 1, -2, -1, -1, 1, 2}},
+        {{{0, 0, 4, 3, 5, 3, 5, 13}, 28, 21}, {0, 0, 1, -2, -1, -1, 1, -2}},
+        {{{0, 0, 0, 7, 6, 7, 6, 8}, 12, 11}, {0, 0, 0, -2, -1, -1, 1, -2}},
+        {{{0, 0, 6, 14, 7, 14, 7, 0}, 24, 28}, {0, 0, 1, -2, -1, -1, 1, 0}},
+        {{{0, 0, 7, 0, 0, 0, 0, 13}, 28, 22}, {0, 0, 1, 0, 0, 0, 0, 2}},
+        {{{7, 0, 0, 0, 0, 0, 0, 10}, 18, 20}, {-1, 0, 0, 0, 0, 0, 0, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 17, 17}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{4, 3, 4, 3}, 31, 31}, {-2, -1, -1, 1}},
+        {{{2, 1, 2, 1}, 14, 14}, {-2, -1, -1, 1}},
+        {{{0, 15, 0, 15}, 13, 14}, {2, 1, 1, -1}},
+        {{{6, 5, 6, 5}, 13, 13}, {2, 1, 1, -1}},
+        {{{1, 0, 1, 0}, 12, 12}, {2, 1, 1, -1}},
+        {{{4, 3, 4, 3}, 12, 12}, {2, 1, 1, -1}},
+        {{{1, 0, 1, 0}, 21, 21}, {-2, -1, -1, 1}},
+        {{{4, 3, 4, 3}, 21, 21}, {-2, -1, -1, 1}},
+        {{{7, 6, 7, 6}, 21, 21}, {-2, -1, -1, 1}},
+        {{{7, 6, 7, 6}, 22, 22}, {-2, -1, -1, 1}},
+        {{{4, 3, 4, 3}, 20, 20}, {-2, -1, -1, 1}},
+        {{{0, 0, 0, 1, 0, 0, 0, 8}, 26, 39}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 4, 12, 13, 0}, 17, 19}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 3, 5, 5, 7, 10, 10, 4}, 26, 38}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 4, 13, 6, 12, 13, 0, 3}, 26, 19}, {0, 1, 1, 1, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 5, 0}, 17, 17}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 6, 11, 14, 14, 1, 9, 10}, 26, 41}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 0, 0, 0, 9, 8}, 34, 20}, {0, 0, 1, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 3, 10, 6, 0, 11}, 26, 19}, {0, 0, 0, 1, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 36, 36}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{5, 6, 7, 5, 6, 7, 8, 9}, 10, 33}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{0, 1, 2, 3, 4, 5, 3, 4}, 33, 33}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{1, 2, 3, 4, 5, 6, 7, 8}, 27, 37}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{2, 0, 1, 2, 3, 4, 5, 3}, 33, 33}, {-1, -1, -1, -1, -1, -1, -1, -1}},
+        {{{5, 6, 7, 8, 6, 7, 8, 9}, 33, 35}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 4, 5, 6, 7, 8, 9, 0}, 35, 29}, {0, 1, 1, 1, 1, 1, -1, 0}},
+        {{{1, 0, 0, 0, 0, 0, 0, 2}, 37, 37}, {1, 0, 0, 0, 0, 0, 0, 1}},
+        {{{4, 5, 6, 7, 8}, 33, 35}, {-1, -1, -1, -1, -1}},
+        {{{2, 3, 1, 2, 3}, 35, 35}, {1, 1, 1, 1, 1}},
+        {{{3, 4, 5, 6, 7}, 37, 37}, {1, -1, 1, 1, 1}},
+        {{{0, 1, 2, 10, 11, 12, 13, 14}, 22, 21}, {1, 1, 1, 2, 2, 2, 2, 2}},
+        {{{0, 3, 4, 5, 6, 7, 8, 0}, 22, 13}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{7, 0, 0, 0, 0, 0, 0, 8}, 21, 14}, {2, 0, 0, 0, 0, 0, 0, 2}},
+        {{{1, 2}, 14, 14}, {2, 2}},
+        {{{1, 2, 3, 11, 12, 13, 14, 15}, 13, 14}, {1, 1, 1, 2, 2, 2, 2, 2}},
+        {{{0, 12, 13, 14, 15, 0, 0, 2}, 34, 13}, {2, 1, 1, 1, 1, 0, 0, 2}},
+        {{{1, 0, 0, 0, 0, 8, 9, 3}, 34, 21}, {2, 0, 0, 0, 0, 1, 1, 2}},
+        {{{4, 6}, 34, 34}, {2, 2}},
+        {{{5, 7}, 34, 34}, {2, 2}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 1, 3, 3, 4, 12, 13}, 1, 0}, {{6, 7, 7, 6, 7, 7, 6, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 2, 11, 5, 12}, 9, 0}, {{1, 2, 5, 1, 2, 0, 7, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 4, 0, 0, 0, 1, 13, 8}, 1, 0}, {{1, 2, 8, 9, 10, 10, 0, 5}, 9, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 2, 10, 9, 9, 9, 10}, 1, 0}, {{2, 4, 14, 1, 9, 10, 6, 6}, 9, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 10, 0, 0, 8, 2, 9}, 9, 0}, {{2, 11, 11, 12, 13, 11, 7, 7}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 1, 15, 12, 13, 0, 0}, 0, 1}, {{4, 14, 12, 4, 14, 14, 7, 2}, 9, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{6, 6, 7, 8, 0, 0, 0, 0}, 1, 0}, {{6, 7, 7, 7, 9, 12, 12, 15}, 0, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 2, 2}, 10, 10}},
+        {{{7, 9, 9, 9, 0, 0, 0, 0}, 1, 0}, {{5, 4, 5, 6, 11, 9, 8, 8}, 0, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 14, 10}, 10, 11}},
+        {{{0, 13, 14, 2, 0, 0, 0, 0}, 0, 9}, {{4, 2, 0, 5, 13, 11, 9, 13}, 0, 10}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 12, 12, 8}, 10, 11}},
+        {{{1, 8, 2, 3, 0, 0, 0, 0}, 0, 9}, {{0, 0, 10, 11, 12, 13, 14, 15}, 2, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 10, 8, 6}, 10, 11}},
+        {{{2, 10, 13, 0, 0, 0, 0, 0}, 0, 9}, {{7, 5, 3, 11, 12, 13, 14, 15}, 0, 13}, 0x07, 0xf8, {{0, 0, 0, 6, 8, 8, 13, 13}, 1, 11}},
+        {{{3, 15, 14, 15, 0, 0, 0, 0}, 0, 1}, {{6, 6, 10, 11, 12, 13, 14, 15}, 9, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 15, 15, 12}, 11, 10}},
+        {{{0, 2, 12, 10, 9, 13, 12, 14}, 10, 15}, {{0, 0, 2, 6, 6, 6, 6, 6}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 13, 14, 14, 9, 11, 15}, 10, 15}, {{2, 6, 0, 2, 0, 2, 2, 2}, 11, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 9, 11, 15, 14, 14, 0}, 11, 15}, {{7, 4, 1, 1, 1, 1, 4, 11}, 10, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 8, 10, 9, 11, 12, 1, 1}, 10, 15}, {{4, 0, 4, 4, 4, 4, 8, 9}, 10, 16}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 11, 0, 8, 0, 0, 8}, 11, 15}, {{1, 1, 3, 12, 12, 10, 9, 9}, 10, 15}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 7, 0, 0, 7, 0, 0}, 10, 11}, {{7, 4, 10, 11, 2, 13, 14, 15}, 11, 13}, 0x27, 0xd8, {{0, 0, 0, 5, 8, 0, 2, 8}, 15, 16}},
+        {{{0, 3, 1, 12, 15, 13, 0, 0}, 1, 0}, {{0, 3, 1, 11, 12, 13, 14, 15}, 1, 12}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 8}, 17, 18}},
+        {{{1, 1, 2, 13, 13, 14, 0, 0}, 1, 0}, {{2, 4, 4, 6, 12, 13, 14, 15}, 16, 21}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 2}, 18, 18}},
+        {{{3, 4, 3, 15, 14, 0, 0, 0}, 1, 0}, {{3, 3, 5, 7, 12, 13, 14, 15}, 16, 22}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 10, 12}, 2, 18}},
+        {{{3, 1, 4, 8, 0, 10, 0, 0}, 9, 19}, {{4, 2, 5, 11, 12, 13, 14, 15}, 1, 23}, 0x2f, 0xd0, {{0, 0, 0, 0, 7, 0, 14, 15}, 16, 24}},
+        {{{7, 8, 14, 10, 0, 0, 0, 0}, 18, 10}, {{6, 9, 10, 11, 12, 13, 14, 15}, 18, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 7, 3, 12}, 15, 20}},
+        {{{0, 10, 10, 14, 0, 0, 0, 0}, 18, 10}, {{0, 9, 10, 11, 12, 13, 14, 15}, 18, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 7, 14}, 15, 20}},
+        {{{2, 14, 0, 0, 0, 0, 0, 0}, 18, 10}, {{1, 9, 10, 11, 12, 13, 14, 15}, 20, 12}, 0x03, 0xfc, {{0, 0, 5, 4, 12, 13, 14, 15}, 11, 21}},
+        {{{2, 13, 0, 15, 0, 0, 0, 0}, 20, 11}, {{3, 9, 10, 11, 12, 13, 14, 15}, 20, 27}, 0x0b, 0xf4, {{0, 0, 5, 0, 12, 13, 14, 15}, 10, 28}},
+        {{{0, 0, 0, 12, 13, 14, 0, 0}, 1, 0}, {{3, 4, 5, 11, 12, 13, 14, 15}, 1, 27}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 13}, 20, 26}},
+        {{{1, 2, 1, 13, 14, 12, 0, 0}, 1, 0}, {{4, 4, 10, 6, 6, 13, 14, 15}, 9, 21}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 9}, 26, 29}},
+        {{{3, 11, 11, 0, 0, 0, 0, 0}, 9, 1}, {{2, 1, 2, 11, 12, 13, 14, 15}, 1, 22}, 0x07, 0xf8, {{0, 0, 0, 0, 12, 13, 14, 15}, 19, 12}},
+        {{{0, 0, 0, 0, 0, 0, 2, 10}, 26, 29}, {{0, 0, 0, 0, 0, 0, 1, 11}, 26, 29}, 0xc0, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 8, 10, 0, 0, 0}, 17, 10}, {{2, 4, 10, 11, 12, 13, 14, 15}, 18, 19}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 9, 11}, 11, 15}},
+        {{{3, 3, 12, 0, 0, 0, 0, 0}, 20, 18}, {{0, 7, 0, 11, 12, 13, 14, 15}, 18, 22}, 0x07, 0xf8, {{0, 0, 0, 3, 5, 5, 12, 12}, 11, 15}},
+        {{{7, 0, 7, 12, 12, 0, 0, 0}, 18, 11}, {{5, 2, 2, 11, 12, 13, 14, 15}, 18, 21}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 15, 9}, 10, 15}},
+        {{{1, 8, 8, 9, 0, 0, 0, 0}, 15, 7}, {{1, 14, 15, 15, 11, 11, 11, 14}, 16, 7}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 2, 3, 4}, 6, 6}},
+        {{{3, 9, 10, 8, 12, 12, 12, 0}, 15, 7}, {{0, 9, 10, 11, 12, 13, 14, 15}, 16, 22}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 6}, 6, 6}},
+        {{{6, 12, 0, 0, 14, 13, 0, 11}, 15, 25}, {{7, 9, 10, 11, 12, 13, 14, 15}, 15, 11}, 0xb3, 0x4c, {{0, 0, 6, 6, 0, 0, 9, 0}, 7, 6}},
+        {{{6, 6, 9, 10, 11, 12, 12, 12}, 7, 6}, {{5, 6, 7, 7, 7, 10, 11, 12}, 6, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 0, 9, 9, 9, 5, 10, 11}, 6, 8}, {{3, 12, 6, 5, 9, 7, 13, 13}, 25, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 13, 0, 0, 0, 15, 0}, 7, 25}, {{4, 5, 8, 8, 8, 11, 6, 10}, 6, 8}, 0x47, 0xb8, {{0, 0, 0, 1, 2, 8, 0, 6}, 6, 17}},
+        {{{4, 5, 3, 10, 11, 0, 0, 0}, 7, 6}, {{1, 2, 3, 4, 5, 10, 11, 11}, 17, 29}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 6, 13}, 20, 26}},
+        {{{3, 3, 4, 9, 9, 0, 0, 0}, 7, 6}, {{3, 4, 4, 11, 12, 13, 14, 15}, 7, 22}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 4, 5}, 20, 20}},
+        {{{6, 10, 0, 0, 0}, 17, 6}, {{1, 2, 13, 10, 15}, 6, 26}, 0x03, 0x1c, {{0, 0, 0, 6, 14}, 26, 20}},
+        {{{1, 3, 4, 5, 7, 7, 11, 11}, 19, 26}, {{3, 3, 3, 3, 3, 4, 4, 5}, 30, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 4, 4, 5, 9, 12}, 30, 26}, {{2, 1, 3, 6, 5, 5, 10, 10}, 19, 26}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 2, 1, 7, 6, 8, 0, 0}, 19, 18}, {{0, 13, 13, 0, 13, 11, 5, 6}, 26, 30}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 1}, 26, 26}},
+        {{{3, 4, 5, 3, 4, 5, 3, 8}, 30, 29}, {{7, 9, 9, 11, 13, 13, 15, 2}, 26, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 10, 4, 12, 14, 4, 0}, 30, 17}, {{4, 2, 2, 10, 2, 2, 14, 5}, 26, 17}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 29, 29}},
+        {{{1, 5, 6, 8, 5, 6, 12, 0}, 26, 17}, {{5, 10, 8, 5, 14, 12, 5, 4}, 30, 17}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 29, 29}},
+        {{{2, 11, 0, 0, 0, 0, 0, 0}, 26, 30}, {{2, 3, 4, 6, 7, 8, 8, 8}, 29, 22}, 0x03, 0xfc, {{0, 0, 3, 2, 2, 9, 10, 11}, 32, 11}},
+        {{{5, 4, 12, 12, 11, 0, 0, 0}, 30, 32}, {{1, 2, 5, 4, 6, 8, 10, 10}, 29, 16}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 9, 10}, 22, 11}},
+        {{{6, 13, 0, 0, 0, 0, 0, 0}, 26, 30}, {{0, 0, 10, 11, 12, 13, 14, 15}, 29, 10}, 0x03, 0xfc, {{0, 0, 3, 3, 3, 9, 9, 2}, 22, 16}},
+        {{{7, 8, 6, 13, 14, 12, 0, 0}, 7, 6}, {{3, 4, 5, 6, 7, 8, 9, 9}, 16, 15}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 6}, 11, 11}},
+        {{{6, 6, 7, 12, 12, 13, 0, 0}, 7, 6}, {{6, 7, 7, 11, 12, 13, 14, 15}, 7, 26}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 5}, 11, 11}},
+        {{{0, 1, 15, 0, 0, 0, 0, 0}, 8, 6}, {{3, 4, 5, 6, 7, 8, 2, 8}, 15, 25}, 0x07, 0xf8, {{0, 0, 0, 0, 1, 0, 0, 12}, 25, 11}},
+        {{{7, 8, 8, 0, 0, 0, 0, 0}, 6, 8}, {{7, 7, 10, 11, 12, 13, 0, 0}, 6, 19}, 0x07, 0x38, {{0, 0, 0, 7, 8, 7, 0, 0}, 11, 25}},
+        {{{0, 0, 0, 10, 11, 12, 3, 3}, 26, 10}, {{4, 5, 6, 7, 7, 7, 10, 11}, 11, 25}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 4, 5, 8, 9, 8, 11, 10}, 11, 25}, {{0, 2, 2, 3, 3, 11, 5, 6}, 16, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 10, 0, 9, 0, 0, 4, 5}, 16, 15}, {{2, 2, 2, 11, 12, 13, 4, 15}, 26, 33}, 0xcb, 0x34, {{0, 0, 4, 0, 8, 9, 0, 0}, 11, 25}},
+        {{{3, 8, 8, 8, 0, 0, 0, 0}, 26, 19}, {{4, 5, 6, 7, 12, 13, 14, 15}, 25, 15}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 9, 11}, 9, 27}},
+        {{{3, 9, 5, 6, 0, 0, 0, 0}, 25, 19}, {{6, 7, 10, 11, 12, 13, 14, 15}, 16, 34}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 8, 8, 13}, 9, 27}},
+        {{{5, 8, 8, 0, 14, 0, 0, 0}, 26, 9}, {{2, 6, 7, 5, 12, 13, 14, 15}, 25, 35}, 0x17, 0xe8, {{0, 0, 0, 2, 0, 9, 10, 15}, 19, 27}},
+        {{{1, 3, 10, 11, 12, 0, 0, 0}, 23, 10}, {{7, 3, 11, 11, 11, 11, 12, 11}, 27, 22}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 2}, 26, 26}},
+        {{{5, 5, 12, 10, 11, 0, 0, 0}, 27, 10}, {{4, 7, 10, 11, 12, 13, 14, 15}, 27, 34}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 9, 8}, 16, 26}},
+        {{{2, 2, 11, 0, 10, 0, 0, 0}, 23, 10}, {{6, 9, 10, 11, 12, 13, 14, 15}, 27, 29}, 0x17, 0xe8, {{0, 0, 0, 3, 0, 10, 10, 9}, 16, 26}},
+        {{{4, 15, 15, 15, 0, 0, 0, 0}, 11, 23}, {{1, 9, 10, 11, 12, 13, 14, 15}, 25, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 0, 8}, 37, 38}},
+        {{{5, 9, 8, 11, 0, 0, 0, 0}, 11, 36}, {{0, 9, 10, 11, 12, 13, 14, 15}, 25, 34}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 2, 10}, 37, 38}},
+        {{{6, 11, 14, 15, 0, 0, 0, 0}, 11, 36}, {{7, 9, 10, 11, 12, 13, 14, 15}, 11, 27}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 6, 6, 12}, 37, 38}},
+        {{{0, 0, 8, 12, 10, 0, 0, 0}, 38, 39}, {{4, 7, 10, 11, 12, 13, 14, 15}, 38, 34}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 2, 9}, 40, 41}},
+        {{{2, 2, 10, 10, 0, 0, 0, 0}, 38, 39}, {{1, 4, 10, 11, 12, 13, 14, 15}, 38, 36}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 4, 8, 8}, 40, 41}},
+        {{{6, 6, 12, 15, 0, 0, 0, 0}, 38, 39}, {{3, 1, 10, 11, 12, 13, 14, 15}, 38, 37}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 6, 9, 10}, 40, 41}},
+        {{{2, 3, 4, 11, 11, 13, 5, 5}, 29, 19}, {{1, 1, 1, 1, 4, 1, 8, 12}, 26, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 2, 3, 13, 13, 0, 7, 0}, 29, 19}, {{2, 4, 4, 2, 3, 7, 9, 11}, 26, 41}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 2, 0, 4}, 36, 36}},
+        {{{3, 4, 8, 9, 10, 11, 6, 7}, 29, 36}, {{3, 3, 5, 5, 6, 5, 10, 13}, 26, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 6, 7, 7, 6, 7, 8}, 36, 27}, {{6, 7, 0, 5, 0, 4, 4, 0}, 41, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 0, 8, 0, 8, 0, 0, 0}, 29, 27}, {{0, 0, 1, 0, 5, 0, 7, 0}, 41, 41}, 0x15, 0x40, {{0, 0, 0, 0, 0, 0, 0, 0}, 26, 26}},
+        {{{2, 4, 5, 10, 10, 14, 6, 6}, 34, 17}, {{6, 6, 6, 6, 7, 7, 6, 7}, 19, 19}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 7, 12, 12, 7, 12}, 19, 41}, {{3, 2, 4, 11, 11, 10, 7, 7}, 34, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 2, 10, 12, 13, 0, 0}, 34, 38}, {{0, 4, 4, 1, 1, 1, 0, 5}, 41, 41}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 8}, 39, 40}},
+        {{{2, 4, 5, 11, 10, 12, 6, 6}, 36, 38}, {{1, 5, 5, 2, 2, 2, 1, 2}, 41, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 7, 12, 12, 13, 2, 6}, 41, 17}, {{3, 2, 4, 8, 10, 10, 7, 7}, 36, 26}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 2, 12, 11, 10, 0, 0}, 36, 38}, {{3, 6, 6, 11, 6, 6, 3, 15}, 41, 22}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 14}, 40, 19}},
+        {{{4, 8, 8, 8, 8, 8, 9, 8}, 41, 19}, {{6, 2, 4, 5, 10, 14, 14, 6}, 34, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 11, 10, 12, 0, 0, 0, 15}, 39, 34}, {{6, 1, 1, 1, 1, 1, 2, 1}, 19, 19}, 0x8f, 0x70, {{0, 0, 0, 0, 3, 2, 2, 0}, 17, 17}},
+        {{{0, 10, 10, 10, 8, 0, 0, 14}, 39, 36}, {{7, 3, 4, 5, 12, 2, 3, 3}, 19, 38}, 0x9f, 0x60, {{0, 0, 0, 0, 0, 3, 13, 0}, 17, 38}},
+        {{{6, 3, 11, 10, 0, 0, 0, 7}, 36, 34}, {{6, 12, 10, 10, 11, 11, 12, 12}, 41, 19}, 0x8f, 0x70, {{0, 0, 0, 0, 2, 4, 4, 0}, 38, 38}},
+        {{{1, 12, 0, 0, 0, 0, 0, 0}, 40, 34}, {{5, 9, 10, 11, 12, 13, 14, 15}, 41, 12}, 0x83, 0x7c, {{0, 0, 4, 5, 12, 13, 14, 0}, 36, 21}},
+        {{{0, 12, 11, 12, 0, 0, 9, 0}, 40, 36}, {{7, 9, 10, 11, 12, 13, 14, 15}, 41, 13}, 0x4f, 0xb0, {{0, 0, 0, 0, 3, 3, 0, 8}, 38, 39}},
+        {{{0, 0, 6, 6, 6, 6, 7, 12}, 19, 41}, {{0, 1, 2, 4, 5, 15, 15, 15}, 39, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 4, 5, 9, 9, 10}, 40, 20}, {{5, 5, 9, 13, 13, 0, 2, 2}, 26, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 11, 10, 12, 0, 0, 0}, 34, 39}, {{1, 2, 7, 7, 7, 7, 12, 7}, 19, 41}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 3}, 20, 20}},
+        {{{7, 8, 12, 11, 10, 0, 0, 0}, 34, 39}, {{2, 1, 8, 12, 12, 9, 10, 14}, 19, 41}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 6, 6}, 38, 38}},
+        {{{6, 6, 11, 10, 12, 0, 0, 0}, 36, 40}, {{4, 5, 10, 10, 15, 10, 14, 9}, 19, 41}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 7, 9}, 38, 17}},
+        {{{5, 8, 12, 11, 10, 0, 0, 0}, 19, 40}, {{7, 9, 10, 11, 12, 13, 14, 15}, 36, 21}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 0}, 17, 17}},
+        {{{6, 7, 12, 0, 0, 0, 0, 1}, 19, 41}, {{6, 6, 6, 2, 4, 5, 15, 15}, 39, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 12, 6, 1, 1, 1, 3, 4}, 19, 41}, {{7, 7, 9, 3, 2, 4, 14, 14}, 39, 38}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 14, 15, 11, 12, 13, 12, 13}, 41, 19}, {{0, 0, 0, 10, 10, 10, 7, 7}, 38, 40}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 6, 3, 3, 10, 0, 0}, 40, 39}, {{1, 2, 6, 12, 13, 10, 9, 8}, 41, 19}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 3}, 20, 20}},
+        {{{2, 6, 5, 12, 13, 13, 15, 0}, 41, 26}, {{7, 7, 10, 4, 4, 5, 14, 15}, 40, 12}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 2}, 19, 19}},
+        {{{0, 0, 0, 12, 11, 0, 0, 0}, 34, 39}, {{3, 5, 7, 11, 12, 13, 14, 15}, 41, 14}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 8, 8}, 40, 17}},
+        {{{2, 3, 14, 15, 14, 15, 14, 0}, 20, 39}, {{1, 9, 8, 9, 9, 10, 10, 8}, 36, 19}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 38, 38}},
+        {{{7, 1, 14, 15, 14, 15, 14, 0}, 17, 40}, {{2, 3, 3, 4, 4, 5, 5, 1}, 19, 19}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 38, 38}},
+        {{{0, 14, 8, 0, 8, 0, 0, 0}, 17, 38}, {{4, 5, 11, 12, 0, 13, 13, 14}, 19, 26}, 0x17, 0xe8, {{0, 0, 0, 0, 0, 0, 1, 0}, 34, 34}},
     };
     lanes t[31];
     const lanes *const v[] = {
-        second1+1, second1+0, second1+2, second2+0, second0+0, second2+1, second0+1, second2+2, second0+2, first+1,
-        first+2, first+0, t+0, t+16, t+1, t+17, t+18, t+19, t+20, t+21, t+22, t+23, t+2, t+3, t+4, t+24, t+5, t+6, t+7,
-        t+8, t+9, t+13, t+14, t+10, t+15, t+11, t+12, constants+0, t+25, t+26, t+27, t+28, t+29, t+30
+        centre+1, centre+0, centre+2, side+0, side+1, side+2, first+1, first+0, first+2, t+0, t+1, t+2, t+13, t+14,
+        t+15, t+3, t+4, t+7, t+8, t+5, t+9, t+16, t+17, t+19, t+18, t+6, t+10, t+21, t+20, t+11, constants+3, t+12,
+        constants+2, t+28, t+29, t+30, t+22, t+23, t+24, t+25, t+26, t+27
     };
-    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0xff);
-    combine(t + 1, v, summand_table + 2, 2, p_times_32, 0xff);
-    combine(t + 2, v, summand_table + 4, 3, p_times_32, 0x7f);
-    combine(t + 3, v, summand_table + 7, 3, p_times_64, 0x54);
-    combine(t + 4, v, summand_table + 10, 3, p_times_64, 0x05);
-    combine(t + 5, v, summand_table + 13, 3, p_times_64, 0xa8);
-    combine(t + 6, v, summand_table + 16, 2, p_times_64, 0x0a);
-    combine(t + 7, v, summand_table + 18, 4, p_times_0, 0x00);
-    combine(t + 8, v, summand_table + 22, 4, p_times_64, 0xe0);
-    combine(t + 9, v, summand_table + 26, 4, p_times_64, 0xcf);
-    combine(t + 10, v, summand_table + 30, 2, p_times_32, 0xf9);
-    combine(t + 11, v, summand_table + 32, 2, p_times_64, 0xef);
-    combine(t + 12, v, summand_table + 34, 1, p_times_64, 0xb6);
-    combine(t + 13, v, summand_table + 35, 3, p_times_128, 0xed);
-    combine(t + 14, v, summand_table + 38, 3, p_times_128, 0xff);
-    combine(t + 15, v, summand_table + 41, 3, p_times_64, 0x03);
-    gather(t + 16, v, summand_table + 44, 1);
-    products(t + 16, v, product_table + 0, 6, 1);
-    gather(t + 17, v, summand_table + 45, 1);
-    gather(t + 18, v, summand_table + 46, 2);
-    gather(t + 19, v, summand_table + 48, 1);
-    gather(t + 20, v, summand_table + 49, 2);
-    gather(t + 21, v, summand_table + 51, 1);
-    gather(t + 22, v, summand_table + 52, 2);
-    gather(t + 23, v, summand_table + 54, 2);
-    products(t + 23, v, product_table + 6, 6, 0);
-    gather(t + 22, v, summand_table + 56, 1);
-    gather(t + 21, v, summand_table + 57, 1);
-    gather(t + 20, v, summand_table + 58, 1);
-    gather(t + 19, v, summand_table + 59, 2);
-    gather(t + 18, v, summand_table + 61, 2);
-    products(t + 18, v, product_table + 12, 6, 0);
-    gather(t + 19, v, summand_table + 63, 1);
-    gather(t + 20, v, summand_table + 64, 2);
-    gather(t + 21, v, summand_table + 66, 2);
-    gather(t + 22, v, summand_table + 68, 1);
-    gather(t + 1, v, summand_table + 69, 1);
-    gather(t + 17, v, summand_table + 70, 1);
-    gather(t + 24, v, summand_table + 71, 1);
-    products(t + 24, v, product_table + 18, 6, 0);
-    gather(t + 17, v, summand_table + 72, 1);
-    gather(t + 1, v, summand_table + 73, 2);
-    gather(t + 22, v, summand_table + 75, 2);
-    gather(t + 21, v, summand_table + 77, 2);
-    products(t + 21, v, product_table + 24, 6, 0);
-    gather(t + 22, v, summand_table + 79, 1);
-    gather(t + 1, v, summand_table + 80, 1);
-    gather(t + 17, v, summand_table + 81, 1);
-    gather(t + 3, v, summand_table + 82, 1);
-    gather(t + 4, v, summand_table + 83, 1);
-    gather(t + 2, v, summand_table + 84, 2);
-    products(t + 2, v, product_table + 30, 6, 1);
-    gather(t + 4, v, summand_table + 86, 1);
-    gather(t + 3, v, summand_table + 87, 2);
-    gather(t + 17, v, summand_table + 89, 2);
-    gather(t + 1, v, summand_table + 91, 2);
-    gather(t + 22, v, summand_table + 93, 1);
-    gather(t + 8, v, summand_table + 94, 2);
-    gather(t + 6, v, summand_table + 96, 1);
-    gather(t + 7, v, summand_table + 97, 2);
-    products(t + 7, v, product_table + 36, 4, 1);
-    gather(t + 6, v, summand_table + 99, 1);
-    gather(t + 8, v, summand_table + 100, 1);
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_32, 0xff, p_times_64, 0xff);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_64, 0xff, p_times_64, 0xff);
+    combine(t + 4, v, summand_table + 8, 2, p_times_64, 0xcf);
+    combine(t + 5, v, summand_table + 10, 3, p_times_128, 0xf9);
+    combine_twice(t + 6, t + 7, v, summand_table + 13, 4, p_times_128, 0xff, p_times_64, 0xb7);
+    combine(t + 8, v, summand_table + 21, 3, p_times_128, 0xff);
+    combine_twice(t + 9, t + 10, v, summand_table + 24, 6, p_times_256, 0xff, p_times_256, 0xff);
+    combine(t + 11, v, summand_table + 36, 6, p_times_256, 0x0f);
+    products(t + 12, v, product_table + 0, 6, 0);
+    gather(t + 13, v, summand_table + 42, 1);
+    gather(t + 14, v, summand_table + 43, 2);
+    gather(t + 15, v, summand_table + 45, 1);
+    products(t + 15, v, product_table + 6, 6, 1);
+    gather(t + 14, v, summand_table + 46, 1);
+    products(t + 14, v, product_table + 12, 6, 1);
+    gather(t + 13, v, summand_table + 47, 2);
+    gather(t + 16, v, summand_table + 49, 1);
+    gather(t + 17, v, summand_table + 50, 1);
+    gather(t + 18, v, summand_table + 51, 1);
+    gather(t + 19, v, summand_table + 52, 2);
+    products(t + 18, v, product_table + 18, 4, 1);
+    gather(t + 19, v, summand_table + 54, 2);
+    gather(t + 17, v, summand_table + 56, 2);
+    gather(t + 16, v, summand_table + 58, 1);
+    gather(t + 13, v, summand_table + 59, 2);
+    gather(t + 20, v, summand_table + 61, 1);
+    gather(t + 21, v, summand_table + 62, 2);
+    products(t + 20, v, product_table + 22, 4, 1);
+    gather(t + 21, v, summand_table + 64, 1);
+    gather(t + 16, v, summand_table + 65, 2);
+    gather(t + 13, v, summand_table + 67, 2);
+    gather(t + 17, v, summand_table + 69, 2);
+    products(t + 13, v, product_table + 26, 4, 1);
+    gather(t + 5, v, summand_table + 71, 2);
+    gather(t + 17, v, summand_table + 73, 1);
+    gather(t + 16, v, summand_table + 74, 2);
+    products(t + 16, v, product_table + 30, 3, 1);
+    gather(t + 17, v, summand_table + 76, 1);
+    gather(t + 2, v, summand_table + 77, 1);
+    products(t + 2, v, product_table + 33, 3, 1);
+    products(t + 6, v, product_table + 36, 3, 1);
+    gather(t + 17, v, summand_table + 78, 1);
+    products(t + 17, v, product_table + 39, 2, 1);
+    products(t + 9, v, product_table + 41, 1, 0);
+    combine_twice(t + 10, t + 7, v, summand_table + 79, 2, p_times_32, 0x47, p_times_16, 0x10);
+    combine(t + 11, v, summand_table + 83, 3, p_times_16, 0x30);
+    combine_twice(t + 4, t + 3, v, summand_table + 86, 2, p_times_64, 0xdb, p_times_64, 0xde);
+    combine(t + 5, v, summand_table + 90, 6, p_times_16, 0xfe);
+    combine(t + 8, v, summand_table + 96, 5, p_times_8, 0x01);
+    products(t + 8, v, product_table + 42, 3, 0);
+    products(t + 7, v, product_table + 45, 3, 0);
+    gather(t + 1, v, summand_table + 101, 1);
+    products(t + 1, v, product_table + 48, 3, 1);
+    gather(t + 10, v, summand_table + 102, 1);
+    products(t + 10, v, product_table + 51, 2, 1);
+    gather(t + 5, v, summand_table + 103, 2);
+    products(t + 5, v, product_table + 53, 2, 1);
+    combine(t + 4, v, summand_table + 105, 2, p_times_16, 0xbb);
+    combine_twice(t + 0, t + 21, v, summand_table + 107, 3, p_times_32, 0xb5, p_times_8, 0x3d);
+    combine(t + 19, v, summand_table + 113, 4, p_times_8, 0xa7);
+    combine(t + 22, v, summand_table + 117, 2, p_times_32, 0xb6);
+    combine_twice(t + 23, t + 24, v, summand_table + 119, 3, p_times_16, 0x6d, p_times_16, 0x6d);
+    combine_twice(t + 25, t + 26, v, summand_table + 125, 3, p_times_8, 0xe7, p_times_32, 0xb4);
+    combine(t + 27, v, summand_table + 131, 2, p_times_8, 0x05);
+    gather(t + 28, v, summand_table + 133, 1);
+    products(t + 28, v, product_table + 55, 3, 0);
+    gather(t + 3, v, summand_table + 134, 1);
+    gather(t + 29, v, summand_table + 135, 1);
+    gather(t + 30, v, summand_table + 136, 1);
+    products(t + 30, v, product_table + 58, 3, 0);
+    gather(t + 29, v, summand_table + 137, 1);
+    gather(t + 11, v, summand_table + 138, 1);
+    products(t + 11, v, product_table + 61, 3, 1);
+    gather(t + 4, v, summand_table + 139, 2);
+    gather(t + 29, v, summand_table + 141, 2);
+    gather(t + 21, v, summand_table + 143, 2);
+    products(t + 21, v, product_table + 64, 3, 1);
+    gather(t + 29, v, summand_table + 145, 1);
+    gather(t + 22, v, summand_table + 146, 1);
+    gather(t + 23, v, summand_table + 147, 1);
+    products(t + 23, v, product_table + 67, 3, 0);
+    combine(t + 22, v, summand_table + 148, 2, p_times_8, 0x3d);
+    combine_twice(t + 10, t + 27, v, summand_table + 150, 3, p_times_16, 0xff, p_times_16, 0xff);
+    products(t + 5, v, product_table + 70, 3, 1);
+    products(t + 10, v, product_table + 73, 2, 0);
+    combine_twice(t + 27, t + 10, v, summand_table + 156, 2, p_times_16, 0xa1, p_times_16, 0x6e);
+    combine(t + 22, v, summand_table + 160, 3, p_times_8, 0x6f);
+    combine_twice(t + 26, t + 29, v, summand_table + 163, 4, p_times_8, 0x6c, p_times_16, 0xfc);
+    combine(t + 25, v, summand_table + 171, 5, p_times_16, 0xff);
+    combine(t + 24, v, summand_table + 176, 7, p_times_16, 0xff);
+    combine(t + 7, v, summand_table + 183, 13, p_times_64, 0xff);
+    combine(t + 9, v, summand_table + 196, 11, p_times_32, 0x0f);
+    gather(t + 17, v, summand_table + 207, 1);
+    products(t + 17, v, product_table + 75, 6, 0);
+    gather(t + 16, v, summand_table + 208, 1);
+    gather(t + 13, v, summand_table + 209, 1);
+    gather(t + 14, v, summand_table + 210, 2);
+    products(t + 14, v, product_table + 81, 6, 0);
+    gather(t + 16, v, summand_table + 212, 1);
+    products(t + 16, v, product_table + 87, 6, 0);
+    gather(t + 13, v, summand_table + 213, 1);
+    gather(t + 15, v, summand_table + 214, 2);
+    products(t + 15, v, product_table + 93, 6, 0);
+    products(t + 29, v, product_table + 99, 3, 0);
+    combine(out0 + 0, v, summand_table + 216, 3, p_times_4, 0xff);
+    combine(out0 + 1, v, summand_table + 219, 4, p_times_8, 0xff);
+    combine(out0 + 2, v, summand_table + 223, 3, p_times_8, 0x1f);
+    combine(out1 + 0, v, summand_table + 226, 1, p_times_0, 0x00);
+    combine(out1 + 1, v, summand_table + 227, 2, p_times_0, 0x00);
+    combine_twice(out1 + 2, out2 + 0, v, summand_table + 229, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_twice(out2 + 1, out2 + 2, v, summand_table + 231, 2, p_times_0, 0x00, p_times_0, 0x00);
+}
+
+/* From the block centred at n to the block centred at 2 n + digit.
+ * Cost in vectors: products 136, reductions 36, combinations 52, moves 63. */
+static NOINLINE void weighted_step_1(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
+    static const summand summand_table[] = {
+        {{{0, 10, 3, 12, 13, 6, 0, 2}, 0, 1}, {-2, -2, -2, -2, -2, -2, 0, -2}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 2, 2}, {0, 0, 0, 0, 0, 0, -2, 0}},
+        {{{0, 6, 1, 8, 7, 2, 3, 11}, 3, 4}, {2, 2, 2, -4, 2, -4, 2, -4}},
+        {{{0, 6, 1, 8, 7, 2, 3, 11}, 1, 0}, {-1, -1, -1, 2, -1, 2, -1, 2}},
+        {{{2, 12, 1, 13, 10, 12, 0, 13}, 4, 3}, {2, -4, 2, -4, 2, 2, 2, 2}},
+        {{{2, 12, 1, 13, 10, 12, 0, 13}, 0, 1}, {-1, 2, -1, 2, -1, -1, -1, -1}},
+        {{{3, 4, 6, 5, 9, 8, 7, 6}, 4, 5}, {2, 2, -4, 2, -4, -4, 2, 2}},
+        {{{3, 4, 6, 5, 9, 8, 7, 6}, 0, 2}, {-1, -1, 2, -1, 2, 2, -1, -1}},
+        {{{0, 1, 10, 13, 8, 12, 0, 1}, 2, 1}, {-1, -1, -4, -4, 2, 2, 0, -4}},
+        {{{0, 1, 0, 0, 0, 0, 14, 0}, 5, 0}, {2, 2, 0, 0, 0, 0, -4, 0}},
+        {{{0, 4, 0, 10, 13, 8, 12, 6}, 0, 3}, {0, 2, 0, -8, -8, 4, 4, 4}},
+        {{{0, 0, 0, 10, 13, 8, 12, 0}, 2, 1}, {-2, 0, 2, 4, 4, -2, -2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, -8}},
+        {{{1, 0, 0, 0, 14, 0, 11, 0}, 5, 6}, {-8, 0, 4, 0, -2, 0, -2, 0}},
+        {{{1, 12, 0, 0, 0, 0, 0, 0}, 2, 4}, {4, 4, -2, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 5, 0, 11, 0, 0}, 7, 8}, {0, 0, 0, -2, 0, -2, 0, 0}},
+        {{{0, 4, 0, 0, 0, 0, 0, 9}, 0, 9}, {0, -2, 0, 0, 0, 0, 0, -2}},
+        {{{0, 1, 0, 8, 8, 14, 8, 8}, 10, 8}, {0, -2, 0, -4, -1, -2, -2, 2}},
+        {{{4, 0, 10, 0, 0, 0, 0, 0}, 9, 7}, {-2, 0, -2, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 6, 6, 6, 8, 9}, 6, 1}, {0, 0, 0, -4, -1, 2, 1, 1}},
+        {{{6, 6, 6, 0, 0, 0, 14, 15}, 8, 1}, {-4, -1, 2, 0, 0, 0, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 4, 5}, 0, 0}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{2, 3, 5, 4, 4, 0, 2, 2}, 1, 1}, {-4, 1, -4, 1, -2, 2, 1, -2}},
+        {{{0, 1, 3, 2, 2, 14, 0, 0}, 0, 1}, {4, -1, 4, -1, 2, -2, -1, 2}},
+        {{{6, 7, 9, 8, 8, 4, 6, 6}, 0, 2}, {-4, 1, -4, 1, -2, 2, 1, -2}},
+        {{{4, 5, 5, 8, 8, 9, 10, 11}, 1, 3}, {2, 1, -2, 2, -2, 2, 8, 2}},
+        {{{2, 3, 3, 14, 14, 15, 0, 1}, 0, 3}, {-2, -1, 2, -2, 2, -2, 4, 1}},
+        {{{0, 1, 1, 12, 12, 13, 8, 9}, 2, 4}, {2, 1, -2, 2, -2, 2, -8, -2}},
+        {{{0, 0, 0, 0, 0, 1, 14, 15}, 1, 4}, {0, 0, 0, -1, 1, -1, 8, 2}},
+        {{{0, 0, 0, 6, 6, 7, 2, 3}, 1, 1}, {0, 0, 0, 1, -1, 1, -4, -1}},
+        {{{0, 0, 0, 4, 4, 5, 6, 7}, 0, 0}, {0, 0, 0, -1, 1, -1, -4, -1}},
+        {{{5, 4, 4, 0, 2, 2, 3, 1}, 3, 3}, {8, 2, 4, -4, 2, 4, -2, -2}},
+        {{{3, 2, 2, 14, 0, 0, 1, 15}, 4, 3}, {-8, -2, -4, 4, -2, -4, 2, 2}},
+        {{{1, 0, 0, 12, 14, 14, 15, 13}, 5, 4}, {8, 2, 4, -4, 2, 4, -2, -2}},
+        {{{5, 4, 4, 0, 2, 2, 3, 1}, 1, 1}, {-4, -1, -2, 2, -1, -2, 1, 1}},
+        {{{3, 2, 2, 14, 0, 0, 1, 15}, 0, 1}, {4, 1, 2, -2, 1, 2, -1, -1}},
+        {{{1, 0, 0, 12, 14, 14, 15, 13}, 2, 0}, {-4, -1, -2, 2, -1, -2, 1, 1}},
+        {{{4, 5, 5}, 3, 3}, {-4, 2, 4}},
+        {{{2, 3, 3}, 4, 4}, {4, -2, -4}},
+        {{{0, 1, 1}, 5, 5}, {-4, 2, 4}},
+        {{{4, 5, 5}, 1, 1}, {2, -1, -2}},
+        {{{2, 3, 3}, 0, 0}, {-2, 1, 2}},
+        {{{0, 1, 1}, 2, 2}, {2, -1, -2}},
+        {{{0, 0, 4, 4, 15, 14, 14, 9}, 0, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 9, 11, 10, 0}, 2, 13}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 11, 13, 15, 11}, 2, 13}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 6, 0, 0, 3, 0, 12}, 17, 12}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 4, 7, 5, 14, 15}, 0, 19}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 1, 8, 15}, 20, 21}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 6, 10, 9}, 11, 21}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 12, 10}, 20, 21}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 0, 0, 0}, 18, 18}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 6, 2, 9, 10, 11, 0}, 12, 17}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 3, 5, 6, 7, 9, 9, 0}, 20, 26}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 6, 6, 6, 8}, 17, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 4, 4, 5, 8, 0, 10, 0}, 20, 26}, {0, 1, 1, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 6, 0, 0}, 17, 17}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 1, 9}, 18, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 1, 4, 3, 13, 0, 12, 0}, 13, 17}, {0, 1, 1, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 10}, 26, 27}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 7, 7, 7, 11, 15}, 0, 27}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 5, 6, 4, 12, 12}, 0, 27}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 14, 0}, 2, 27}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 31, 31}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 6, 4, 5, 15, 15}, 0, 25}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 6, 6, 0, 14, 14}, 12, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 3, 5, 5, 12, 12}, 13, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 6, 15, 9}, 12, 17}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 1, 3, 4, 13, 0}, 13, 17}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 18, 18}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 4, 13, 14, 6, 10, 11, 4}, 26, 6}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 2, 2, 9, 8, 8}, 9, 7}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 9, 14, 9}, 8, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 7, 13, 5}, 25, 27}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 4, 5, 5, 12, 13, 13}, 8, 6}, {0, 1, 1, 1, 1, 1, 1}},
+        {{{5, 8, 3, 10, 4, 9, 5, 4}, 33, 34}, {-2, 1, -1, 1, 2, 1, 2, -1}},
+        {{{0, 5, 0, 4, 0, 3, 0, 0}, 28, 28}, {0, -2, 0, 1, 0, 1, 0, 0}},
+        {{{3, 5, 4, 11, 10, 9, 6, 8}, 34, 16}, {2, 2, 2, -4, 2, 2, 1, 1}},
+        {{{3, 5, 4, 0, 2, 1, 8, 10}, 24, 28}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{7, 0, 14, 13, 0, 0, 0, 14}, 34, 11}, {1, 0, -2, -2, 0, 0, 0, -4}},
+        {{{0, 7, 0, 0, 4, 12, 11, 0}, 17, 18}, {0, -2, 0, 0, -2, -2, -2, 0}},
+        {{{1, 0, 0, 0, 0, 0, 0, 0}, 28, 28}, {1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 1, 1, 1, 8, 10, 9}, 17, 34}, {0, 0, -4, -1, 2, -2, 4, -2}},
+        {{{6, 6, 0, 0, 0, 8, 10, 9}, 11, 24}, {-1, 2, 0, 0, 0, 1, -2, 1}},
+        {{{0, 0, 0, 0, 0, 6, 8, 7}, 34, 16}, {0, 0, 0, 0, 0, -2, 4, -2}},
+        {{{0, 0, 0, 0, 0, 3, 5, 4}, 24, 24}, {0, 0, 0, 0, 0, 1, -2, 1}},
+        {{{0, 0, 0, 0, 0, 6, 8, 7}, 24, 30}, {0, 0, 0, 0, 0, -1, 2, -1}},
+        {{{2, 3, 5, 4, 5}, 34, 34}, {-2, -1, 2, -1, -1}},
+        {{{0, 1, 3, 2, 3}, 16, 16}, {-2, -1, 2, -1, -1}},
+        {{{2, 8, 10, 9, 10}, 24, 28}, {1, 1, -2, 1, 1}},
+        {{{5, 11, 13, 12, 13}, 24, 28}, {1, 1, -2, 1, 1}},
+        {{{0, 8, 10, 9, 10}, 30, 14}, {-1, -1, 2, -1, -1}},
+        {{{0, 0, 0, 6, 7, 0, 0, 9}, 17, 11}, {0, 0, 0, 1, 1, 0, 0, 1}},
+        {{{0, 0, 6, 7, 7, 9, 9, 10}, 7, 11}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 0, 3, 12, 12}, 25, 11}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 0, 0, 0}, 17, 17}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 11, 10, 11}, 8, 11}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 6, 0, 0, 0, 0, 0}, 17, 17}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 4, 4, 11, 5, 5}, 25, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 6, 0, 10}, 8, 18}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 15}, 35, 33}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 2, 3, 8, 0, 0}, 31, 17}, {0, 1, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 2, 0}, 18, 18}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 13, 12, 4}, 26, 21}, {0, -2, 0, 0, 0, -2, -2, -1}},
+        {{{0, 0, 1, 9, 9, 0, 0, 0}, 18, 32}, {0, 0, 2, -4, 2, 0, 0, 0}},
+        {{{7, 0, 0, 0, 0, 0, 0, 0}, 12, 12}, {-4, 0, 0, 0, 0, 0, 0, 0}},
+        {{{6, 5, 5, 4, 6, 11, 12, 2}, 26, 32}, {4, 4, -2, -2, 2, -1, -4, -4}},
+        {{{1, 0, 2, 13, 12, 8, 0, 9}, 21, 32}, {-2, 0, -2, -2, 2, 1, 1, 1}},
+        {{{0, 2, 0, 0, 0, 1, 10, 2}, 26, 18}, {0, 2, 0, 0, 0, -1, 1, -1}},
+        {{{2, 1, 11, 10, 2, 11, 9, 0}, 21, 26}, {-4, 1, 2, -2, 1, -1, -1, 1}},
+        {{{4, 3, 10, 9, 4, 10, 0, 0}, 18, 32}, {-4, 1, -2, 2, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{2, 15, 14, 0, 2, 15, 0, 0}, 26, 12}, {-1, -4, 1, -2, -2, 1, 1, 0}},
+        {{{1, 10, 9, 0, 1, 10, 0, 0}, 18, 21}, {1, -4, 1, 0, 2, 1, 0, 0}},
+        {{{0, 0, 0, 3, 0, 0, 3, 8}, 26, 32}, {0, 0, 0, 2, 0, 0, -1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 32, 32}, {0, 0, 0, 0, 0, 0, 0, -1}},
+        {{{2, 9, 4, 3, 10, 9, 4, 10}, 18, 32}, {1, 1, -4, 1, -2, 2, 1, 1}},
+        {{{3, 12, 5, 4, 13, 12, 5, 13}, 21, 32}, {1, -1, -4, 1, 2, -2, 1, -1}},
+        {{{6, 2, 0, 0, 8, 10, 9, 12}, 32, 18}, {1, -1, 0, 0, 1, 1, 1, -4}},
+        {{{7, 0, 0, 0, 0, 13, 1, 15}, 32, 12}, {1, 0, 0, 0, -1, 1, -1, -4}},
+        {{{0, 0, 2, 11, 0, 0, 0, 0}, 26, 11}, {0, 0, 4, -4, 0, 0, 0, 0}},
+        {{{3, 8, 1, 4, 8, 9, 0, 10}, 18, 26}, {1, -2, 2, 1, 1, 1, 0, 1}},
+        {{{6, 10, 9, 7, 10, 11, 0, 12}, 12, 32}, {1, 2, -2, 1, -1, -1, 0, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 0}, 21, 21}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{2, 1, 11, 10, 2, 11, 0, 0}, 21, 26}, {-4, 1, -2, 2, 1, 1, 0, 0}},
+        {{{5, 4, 13, 12, 5, 13, 0, 0}, 21, 32}, {-4, 1, 2, -2, 1, -1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 3, 3}, 11, 11}, {0, 0, 0, 0, 0, 0, -1, 2}},
+        {{{4, 4, 4, 10}, 17, 32}, {-4, -1, 2, -8}},
+        {{{0, 0, 0, 2, 2, 4, 4, 14}, 32, 26}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 2, 5, 3, 4, 8}, 21, 20}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 10}, 21, 20}, {0, 0, 0, 1, 0, 0, 1, 1}},
+        {{{0, 2, 11, 11, 4, 5, 0, 0}, 21, 26}, {0, 1, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 20, 20}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 1, 0, 4, 10, 13, 13}, 23, 40}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 3, 3, 0, 12, 12, 8}, 23, 40}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 1, 8, 10}, 32, 29}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 1, 0, 14}, 26, 21}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 1, 0, 10, 0}, 41, 29}, {0, 0, 0, 0, 1, 0, 1, 0}},
+        {{{0, 0, 0, 2, 11, 2, 0, 0}, 32, 26}, {0, 0, 0, 1, 1, 1, 0, 0}},
+        {{{0, 0, 5, 5, 5, 8, 11, 13}, 41, 42}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 21, 21}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 1, 2, 10, 10, 11}, 43, 42}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 7, 0, 0, 0, 0, 0}, 41, 41}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 2, 3, 3, 8, 8, 10}, 17, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 4, 2, 9, 10, 9}, 17, 32}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 4, 0, 8, 2, 9}, 12, 32}, {0, 0, 0, 4, 0, -1, 1, -1}},
+        {{{5, 3, 8, 0, 0, 8, 0, 0}, 45, 38}, {2, -1, -1, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 1, 0, 10, 0}, 41, 18}, {0, 0, 0, 0, 2, 0, 1, 1}},
+        {{{4, 3, 9, 8, 8, 4, 2, 9}, 12, 41}, {-4, 1, -2, -2, 2, 1, -1, 1}},
+        {{{4, 3, 10, 0, 9, 4, 0, 10}, 18, 32}, {-4, 1, 2, 0, -2, 1, 0, -1}},
+        {{{2, 4, 3, 3, 0, 0, 0, 8}, 41, 36}, {-2, 4, 8, -4, 0, 0, 0, -1}},
+        {{{0, 0, 0, 0, 0, 4, 0, 11}, 45, 36}, {0, 0, 0, 0, 0, -1, -1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 10}, 21, 38}, {0, 0, 0, 0, -2, 0, 0, 1}},
+        {{{2, 1, 2, 0, 2, 1, 2, 3}, 36, 36}, {2, 1, 1, -1, 2, 1, 1, -1}},
+        {{{0, 12, 0, 1, 3, 2, 3, 1}, 39, 36}, {-2, -1, -1, 1, -2, -1, -1, 1}},
+        {{{4, 3, 4, 10, 12, 11, 12, 0}, 38, 37}, {-2, -1, -1, 1, -2, -1, -1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 39, 39}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 12, 12, 0, 11, 0, 12, 0}, 39, 36}, {2, 2, -1, 1, -1, 2, 1, 1}},
+        {{{3, 2, 2, 3, 4, 6, 5, 6}, 39, 39}, {-2, -2, 1, -1, 1, -2, -1, -1}},
+        {{{1, 0, 0, 1, 5, 7, 6, 7}, 37, 37}, {-2, -2, 1, -1, 1, -2, -1, -1}},
+        {{{1, 3, 2, 3, 12}, 39, 36}, {-1, 2, 1, 1, 1}},
+        {{{4, 6, 5, 6, 2}, 39, 39}, {1, -2, -1, -1, -1}},
+        {{{5, 7, 6, 7, 8}, 38, 37}, {1, -2, -1, -1, -1}},
+        {{{0, 0, 0, 0, 5, 11, 11, 11}, 44, 32}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 4, 5, 6, 0, 12, 12}, 43, 29}, {0, 0, 1, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 6, 0, 0}, 27, 27}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 4, 3, 14, 15, 13}, 44, 36}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 5, 4, 4, 0, 0, 11}, 40, 36}, {0, 0, -2, -4, 2, 0, 0, 1}},
+        {{{1, 8, 0, 0, 0, 0, 7, 0}, 31, 35}, {-2, -2, 0, 0, 0, 0, -2, 0}},
+        {{{0, 0, 0, 0, 0, 1, 0, 10}, 38, 32}, {0, 0, 0, 0, 0, -2, 0, 1}},
+        {{{4, 3, 13, 4, 7}, 32, 45}, {-2, 1, -2, 1, -2}},
+        {{{0, 12, 0, 0, 0}, 39, 36}, {-2, 1, 0, 1, 0}},
+        {{{0, 0, 7, 0, 0, 11, 0, 14}, 29, 40}, {0, 0, 1, 0, 0, 1, 0, 1}},
+        {{{0, 2, 0, 1, 2, 13, 13}, 36, 32}, {0, 1, 1, 1, 1, 1, 1}},
+        {{{3, 0, 6, 14, 15, 0, 13, 0}, 43, 39}, {-2, 0, -2, -1, -1, -1, 2, -2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}, {0, -2, 0, 0, 0, 0, 0, 0}},
+        {{{0, 2, 0, 0, 0, 2, 10, 9}, 39, 34}, {0, -4, 0, 2, 0, -2, -2, -2}},
+        {{{7, 0, 6, 0, 0, 0, 10, 9}, 41, 24}, {-4, 0, 2, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 2, 0, 13, 12}, 40, 24}, {0, 0, 0, 0, -2, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 15}, 16, 34}, {0, 0, 0, 0, 0, 0, -2, -2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 15}, 30, 24}, {0, 0, 0, 0, 0, 0, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 2}, 13, 13}, {0, 0, 0, 0, 0, 0, 1, -1}},
+        {{{0, 2, 5, 4, 3, 2, 1, 0}, 34, 34}, {-2, 4, 2, 2, -1, -2, -2, -2}},
+        {{{6, 8, 11, 10, 9, 8, 7, 6}, 34, 16}, {-2, 4, 2, 2, -1, -2, -2, -2}},
+        {{{0, 2, 10, 9, 8, 2, 1, 0}, 24, 28}, {1, -2, -2, -2, 1, 1, 1, 1}},
+        {{{3, 5, 13, 12, 11, 5, 4, 3}, 24, 28}, {1, -2, -2, -2, 1, 1, 1, 1}},
+        {{{0, 0, 10, 9, 8, 0, 2, 1}, 30, 14}, {0, 2, 2, 2, -1, -1, -1, -1}},
+        {{{1, 3, 0, 0, 0, 14, 13, 12}, 13, 16}, {-1, -2, 0, -2, 0, 2, 2, 2}},
+        {{{0, 0, 6, 0, 7, 12, 11, 10}, 22, 15}, {0, 0, -1, 0, -1, 2, 2, 2}},
+        {{{6, 0, 0, 0, 0, 11, 7, 6}, 24, 30}, {-1, 0, 0, 0, 0, -1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 6, 5, 4}, 30, 30}, {0, 0, 0, 0, 0, -1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 7, 6, 15}, 28, 30}, {0, 0, 0, 0, 0, -1, -1, -1}},
+        {{{0, 2, 1, 5, 4, 3}, 34, 34}, {2, -4, 2, -2, -2, -1}},
+        {{{6, 8, 7, 11, 10, 9}, 34, 16}, {2, -4, 2, -2, -2, -1}},
+        {{{4, 6, 5, 9, 8, 7}, 16, 15}, {-2, 4, -2, 2, 2, 1}},
+        {{{2, 4, 3, 7, 6, 5}, 15, 15}, {-2, 4, -2, 2, 2, 1}},
+        {{{0, 2, 1, 10, 9, 8}, 24, 28}, {-1, 2, -1, 2, 2, 1}},
+        {{{3, 5, 4, 13, 12, 11}, 24, 28}, {-1, 2, -1, 2, 2, 1}},
+        {{{1, 0, 2, 10, 9, 8}, 30, 14}, {1, -2, 1, -2, -2, -1}},
+        {{{4, 3, 5, 13, 12, 11}, 30, 14}, {1, -2, 1, -2, -2, -1}},
+        {{{6, 0, 7, 13, 15, 14}, 24, 18}, {1, 0, 1, 2, -2, -1}},
+        {{{7, 6, 0, 0, 15, 14}, 30, 14}, {1, -2, 0, 0, -2, -1}},
+        {{{0, 7, 6, 8, 0, 0}, 28, 11}, {0, -2, 1, -2, 0, 0}},
+        {{{0, 0, 0, 0, 7, 14, 7, 11}, 42, 38}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 1, 0, 3, 5, 8, 8}, 42, 40}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 4, 0, 0, 0, 0, 0, 0}, 43, 43}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{4, 7, 5, 6, 4, 7, 2, 11}, 25, 39}, {-2, 2, -1, -1, 2, -2, -1, -1}},
+        {{{4, 5, 0, 13, 12, 11, 12, 8}, 39, 34}, {-1, -2, 0, 4, 4, 2, 2, -1}},
+        {{{0, 0, 0, 12, 14, 13, 14, 15}, 43, 13}, {0, 0, 2, -1, -2, 1, -1, -1}},
+        {{{0, 0, 0, 5, 4, 3, 4, 13}, 24, 28}, {0, 0, 0, 2, 2, 1, 1, 2}},
+        {{{2, 1, 2, 11, 10, 9, 10, 6}, 34, 16}, {2, 1, 1, 4, 4, 2, 2, 1}},
+        {{{4, 3, 4, 8, 10, 9, 10, 0}, 28, 24}, {2, 1, 1, -1, 2, 1, 1, 1}},
+        {{{1, 0, 1, 8, 10, 9, 10, 11}, 12, 22}, {-2, 1, -1, -1, 2, 1, 1, 1}},
+        {{{0, 15, 0, 14, 13, 12, 11, 12}, 16, 34}, {2, 1, 1, -1, -4, -4, 2, 2}},
+        {{{2, 1, 2, 0, 13, 12, 11, 12}, 28, 24}, {2, 1, 1, -1, -2, -2, 1, 1}},
+        {{{5, 4, 5, 3, 14, 13, 12, 13}, 22, 30}, {2, 1, 1, -1, 2, 2, -1, -1}},
+        {{{0, 0, 0, 0, 1, 0, 15, 0}, 15, 16}, {0, 0, 0, 0, 4, 4, -2, -2}},
+        {{{0, 2, 1, 2, 11, 10, 9, 10}, 34, 16}, {1, -2, 1, 1, -4, -4, 2, 2}},
+        {{{4, 6, 5, 6, 15, 14, 13, 14}, 16, 15}, {-1, 2, -1, -1, 4, 4, -2, -2}},
+        {{{5, 4, 3, 4, 8, 10, 9, 10}, 28, 24}, {-2, -2, 1, 1, 1, -2, 1, 1}},
+        {{{0, 7, 6, 7, 9, 11, 10, 11}, 14, 30}, {0, 2, -1, -1, -1, 2, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 11, 11}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{6, 8, 7, 8, 6, 4, 4, 3}, 34, 16}, {1, -2, 1, 1, -1, -1, -1, 1}},
+        {{{2, 4, 3, 4, 2, 10, 10, 9}, 15, 16}, {-1, 2, -1, -1, 1, -1, -1, 1}},
+        {{{0, 2, 1, 2, 0, 1, 1, 0}, 28, 28}, {1, -2, 1, 1, -1, 1, 1, -1}},
+        {{{3, 5, 4, 5, 3, 1, 1, 0}, 14, 14}, {-1, 2, -1, -1, 1, -1, -1, 1}},
+        {{{0, 0, 0, 0, 0, 4, 4, 3}, 28, 28}, {0, 0, 0, 0, 0, 1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 8, 13}, 13, 15}, {0, 0, 0, 0, 0, 1, 1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 6, 15}, 15, 16}, {0, 0, 0, 0, 0, 0, 1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 4, 3}, 14, 14}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 6}, 14, 14}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 7, 6}, 18, 18}, {0, 0, 0, 0, 0, 0, -1, 1}},
+        {{{0, 5, 15, 15, 1, 0, 0, 1}, 40, 42}, {0, 1, 1, 1, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 5, 4, 0}, 11, 11}, {0, 0, 0, 0, 0, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 1, 9, 1}, 41, 22}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 2, 0, 0, 0, 11, 0}, 38, 36}, {0, 0, 1, 0, 0, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 11, 11}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 3, 2, 15, 0, 0, 13}, 38, 12}, {0, 0, 1, 1, 1, 0, 0, 1}},
+        {{{0, 0, 2, 13, 12, 0, 0, 0}, 41, 22}, {0, 0, 1, 1, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 11, 11}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 1, 2, 0, 0, 8, 9, 10}, 23, 29}, {1, 1, 1, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 0, 0, 0}, 32, 32}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{3, 4, 5, 6, 7, 8, 9, 10}, 29, 31}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{3, 4, 0, 8, 9}, 31, 25}, {1, 1, 0, 1, 1}},
+        {{{0, 0, 3, 0, 0}, 23, 23}, {0, 0, 1, 0, 0}},
+        {{{0, 1, 2, 14, 15, 5, 6, 7}, 43, 13}, {1, 1, -1, 2, 2, -2, 2, 2}},
+        {{{3, 1, 2, 11, 12, 0, 0, 7}, 14, 43}, {-2, 1, 1, 2, 2, 2, 0, 2}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 15, 15}, {0, 0, 0, 0, 0, 0, -4, 0}},
+        {{{0, 1, 2, 3, 8, 9, 10, 11}, 12, 13}, {-2, 1, 1, -1, 1, 1, 1, 2}},
+        {{{0, 4, 5, 6, 12, 13, 14, 15}, 14, 12}, {0, 1, 1, 1, 1, 1, -1, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{4, 5}, 13, 13}, {2, 2}},
+        {{{0, 3}, 19, 19}, {2, -2}},
+        {{{1, 4}, 19, 19}, {2, -2}},
+        {{{2, 5}, 19, 19}, {2, -2}},
+        {{{4, 5, 6, 7, 10, 11, 12, 13}, 23, 15}, {8, 4, 4, 8, 8, 8, 16, 8}},
+        {{{6, 7, 8, 9, 10, 11, 12, 13}, 15, 42}, {8, 4, 4, 4, 4, 4, 4, 8}},
+        {{{6, 7}, 42, 42}, {8, 8}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 1, 3, 3, 4, 12, 13}, 1, 0}, {{6, 7, 7, 6, 7, 7, 6, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 2, 11, 5, 12}, 11, 0}, {{1, 2, 5, 1, 2, 0, 7, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 4, 0, 0, 0, 1, 13, 8}, 1, 0}, {{1, 2, 8, 9, 10, 10, 0, 5}, 11, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 2, 10, 9, 9, 9, 10}, 1, 0}, {{2, 4, 14, 1, 9, 10, 6, 6}, 11, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 10, 0, 0, 8, 2, 9}, 11, 0}, {{2, 11, 11, 12, 13, 11, 7, 7}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 1, 15, 12, 13, 0, 0}, 0, 1}, {{4, 14, 12, 4, 14, 14, 7, 2}, 11, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{6, 6, 7, 8, 0, 0, 0, 0}, 1, 0}, {{6, 7, 7, 7, 9, 12, 12, 15}, 0, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 2, 2}, 12, 12}},
+        {{{7, 9, 9, 9, 0, 0, 0, 0}, 1, 0}, {{5, 4, 5, 6, 11, 9, 8, 8}, 0, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 14, 10}, 12, 13}},
+        {{{0, 13, 14, 2, 0, 0, 0, 0}, 0, 11}, {{4, 2, 0, 5, 13, 11, 9, 13}, 0, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 12, 12, 8}, 12, 13}},
+        {{{1, 8, 2, 3, 0, 0, 0, 0}, 0, 11}, {{0, 0, 10, 11, 12, 13, 14, 15}, 2, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 10, 8, 6}, 12, 13}},
+        {{{2, 10, 13, 0, 0, 0, 0, 0}, 0, 11}, {{7, 5, 3, 11, 12, 13, 14, 15}, 0, 15}, 0x07, 0xf8, {{0, 0, 0, 6, 8, 8, 13, 13}, 1, 13}},
+        {{{3, 15, 14, 15, 0, 0, 0, 0}, 0, 1}, {{6, 6, 10, 11, 12, 13, 14, 15}, 11, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 15, 15, 12}, 13, 12}},
+        {{{0, 2, 12, 10, 9, 13, 12, 14}, 12, 17}, {{0, 0, 2, 6, 6, 6, 6, 6}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 13, 14, 14, 9, 11, 15}, 12, 17}, {{2, 6, 0, 2, 0, 2, 2, 2}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 9, 11, 15, 14, 14, 0}, 13, 17}, {{7, 4, 1, 1, 1, 1, 4, 11}, 12, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 8, 10, 9, 11, 12, 1, 1}, 12, 17}, {{4, 0, 4, 4, 4, 4, 8, 9}, 12, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 11, 0, 8, 0, 0, 8}, 13, 17}, {{1, 1, 3, 12, 12, 10, 9, 9}, 12, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 7, 0, 0, 7, 0, 0}, 12, 13}, {{7, 4, 10, 11, 2, 13, 14, 15}, 13, 15}, 0x27, 0xd8, {{0, 0, 0, 5, 8, 0, 2, 8}, 17, 18}},
+        {{{0, 3, 1, 12, 15, 13, 0, 0}, 1, 0}, {{0, 3, 1, 11, 12, 13, 14, 15}, 1, 14}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 13}, 19, 21}},
+        {{{1, 1, 2, 13, 13, 14, 0, 0}, 1, 0}, {{2, 4, 4, 6, 12, 13, 14, 15}, 18, 22}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 14}, 19, 21}},
+        {{{3, 4, 3, 15, 14, 0, 0, 0}, 1, 0}, {{3, 3, 5, 7, 12, 13, 14, 15}, 18, 23}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 9, 9}, 2, 21}},
+        {{{4, 2, 5, 8, 8, 0, 0, 0}, 1, 2}, {{3, 1, 4, 11, 12, 13, 14, 15}, 11, 24}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 11, 11}, 0, 21}},
+        {{{6, 8, 14, 10, 0, 0, 0, 0}, 21, 12}, {{5, 9, 10, 11, 12, 13, 14, 15}, 21, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 7, 3, 11}, 17, 25}},
+        {{{7, 10, 10, 14, 0, 0, 0, 0}, 19, 12}, {{7, 9, 10, 11, 12, 13, 14, 15}, 19, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 7, 13}, 17, 25}},
+        {{{1, 14, 0, 0, 0, 0, 0, 0}, 21, 12}, {{0, 9, 10, 11, 12, 13, 14, 7}, 25, 28}, 0x03, 0xfc, {{0, 0, 5, 4, 12, 13, 14, 15}, 13, 14}},
+        {{{1, 13, 0, 15, 0, 0, 0, 0}, 25, 13}, {{2, 9, 10, 11, 12, 13, 14, 15}, 25, 29}, 0x0b, 0xf4, {{0, 0, 5, 0, 12, 13, 14, 15}, 12, 30}},
+        {{{0, 0, 0, 12, 13, 14, 0, 0}, 1, 0}, {{3, 4, 5, 11, 12, 13, 14, 15}, 1, 29}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 5}, 25, 25}},
+        {{{4, 4, 12, 6, 6, 0, 0, 0}, 11, 1}, {{1, 2, 1, 11, 12, 13, 14, 15}, 1, 14}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 13, 11}, 2, 27}},
+        {{{3, 11, 11, 0, 0, 0, 0, 0}, 11, 1}, {{2, 1, 2, 11, 12, 13, 14, 15}, 1, 22}, 0x07, 0xf8, {{0, 0, 0, 0, 12, 13, 14, 15}, 20, 28}},
+        {{{0, 0, 0, 0, 0, 0, 1, 9}, 27, 31}, {{0, 0, 0, 0, 0, 0, 0, 10}, 27, 31}, 0xc0, 0, {{0}, 0, 0}},
+        {{{6, 6, 7, 8, 10, 0, 0, 0}, 19, 12}, {{1, 3, 3, 11, 12, 13, 14, 15}, 21, 20}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 9, 11}, 13, 17}},
+        {{{7, 14, 6, 0, 0, 0, 0, 0}, 19, 21}, {{2, 2, 1, 11, 12, 13, 14, 15}, 25, 22}, 0x07, 0xf8, {{0, 0, 0, 2, 0, 2, 11, 15}, 12, 17}},
+        {{{6, 15, 6, 0, 0, 0, 0, 0}, 21, 19}, {{4, 1, 1, 11, 12, 13, 14, 15}, 21, 11}, 0x07, 0xf8, {{0, 0, 0, 4, 4, 13, 14, 15}, 13, 14}},
+        {{{1, 11, 12, 13, 0, 0, 0, 0}, 18, 7}, {{1, 12, 12, 12, 9, 9, 9, 12}, 17, 6}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 2, 3, 7}, 8, 8}},
+        {{{0, 11, 11, 0, 13, 13, 0, 15}, 18, 26}, {{3, 13, 14, 13, 10, 11, 10, 13}, 17, 6}, 0xb7, 0x48, {{0, 0, 0, 4, 0, 0, 10, 0}, 7, 8}},
+        {{{7, 12, 11, 11, 0, 0, 0, 0}, 17, 7}, {{6, 9, 10, 11, 12, 13, 14, 15}, 17, 11}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 1, 1, 8}, 8, 9}},
+        {{{0, 1, 2, 3, 4, 8, 9, 10}, 9, 7}, {{4, 4, 7, 7, 7, 7, 7, 7}, 6, 6}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 8, 8, 0, 10, 10, 0}, 8, 32}, {{5, 6, 8, 9, 8, 8, 9, 8}, 6, 10}, 0x6f, 0x90, {{0, 0, 0, 0, 3, 0, 0, 9}, 9, 7}},
+        {{{6, 5, 9, 0, 0, 9, 0, 0}, 6, 32}, {{7, 9, 10, 11, 12, 13, 14, 15}, 26, 17}, 0x27, 0xd8, {{0, 0, 0, 0, 1, 0, 0, 1}, 10, 10}},
+        {{{6, 6, 12, 13, 14, 0, 0, 0}, 7, 8}, {{6, 7, 6, 6, 6, 9, 10, 10}, 7, 31}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 5, 12}, 25, 27}},
+        {{{7, 8, 7, 8, 7, 0, 0, 0}, 7, 8}, {{3, 4, 5, 5, 12, 13, 14, 15}, 32, 26}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 3, 4}, 25, 25}},
+        {{{0, 0, 6, 15, 0, 0, 0, 0}, 32, 7}, {{0, 0, 5, 4, 0, 12, 9, 14}, 8, 27}, 0x0c, 0xf0, {{0, 0, 0, 0, 4, 13, 14, 15}, 8, 18}},
+        {{{6, 13, 14, 12, 0, 0, 0}, 7, 8}, {{7, 8, 9, 10, 11, 12, 13}, 32, 19}, 0x0f, 0x70, {{0, 0, 0, 0, 5, 6, 4}, 6, 6}},
+        {{{7, 12, 12, 13, 0, 0, 0}, 7, 8}, {{7, 9, 10, 11, 12, 13, 14}, 7, 26}, 0x0f, 0x70, {{0, 0, 0, 0, 4, 4, 5}, 6, 6}},
+        {{{5, 7, 7, 9, 11, 12, 0, 0}, 31, 22}, {{3, 3, 4, 3, 3, 3, 9, 13}, 33, 19}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 2}, 19, 19}},
+        {{{6, 5, 5, 10, 9, 11, 0, 0}, 31, 22}, {{4, 4, 5, 4, 4, 4, 11, 9}, 33, 19}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 7}, 19, 19}},
+        {{{7, 6, 8, 11, 10, 9, 0, 0}, 31, 22}, {{0, 13, 11, 0, 13, 13, 6, 6}, 19, 33}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 3}, 19, 19}},
+        {{{3, 8, 10, 3, 11, 13, 3, 14}, 33, 27}, {{3, 2, 2, 9, 2, 2, 12, 2}, 19, 27}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 8, 4, 12, 11, 4, 15}, 33, 27}, {{5, 4, 7, 10, 4, 7, 13, 4}, 19, 27}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 9, 5, 13, 12, 5, 0}, 33, 27}, {{1, 6, 6, 8, 6, 6, 11, 6}, 19, 27}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 25, 25}},
+        {{{2, 12, 0, 0, 0, 0, 0, 0}, 19, 33}, {{0, 0, 1, 11, 12, 2, 2, 15}, 25, 20}, 0x03, 0xfc, {{0, 0, 7, 6, 6, 10, 11, 14}, 7, 11}},
+        {{{7, 11, 0, 0, 0, 0, 0, 0}, 19, 33}, {{6, 7, 10, 11, 12, 13, 14, 15}, 27, 21}, 0x03, 0xfc, {{0, 0, 5, 5, 6, 12, 13, 13}, 17, 11}},
+        {{{6, 13, 0, 0, 0, 0, 0, 0}, 19, 33}, {{7, 6, 10, 11, 12, 13, 14, 15}, 27, 29}, 0x03, 0xfc, {{0, 0, 6, 11, 12, 13, 14, 15}, 32, 12}},
+        {{{3, 12, 12, 0, 0, 0, 0, 0}, 25, 11}, {{1, 0, 1, 2, 3, 4, 10, 11}, 17, 18}, 0x07, 0xf8, {{0, 0, 0, 4, 4, 4, 14, 14}, 8, 33}},
+        {{{4, 5, 6, 13, 14, 13, 0, 0}, 11, 8}, {{7, 7, 7, 11, 12, 13, 14, 15}, 11, 29}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 8}, 33, 35}},
+        {{{2, 2, 13, 0, 0, 0, 6, 0}, 25, 11}, {{0, 1, 0, 3, 2, 2, 14, 15}, 17, 27}, 0x47, 0xb8, {{0, 0, 0, 5, 12, 13, 0, 15}, 32, 21}},
+        {{{4, 5, 9, 7, 0, 12, 0, 0}, 11, 31}, {{4, 4, 4, 7, 7, 7, 14, 15}, 11, 33}, 0x2f, 0xd0, {{0, 0, 0, 0, 0, 0, 12, 11}, 17, 18}},
+        {{{7, 14, 13, 0, 0, 0, 0, 0}, 25, 11}, {{5, 9, 5, 11, 12, 13, 14, 0}, 11, 32}, 0x07, 0x78, {{0, 0, 0, 0, 1, 0, 8, 0}, 17, 35}},
+        {{{0, 0, 0, 2, 3, 15, 0, 15}, 18, 31}, {{5, 6, 7, 8, 8, 11, 11, 13}, 12, 32}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 2, 0}, 27, 27}},
+        {{{1, 13, 14, 4, 2, 0, 0, 0}, 18, 12}, {{0, 2, 2, 3, 4, 5, 5, 13}, 31, 21}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 7, 5}, 10, 10}},
+        {{{1, 1, 8, 0, 0, 0, 0, 0}, 31, 26}, {{6, 7, 5, 11, 12, 13, 14, 15}, 12, 36}, 0x07, 0xf8, {{0, 0, 0, 6, 5, 8, 11, 13}, 25, 27}},
+        {{{0, 0, 0, 0, 0, 5, 5, 6}, 10, 10}, {{0, 0, 0, 0, 0, 3, 4, 4}, 21, 21}, 0xe0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 6, 11, 11}, 31, 21}, {{0, 0, 0, 0, 0, 7, 6, 7}, 10, 10}, 0xe0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 5, 5, 13}, 32, 26}, {{0, 0, 0, 0, 0, 1, 4, 6}, 27, 27}, 0xe0, 0, {{0}, 0, 0}},
+        {{{4, 11, 0, 0, 0, 0, 0, 0}, 18, 26}, {{0, 8, 9, 9, 3, 3, 3, 13}, 32, 29}, 0x03, 0xfc, {{0, 0, 0, 1, 3, 4, 5, 14}, 21, 29}},
+        {{{3, 9, 9, 9, 0, 0, 0, 0}, 18, 26}, {{4, 9, 10, 11, 12, 13, 14, 15}, 31, 37}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 12, 12, 15}, 27, 29}},
+        {{{2, 15, 0, 0, 0, 0, 0, 0}, 18, 27}, {{2, 9, 10, 11, 12, 13, 5, 15}, 32, 38}, 0x03, 0xfc, {{0, 0, 2, 11, 3, 3, 14, 15}, 29, 39}},
+        {{{4, 1, 6, 10, 13, 15, 15, 15}, 20, 23}, {{2, 3, 7, 6, 6, 8, 11, 14}, 20, 40}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 8, 12, 10, 0, 0, 0}, 29, 23}, {{1, 4, 10, 7, 12, 13, 14, 15}, 20, 38}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 0, 3}, 40, 40}},
+        {{{6, 6, 10, 13, 14, 0, 0, 0}, 29, 23}, {{3, 5, 10, 11, 7, 13, 14, 15}, 20, 37}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 6, 7}, 40, 40}},
+        {{{2, 2, 3, 8, 8, 8, 0, 0}, 18, 32}, {{6, 7, 7, 9, 10, 11, 6, 7}, 21, 26}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}},
+        {{{6, 5, 10, 0, 0, 0, 0, 0}, 25, 18}, {{0, 0, 0, 11, 9, 2, 0, 0}, 41, 26}, 0x07, 0xf8, {{0, 0, 0, 3, 12, 13, 14, 15}, 31, 38}},
+        {{{5, 11, 12, 0, 0, 0, 0, 0}, 25, 18}, {{7, 6, 6, 11, 12, 13, 7, 1}, 21, 23}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 27, 40}},
+        {{{2, 8, 0, 0, 0, 0, 0, 0}, 11, 21}, {{3, 0, 8, 4, 4, 13, 13, 13}, 41, 43}, 0x03, 0xfc, {{0, 0, 1, 0, 3, 6, 9, 12}, 43, 42}},
+        {{{1, 9, 0, 0, 0, 0, 0, 0}, 11, 21}, {{1, 9, 10, 11, 12, 13, 14, 15}, 11, 23}, 0x03, 0xfc, {{0, 0, 4, 10, 12, 15, 14, 14}, 41, 43}},
+        {{{0, 2, 14, 0, 0, 0, 0, 0}, 21, 41}, {{0, 6, 10, 11, 12, 13, 14, 15}, 21, 38}, 0x06, 0xf8, {{0, 0, 0, 3, 0, 9, 12, 9}, 43, 42}},
+        {{{1, 2, 10, 10, 11, 0, 0, 0}, 11, 17}, {{2, 2, 10, 11, 12, 13, 14, 15}, 11, 23}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 12, 0}, 32, 31}},
+        {{{6, 7, 8, 9, 10, 11, 0, 0}, 42, 44}, {{3, 1, 10, 11, 12, 13, 14, 15}, 11, 43}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 12}, 41, 31}},
+        {{{3, 4, 10, 11, 12, 0, 0, 0}, 45, 12}, {{7, 7, 10, 10, 10, 0, 3, 3}, 42, 43}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 0, 1}, 21, 21}},
+        {{{1, 1, 8, 0, 0, 0, 0, 0}, 31, 41}, {{0, 1, 3, 4, 5, 13, 14, 15}, 43, 36}, 0x07, 0xf8, {{0, 0, 0, 4, 12, 13, 14, 15}, 12, 17}},
+        {{{4, 5, 11, 0, 0, 0, 0, 0}, 45, 12}, {{0, 0, 10, 11, 12, 13, 14, 15}, 31, 27}, 0x07, 0xf8, {{0, 0, 0, 1, 7, 15, 13, 14}, 44, 36}},
+        {{{0, 0, 6, 6, 11, 0, 0, 0}, 43, 12}, {{0, 0, 5, 11, 12, 13, 14, 15}, 43, 25}, 0x1c, 0xe0, {{0, 0, 0, 0, 0, 3, 3, 13}, 29, 32}},
+        {{{0, 0, 7, 10, 0, 0, 0, 0}, 43, 12}, {{0, 0, 0, 3, 6, 9, 8, 12}, 44, 42}, 0x0c, 0xf0, {{0, 0, 0, 0, 1, 9, 9, 4}, 41, 21}},
+        {{{0, 0, 1, 5, 1, 10, 10, 10}, 44, 21}, {{0, 0, 2, 2, 4, 10, 9, 8}, 44, 42}, 0xfc, 0, {{0}, 0, 0}},
+        {{{2, 5, 5, 6, 7, 7, 7, 12}, 31, 23}, {{1, 0, 1, 1, 8, 9, 10, 11}, 43, 45}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 5, 8, 10, 11, 13}, 31, 23}, {{5, 11, 12, 5, 9, 8, 6, 12}, 42, 45}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 12, 12, 11, 0, 0, 0, 0}, 42, 31}, {{5, 4, 5, 5, 2, 2, 1, 8}, 45, 43}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 0, 2, 6}, 23, 23}},
+        {{{6, 7, 10, 10, 11, 12, 12, 3}, 23, 37}, {{1, 1, 0, 1, 1, 0, 1, 1}, 43, 43}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 3, 4, 5, 4, 5, 13}, 45, 42}, {{4, 4, 8, 8, 8, 0, 0, 12}, 23, 37}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 9, 9, 10, 0, 0, 0}, 23, 37}, {{5, 13, 4, 5, 13, 3, 4, 5}, 45, 42}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 7, 7}, 31, 31}},
+        {{{6, 6, 6, 11, 11, 13, 14, 15}, 33, 40}, {{7, 8, 9, 13, 14, 13, 13, 13}, 29, 31}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 15, 15, 2, 4, 4, 5, 5}, 42, 33}, {{0, 15, 0, 6, 5, 6, 6, 7}, 31, 29}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 8, 0, 0, 0, 0, 0}, 33, 35}, {{0, 0, 10, 3, 2, 13, 6, 15}, 42, 39}, 0x07, 0xf8, {{0, 0, 0, 7, 7, 7, 15, 6}, 31, 40}},
+        {{{1, 15, 15, 15, 0, 0, 0}, 38, 42}, {{5, 11, 12, 13, 11, 11, 11}, 31, 45}, 0x0f, 0x70, {{0, 0, 0, 0, 5, 6, 7}, 32, 32}},
+        {{{7, 8, 9, 11, 12, 12, 0}, 40, 36}, {{6, 12, 11, 11, 12, 13, 12}, 31, 45}, 0x3f, 0x40, {{0, 0, 0, 0, 0, 0, 6}, 32, 32}},
+        {{{7, 9, 0, 0, 0, 0, 0}, 31, 36}, {{6, 9, 10, 11, 12, 13, 14}, 40, 43}, 0x03, 0x7c, {{0, 0, 5, 4, 14, 4, 5}, 45, 32}},
+        {{{6, 6, 6, 6, 11, 14, 15, 14}, 45, 39}, {{1, 2, 3, 4, 13, 8, 8, 10}, 43, 38}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 7, 7, 0, 0, 0, 0}, 45, 6}, {{0, 0, 10, 2, 3, 7, 8, 7}, 36, 43}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 7, 9, 12}, 42, 38}},
+        {{{1, 15, 0, 1, 4, 6, 0, 0}, 36, 45}, {{2, 1, 1, 5, 12, 13, 14, 15}, 43, 23}, 0x3b, 0xc4, {{0, 0, 0, 0, 0, 0, 14, 15}, 6, 39}},
+        {{{0, 0, 0, 0, 6, 1, 10, 11}, 38, 37}, {{0, 0, 0, 0, 4, 7, 3, 3}, 39, 39}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 7, 8, 8, 12}, 38, 37}, {{0, 0, 0, 0, 5, 3, 4, 4}, 39, 39}, 0xf0, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 5, 12, 13, 6}, 36, 39}, {{0, 0, 0, 0, 0, 9, 9, 13}, 38, 37}, 0xf0, 0, {{0}, 0, 0}},
+        {{{5, 6, 13, 13, 13, 0, 0, 0}, 43, 41}, {{6, 6, 8, 9, 10, 8, 8, 8}, 45, 39}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 1, 2}, 40, 40}},
+        {{{4, 5, 8, 10, 10, 12, 12, 0}, 43, 42}, {{7, 7, 9, 8, 9, 9, 10, 9}, 45, 39}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 40, 40}},
+        {{{0, 0, 14, 0, 15, 0, 0, 0}, 6, 41}, {{2, 9, 10, 11, 12, 13, 14, 15}, 36, 25}, 0x17, 0xe8, {{0, 0, 0, 2, 0, 9, 1, 2}, 39, 40}},
+        {{{4, 6, 7, 8, 10, 11, 0, 0}, 22, 11}, {{2, 2, 2, 2, 2, 2, 2, 3}, 25, 25}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 3}, 37, 37}},
+        {{{5, 4, 6, 9, 8, 10, 0, 0}, 22, 11}, {{3, 3, 3, 3, 3, 3, 3, 4}, 25, 25}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 37, 37}},
+        {{{6, 13, 14, 15, 15, 15, 0, 0}, 22, 41}, {{0, 2, 2, 13, 14, 15, 4, 6}, 40, 25}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 5}, 37, 37}},
+        {{{3, 3, 3, 8, 8, 10, 0, 0}, 41, 12}, {{5, 6, 7, 6, 7, 10, 5, 5}, 25, 40}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 4}, 38, 38}},
+        {{{4, 4, 5, 10, 9, 8, 0, 0}, 41, 11}, {{6, 7, 11, 8, 4, 4, 6, 6}, 25, 40}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 2}, 38, 38}},
+        {{{5, 13, 12, 0, 0, 0, 0, 0}, 41, 22}, {{1, 12, 12, 1, 2, 3, 5, 15}, 40, 25}, 0x07, 0xf8, {{0, 0, 0, 1, 1, 1, 12, 11}, 12, 38}},
+        {{{6, 15, 14, 13, 0, 0, 0, 2}, 18, 38}, {{6, 6, 6, 6, 0, 2, 2, 0}, 40, 40}, 0x8f, 0x70, {{0, 0, 0, 0, 6, 13, 14, 0}, 11, 12}},
+        {{{7, 9, 8, 10, 0, 0, 0, 0}, 18, 37}, {{3, 3, 3, 3, 2, 2, 2, 2}, 25, 25}, 0x8f, 0x70, {{0, 0, 0, 0, 4, 6, 7, 0}, 11, 11}},
+        {{{3, 8, 1, 0, 0, 0, 0, 0}, 37, 38}, {{4, 5, 4, 4, 3, 3, 3, 3}, 25, 25}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 4, 6, 9}, 11, 18}},
+        {{{4, 6, 0, 0, 11, 11, 13, 15}, 38, 12}, {{6, 12, 6, 7, 5, 6, 11, 10}, 25, 40}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 1, 1, 14, 0, 0, 0, 0}, 38, 42}, {{7, 6, 7, 5, 6, 7, 7, 6}, 25, 25}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 4, 3, 8}, 12, 22}},
+        {{{5, 15, 5, 6, 0, 4, 4, 0}, 25, 42}, {{5, 9, 10, 11, 12, 13, 14, 15}, 18, 14}, 0x6f, 0x90, {{0, 0, 0, 0, 5, 0, 0, 9}, 12, 22}},
+        {{{2, 2, 11, 12, 13, 11, 11, 11}, 25, 39}, {{2, 3, 7, 7, 4, 0, 2, 12}, 18, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 11, 11, 2, 3, 3, 0}, 22, 37}, {{2, 2, 12, 13, 14, 14, 15, 12}, 40, 39}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 11, 11}},
+        {{{7, 9, 0, 0, 0, 0, 0, 3}, 12, 22}, {{3, 3, 13, 14, 7, 12, 12, 14}, 40, 39}, 0x83, 0x7c, {{0, 0, 4, 13, 11, 9, 8, 0}, 37, 18}},
+        {{{0, 2, 12, 12, 0, 0, 1, 0}, 18, 38}, {{3, 3, 14, 15, 15, 15, 13, 15}, 25, 39}, 0x4f, 0xb0, {{0, 0, 0, 0, 1, 0, 0, 12}, 22, 12}},
+        {{{4, 4, 15, 0, 0, 0, 0, 0}, 25, 39}, {{1, 0, 10, 6, 2, 2, 14, 15}, 18, 28}, 0x07, 0xf8, {{0, 0, 0, 7, 12, 13, 14, 15}, 40, 42}},
+        {{{7, 7, 8, 8, 8, 0, 8, 0}, 25, 43}, {{0, 3, 10, 11, 12, 1, 0, 15}, 22, 15}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 2, 0, 2}, 41, 41}},
+        {{{6, 7, 12, 14, 15, 0, 2, 3}, 11, 22}, {{3, 3, 3, 3, 3, 3, 3, 3}, 39, 39}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 6, 13, 12, 14, 1, 0, 2}, 11, 22}, {{4, 4, 4, 4, 4, 4, 4, 4}, 39, 39}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 6, 7, 11, 6, 5, 5}, 39, 36}, {{5, 4, 11, 11, 14, 15, 1, 0}, 11, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 14, 0, 0, 1, 1, 2}, 12, 22}, {{3, 3, 9, 3, 4, 10, 3, 3}, 36, 41}, 0xe7, 0x18, {{0, 0, 0, 5, 5, 0, 0, 0}, 41, 41}},
+        {{{7, 8, 7, 8, 8, 7, 7, 8}, 39, 43}, {{3, 3, 12, 12, 11, 0, 15, 15}, 12, 41}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 12, 0, 0, 0, 0, 0, 12}, 43, 36}, {{4, 5, 10, 11, 12, 13, 0, 1}, 12, 42}, 0xc3, 0x3c, {{0, 0, 5, 13, 13, 1, 0, 0}, 41, 39}},
+        {{{2, 2, 11, 2, 2, 11, 2, 2}, 19, 33}, {{0, 1, 2, 3, 4, 5, 6, 7}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 7, 12, 4, 7, 12, 6, 7}, 19, 33}, {{2, 0, 1, 5, 3, 4, 7, 6}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 0, 4, 5, 3, 8, 8}, 13, 14}, {{6, 6, 13, 6, 6, 13, 4, 6}, 19, 33}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 10, 3, 10, 10, 3, 10}, 33, 19}, {{0, 1, 2, 3, 4, 5, 6, 7}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 11, 9, 10, 14, 12, 13, 0}, 13, 14}, {{4, 12, 15, 4, 12, 15, 4, 12}, 33, 19}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 15, 15}},
+        {{{6, 10, 11, 9, 13, 14, 12, 0}, 13, 14}, {{5, 14, 14, 5, 14, 14, 5, 14}, 33, 19}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}},
+        {{{0, 1, 15, 1, 0, 15}, 15, 14}, {{2, 6, 7, 11, 12, 13}, 19, 33}, 0x3f, 0, {{0}, 0, 0}},
+    };
+    lanes t[32];
+    const lanes *const v[] = {
+        centre+1, centre+0, centre+2, side+0, side+1, side+2, constants+1, first+0, first+1, first+2, constants+2, t+0,
+        t+1, t+2, t+14, t+15, t+16, t+3, t+4, t+8, t+5, t+9, t+17, t+18, t+19, t+10, t+6, t+11, t+20, t+22, t+21, t+12,
+        t+7, constants+3, t+13, constants+4, t+28, t+29, t+31, t+30, t+23, t+24, t+26, t+25, t+27, constants+0
+    };
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_32, 0xff, p_times_64, 0xff);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_64, 0xff, p_times_64, 0xff);
+    combine(t + 4, v, summand_table + 8, 2, p_times_64, 0xcf);
+    combine(t + 5, v, summand_table + 10, 3, p_times_128, 0xf9);
+    combine(t + 6, v, summand_table + 13, 4, p_times_128, 0xff);
+    combine(t + 7, v, summand_table + 17, 2, p_times_64, 0x7f);
+    combine_twice(t + 8, t + 9, v, summand_table + 19, 3, p_times_64, 0xdb, p_times_128, 0xff);
+    combine_twice(t + 10, t + 11, v, summand_table + 25, 6, p_times_256, 0xff, p_times_256, 0xff);
+    combine(t + 12, v, summand_table + 37, 6, p_times_256, 0x07);
+    products(t + 13, v, product_table + 0, 6, 0);
+    gather(t + 14, v, summand_table + 43, 1);
+    gather(t + 15, v, summand_table + 44, 2);
+    gather(t + 16, v, summand_table + 46, 1);
+    products(t + 16, v, product_table + 6, 6, 1);
+    gather(t + 15, v, summand_table + 47, 1);
+    products(t + 15, v, product_table + 12, 6, 1);
+    gather(t + 14, v, summand_table + 48, 1);
+    gather(t + 17, v, summand_table + 49, 1);
+    gather(t + 18, v, summand_table + 50, 1);
+    gather(t + 19, v, summand_table + 51, 2);
+    products(t + 19, v, product_table + 18, 4, 1);
+    gather(t + 18, v, summand_table + 53, 2);
+    gather(t + 17, v, summand_table + 55, 2);
+    gather(t + 14, v, summand_table + 57, 1);
+    gather(t + 20, v, summand_table + 58, 2);
+    gather(t + 21, v, summand_table + 60, 1);
+    gather(t + 22, v, summand_table + 61, 2);
+    products(t + 21, v, product_table + 22, 4, 1);
+    gather(t + 22, v, summand_table + 63, 1);
+    gather(t + 14, v, summand_table + 64, 1);
+    gather(t + 20, v, summand_table + 65, 2);
+    gather(t + 17, v, summand_table + 67, 1);
+    products(t + 20, v, product_table + 26, 4, 1);
+    gather(t + 5, v, summand_table + 68, 1);
+    gather(t + 17, v, summand_table + 69, 1);
+    gather(t + 14, v, summand_table + 70, 1);
+    gather(t + 0, v, summand_table + 71, 2);
+    products(t + 14, v, product_table + 30, 3, 1);
+    gather(t + 0, v, summand_table + 73, 1);
+    products(t + 0, v, product_table + 33, 3, 1);
+    gather(t + 3, v, summand_table + 74, 1);
+    products(t + 3, v, product_table + 36, 3, 1);
+    gather(t + 6, v, summand_table + 75, 1);
+    gather(t + 4, v, summand_table + 76, 1);
+    products(t + 4, v, product_table + 39, 3, 1);
+    gather(t + 6, v, summand_table + 77, 1);
+    products(t + 6, v, product_table + 42, 2, 1);
+    combine_twice(t + 8, t + 11, v, summand_table + 78, 2, p_times_32, 0x87, p_times_16, 0x08);
+    combine(t + 10, v, summand_table + 82, 3, p_times_16, 0xfe);
+    combine_twice(t + 12, t + 17, v, summand_table + 85, 5, p_times_16, 0xed, p_times_16, 0x1f);
+    products(t + 17, v, product_table + 44, 3, 0);
+    products(t + 2, v, product_table + 47, 3, 0);
+    gather(t + 5, v, summand_table + 95, 1);
+    gather(t + 9, v, summand_table + 96, 1);
+    gather(t + 1, v, summand_table + 97, 2);
+    gather(t + 22, v, summand_table + 99, 2);
+    products(t + 1, v, product_table + 50, 3, 1);
     gather(t + 22, v, summand_table + 101, 1);
-    gather(t + 1, v, summand_table + 102, 2);
-    gather(t + 9, v, summand_table + 104, 2);
-    gather(t + 17, v, summand_table + 106, 3);
-    products(t + 17, v, product_table + 40, 4, 1);
-    gather(t + 9, v, summand_table + 109, 2);
-    gather(t + 1, v, summand_table + 111, 1);
-    gather(t + 0, v, summand_table + 112, 2);
-    products(t + 0, v, product_table + 44, 3, 1);
-    gather(t + 15, v, summand_table + 114, 1);
-    gather(t + 1, v, summand_table + 115, 2);
-    products(t + 1, v, product_table + 47, 3, 1);
-    gather(t + 15, v, summand_table + 117, 1);
-    gather(t + 9, v, summand_table + 118, 1);
-    gather(t + 14, v, summand_table + 119, 1);
-    gather(t + 10, v, summand_table + 120, 1);
-    products(t + 10, v, product_table + 50, 3, 1);
-    gather(t + 14, v, summand_table + 121, 1);
-    products(t + 14, v, product_table + 53, 2, 1);
-    products(t + 13, v, product_table + 55, 2, 1);
-    combine(t + 12, v, summand_table + 122, 2, p_times_16, 0xb9);
-    combine(t + 11, v, summand_table + 124, 2, p_times_16, 0x1d);
-    combine(t + 9, v, summand_table + 126, 2, p_times_16, 0x7b);
-    combine(t + 15, v, summand_table + 128, 2, p_times_16, 0xf6);
-    combine(t + 22, v, summand_table + 130, 1, p_times_8, 0x9c);
-    combine(t + 8, v, summand_table + 131, 2, p_times_16, 0xcb);
-    combine(t + 6, v, summand_table + 133, 2, p_times_32, 0xbe);
-    combine(t + 3, v, summand_table + 135, 4, p_times_32, 0x3f);
-    combine(t + 4, v, summand_table + 139, 5, p_times_32, 0xf8);
-    combine(t + 5, v, summand_table + 144, 6, p_times_16, 0xff);
-    combine(t + 17, v, summand_table + 150, 7, p_times_32, 0x7f);
-    gather(t + 7, v, summand_table + 157, 1);
-    gather(t + 16, v, summand_table + 158, 2);
-    gather(t + 20, v, summand_table + 160, 1);
-    gather(t + 19, v, summand_table + 161, 1);
-    gather(t + 25, v, summand_table + 162, 2);
-    gather(t + 26, v, summand_table + 164, 2);
-    gather(t + 27, v, summand_table + 166, 1);
-    products(t + 27, v, product_table + 57, 6, 1);
-    gather(t + 26, v, summand_table + 167, 2);
-    gather(t + 25, v, summand_table + 169, 2);
-    gather(t + 19, v, summand_table + 171, 2);
-    gather(t + 20, v, summand_table + 173, 1);
-    gather(t + 16, v, summand_table + 174, 2);
-    gather(t + 7, v, summand_table + 176, 1);
-    gather(t + 28, v, summand_table + 177, 2);
-    gather(t + 29, v, summand_table + 179, 2);
-    gather(t + 30, v, summand_table + 181, 2);
-    products(t + 30, v, product_table + 63, 6, 1);
-    gather(t + 29, v, summand_table + 183, 2);
-    gather(t + 28, v, summand_table + 185, 2);
-    gather(t + 7, v, summand_table + 187, 2);
-    gather(t + 13, v, summand_table + 189, 1);
-    gather(t + 16, v, summand_table + 190, 2);
-    products(t + 16, v, product_table + 69, 6, 1);
-    products(t + 13, v, product_table + 75, 3, 0);
-    products(t + 5, v, product_table + 78, 3, 0);
-    gather(t + 7, v, summand_table + 192, 1);
-    products(t + 7, v, product_table + 81, 2, 1);
-    gather(t + 4, v, summand_table + 193, 2);
-    products(t + 4, v, product_table + 83, 1, 0);
-    combine(t + 3, v, summand_table + 195, 3, p_times_32, 0xbf);
-    combine(t + 17, v, summand_table + 198, 4, p_times_8, 0xff);
-    combine(t + 5, v, summand_table + 202, 4, p_times_32, 0xff);
-    combine(t + 4, v, summand_table + 206, 5, p_times_8, 0xff);
-    combine(t + 2, v, summand_table + 211, 5, p_times_8, 0xff);
-    combine(t + 21, v, summand_table + 216, 4, p_times_16, 0x01);
-    gather(t + 24, v, summand_table + 220, 1);
-    gather(t + 18, v, summand_table + 221, 2);
-    gather(t + 23, v, summand_table + 223, 2);
-    gather(t + 7, v, summand_table + 225, 3);
-    products(t + 7, v, product_table + 84, 6, 1);
-    gather(t + 23, v, summand_table + 228, 1);
-    products(t + 23, v, product_table + 90, 6, 1);
-    gather(t + 18, v, summand_table + 229, 1);
-    gather(t + 24, v, summand_table + 230, 2);
-    gather(t + 10, v, summand_table + 232, 1);
-    gather(t + 13, v, summand_table + 233, 2);
-    gather(t + 28, v, summand_table + 235, 1);
-    gather(t + 29, v, summand_table + 236, 1);
-    products(t + 29, v, product_table + 96, 6, 1);
-    gather(t + 28, v, summand_table + 237, 1);
-    gather(t + 13, v, summand_table + 238, 1);
-    gather(t + 15, v, summand_table + 239, 1);
-    gather(t + 10, v, summand_table + 240, 2);
-    products(t + 10, v, product_table + 102, 6, 1);
-    gather(t + 2, v, summand_table + 242, 2);
-    gather(t + 15, v, summand_table + 244, 2);
-    gather(t + 22, v, summand_table + 246, 2);
-    gather(t + 5, v, summand_table + 248, 2);
-    products(t + 5, v, product_table + 108, 3, 1);
-    gather(t + 22, v, summand_table + 250, 1);
-    gather(t + 11, v, summand_table + 251, 2);
-    gather(t + 15, v, summand_table + 253, 1);
-    gather(t + 14, v, summand_table + 254, 2);
-    gather(t + 21, v, summand_table + 256, 2);
-    products(t + 21, v, product_table + 111, 3, 1);
-    combine(t + 14, v, summand_table + 258, 2, p_times_8, 0x44);
-    combine(t + 15, v, summand_table + 260, 2, p_times_0, 0x00);
-    combine(t + 11, v, summand_table + 262, 3, p_times_16, 0x70);
-    combine(t + 22, v, summand_table + 265, 2, p_times_0, 0x00);
-    gather(t + 1, v, summand_table + 267, 1);
-    gather(t + 9, v, summand_table + 268, 2);
-    gather(t + 17, v, summand_table + 270, 2);
-    products(t + 17, v, product_table + 114, 3, 1);
-    gather(t + 9, v, summand_table + 272, 1);
-    gather(t + 1, v, summand_table + 273, 1);
-    products(t + 1, v, product_table + 117, 3, 1);
-    gather(t + 9, v, summand_table + 274, 2);
-    gather(t + 16, v, summand_table + 276, 2);
-    products(t + 16, v, product_table + 120, 3, 1);
-    products(t + 23, v, product_table + 123, 3, 0);
-    gather(t + 9, v, summand_table + 278, 1);
-    gather(t + 2, v, summand_table + 279, 1);
-    gather(t + 6, v, summand_table + 280, 1);
-    gather(t + 3, v, summand_table + 281, 2);
-    products(t + 3, v, product_table + 126, 3, 1);
-    gather(t + 6, v, summand_table + 283, 2);
-    products(t + 6, v, product_table + 129, 3, 1);
-    products(t + 22, v, product_table + 132, 1, 0);
-    combine(t + 7, v, summand_table + 285, 3, p_times_8, 0x2f);
-    combine(t + 2, v, summand_table + 288, 4, p_times_4, 0xff);
-    combine(t + 15, v, summand_table + 292, 3, p_times_4, 0xfd);
-    combine(t + 9, v, summand_table + 295, 3, p_times_8, 0xff);
-    combine(t + 23, v, summand_table + 298, 4, p_times_8, 0x0f);
-    gather(t + 22, v, summand_table + 302, 1);
-    gather(t + 4, v, summand_table + 303, 1);
-    products(t + 4, v, product_table + 133, 6, 1);
-    gather(t + 22, v, summand_table + 304, 1);
-    gather(t + 13, v, summand_table + 305, 1);
-    gather(t + 28, v, summand_table + 306, 2);
-    gather(t + 8, v, summand_table + 308, 2);
-    gather(t + 24, v, summand_table + 310, 1);
-    products(t + 24, v, product_table + 139, 6, 1);
-    gather(t + 8, v, summand_table + 311, 2);
-    gather(t + 7, v, summand_table + 313, 1);
-    gather(t + 3, v, summand_table + 314, 1);
-    gather(t + 28, v, summand_table + 315, 1);
-    products(t + 28, v, product_table + 145, 3, 1);
-    gather(t + 3, v, summand_table + 316, 1);
-    gather(t + 7, v, summand_table + 317, 1);
-    products(t + 7, v, product_table + 148, 3, 1);
-    gather(t + 3, v, summand_table + 318, 2);
-    gather(t + 8, v, summand_table + 320, 2);
-    gather(t + 23, v, summand_table + 322, 1);
-    gather(t + 29, v, summand_table + 323, 1);
-    gather(t + 14, v, summand_table + 324, 1);
-    products(t + 14, v, product_table + 151, 3, 1);
-    gather(out0 + 0, v, summand_table + 325, 1);
-    gather(out0 + 1, v, summand_table + 326, 2);
-    gather(out0 + 2, v, summand_table + 328, 2);
-    gather(out1 + 0, v, summand_table + 330, 1);
-    gather(out1 + 1, v, summand_table + 331, 1);
-    gather(out1 + 2, v, summand_table + 332, 1);
-    combine(out2 + 0, v, summand_table + 333, 2, p_times_0, 0x00);
-    gather(out2 + 1, v, summand_table + 335, 1);
-    gather(out2 + 2, v, summand_table + 336, 1);
-    combine(out3 + 0, v, summand_table + 337, 2, p_times_0, 0x00);
-    gather(out3 + 1, v, summand_table + 339, 1);
-    gather(out3 + 2, v, summand_table + 340, 1);
+    gather(t + 9, v, summand_table + 102, 1);
+    gather(t + 11, v, summand_table + 103, 1);
+    products(t + 9, v, product_table + 53, 3, 1);
+    gather(t + 7, v, summand_table + 104, 2);
+    products(t + 7, v, product_table + 56, 2, 1);
+    combine(t + 12, v, summand_table + 106, 3, p_times_16, 0xeb);
+    combine(t + 11, v, summand_table + 109, 1, p_times_16, 0xec);
+    combine(t + 22, v, summand_table + 110, 2, p_times_8, 0xad);
+    combine(t + 5, v, summand_table + 112, 3, p_times_32, 0x6d);
+    combine(t + 18, v, summand_table + 115, 4, p_times_32, 0xdb);
+    combine(t + 23, v, summand_table + 119, 2, p_times_32, 0xb6);
+    combine(t + 24, v, summand_table + 121, 3, p_times_32, 0xda);
+    combine(t + 25, v, summand_table + 124, 4, p_times_8, 0xb6);
+    combine(t + 26, v, summand_table + 128, 3, p_times_32, 0x6d);
+    combine(t + 27, v, summand_table + 131, 1, p_times_32, 0x0b);
+    gather(t + 28, v, summand_table + 132, 1);
+    products(t + 28, v, product_table + 58, 6, 1);
+    gather(t + 29, v, summand_table + 133, 1);
+    gather(t + 30, v, summand_table + 134, 1);
+    gather(t + 31, v, summand_table + 135, 2);
+    products(t + 30, v, product_table + 64, 3, 0);
+    gather(t + 31, v, summand_table + 137, 1);
+    gather(t + 29, v, summand_table + 138, 1);
+    products(t + 29, v, product_table + 67, 3, 0);
+    gather(t + 31, v, summand_table + 139, 1);
+    gather(t + 23, v, summand_table + 140, 2);
+    gather(t + 18, v, summand_table + 142, 1);
+    products(t + 23, v, product_table + 70, 3, 1);
+    gather(t + 18, v, summand_table + 143, 2);
+    gather(t + 31, v, summand_table + 145, 2);
+    products(t + 31, v, product_table + 73, 3, 1);
+    gather(t + 18, v, summand_table + 147, 1);
+    gather(t + 25, v, summand_table + 148, 1);
+    products(t + 24, v, product_table + 76, 2, 1);
+    combine(t + 25, v, summand_table + 149, 3, p_times_16, 0xa6);
+    combine(t + 27, v, summand_table + 152, 2, p_times_32, 0xdd);
+    combine(t + 26, v, summand_table + 154, 3, p_times_16, 0xf9);
+    combine(t + 12, v, summand_table + 157, 4, p_times_16, 0xff);
+    combine_twice(t + 18, t + 29, v, summand_table + 161, 3, p_times_16, 0xff, p_times_16, 0x1f);
+    gather(t + 3, v, summand_table + 167, 1);
+    gather(t + 11, v, summand_table + 168, 2);
+    gather(t + 10, v, summand_table + 170, 1);
+    products(t + 7, v, product_table + 78, 6, 1);
+    products(t + 22, v, product_table + 84, 3, 1);
+    products(t + 12, v, product_table + 87, 3, 1);
+    combine(t + 26, v, summand_table + 171, 3, p_times_32, 0x6f);
+    combine(t + 28, v, summand_table + 174, 2, p_times_32, 0x15);
+    gather(t + 30, v, summand_table + 176, 1);
+    products(t + 30, v, product_table + 90, 3, 1);
+    gather(t + 25, v, summand_table + 177, 1);
+    products(t + 25, v, product_table + 93, 3, 1);
+    combine(t + 28, v, summand_table + 178, 2, p_times_32, 0xbf);
+    combine(t + 26, v, summand_table + 180, 6, p_times_16, 0xf3);
+    combine(t + 31, v, summand_table + 186, 10, p_times_32, 0xff);
+    combine(t + 29, v, summand_table + 196, 11, p_times_64, 0x3f);
+    gather(t + 18, v, summand_table + 207, 1);
+    products(t + 18, v, product_table + 96, 6, 1);
+    gather(t + 10, v, summand_table + 208, 2);
+    products(t + 10, v, product_table + 102, 3, 1);
+    combine(t + 23, v, summand_table + 210, 1, p_times_8, 0xed);
+    combine_twice(t + 24, t + 1, v, summand_table + 211, 3, p_times_8, 0xdb, p_times_8, 0x0d);
+    combine(t + 17, v, summand_table + 217, 4, p_times_16, 0xf8);
+    combine(t + 0, v, summand_table + 221, 5, p_times_16, 0xff);
+    combine(t + 4, v, summand_table + 226, 10, p_times_16, 0xff);
+    products(t + 2, v, product_table + 105, 6, 1);
+    gather(t + 14, v, summand_table + 236, 2);
+    products(t + 14, v, product_table + 111, 6, 1);
+    gather(t + 26, v, summand_table + 238, 1);
+    gather(t + 20, v, summand_table + 239, 2);
+    gather(t + 15, v, summand_table + 241, 1);
+    products(t + 15, v, product_table + 117, 6, 1);
+    gather(t + 26, v, summand_table + 242, 2);
+    products(t + 26, v, product_table + 123, 6, 1);
+    products(t + 25, v, product_table + 129, 3, 0);
+    products(t + 1, v, product_table + 132, 3, 0);
+    products(t + 8, v, product_table + 135, 1, 0);
+    gather(out0 + 0, v, summand_table + 244, 2);
+    gather(out0 + 1, v, summand_table + 246, 1);
+    gather(out0 + 2, v, summand_table + 247, 2);
+    combine_reduced(out1 + 0, v, summand_table + 249, 3, p_times_16, 0x65);
+    combine(out1 + 1, v, summand_table + 252, 3, p_times_8, 0x49);
+    combine_reduced(out1 + 2, v, summand_table + 255, 4, p_times_16, 0x02);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 259, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_reduced(out2 + 2, v, summand_table + 261, 1, p_times_0, 0x00);
+}
+
+/* From the block centred at n to the block centred at 2 n + digit.
+ * Cost in vectors: products 134, reductions 36, combinations 53, moves 65. */
+static NOINLINE void weighted_step_minus1(lanes *out0, lanes *out1, lanes *out2, const lanes *constants, const lanes *first, const lanes *side, const lanes *centre) {
+    static const summand summand_table[] = {
+        {{{0, 10, 3, 12, 13, 6, 0, 2}, 0, 1}, {-2, -2, -2, -2, -2, -2, 0, -2}},
+        {{{0, 0, 0, 0, 0, 0, 1, 0}, 2, 2}, {0, 0, 0, 0, 0, 0, -2, 0}},
+        {{{0, 6, 1, 8, 7, 2, 3, 11}, 3, 4}, {2, 2, 2, -4, 2, -4, 2, -4}},
+        {{{0, 6, 1, 8, 7, 2, 3, 11}, 1, 0}, {-1, -1, -1, 2, -1, 2, -1, 2}},
+        {{{2, 12, 1, 13, 10, 12, 0, 13}, 4, 3}, {2, -4, 2, -4, 2, 2, 2, 2}},
+        {{{2, 12, 1, 13, 10, 12, 0, 13}, 0, 1}, {-1, 2, -1, 2, -1, -1, -1, -1}},
+        {{{3, 4, 6, 5, 9, 8, 7, 6}, 4, 5}, {2, 2, -4, 2, -4, -4, 2, 2}},
+        {{{3, 4, 6, 5, 9, 8, 7, 6}, 0, 2}, {-1, -1, 2, -1, 2, 2, -1, -1}},
+        {{{0, 1, 10, 13, 8, 12, 0, 1}, 2, 1}, {-1, -1, -4, -4, 2, 2, 0, -4}},
+        {{{0, 1, 0, 0, 0, 0, 14, 0}, 5, 0}, {2, 2, 0, 0, 0, 0, -4, 0}},
+        {{{0, 4, 0, 10, 13, 8, 12, 6}, 0, 3}, {0, 2, 0, -8, -8, 4, 4, 4}},
+        {{{0, 0, 0, 10, 13, 8, 12, 0}, 2, 1}, {-2, 0, 2, 4, 4, -2, -2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 6}, 4, 4}, {0, 0, 0, 0, 0, 0, 0, -8}},
+        {{{1, 0, 0, 10, 0, 13, 0, 0}, 5, 6}, {-8, 0, 4, -2, 0, -2, 0, 0}},
+        {{{1, 12, 0, 0, 0, 0, 0, 0}, 2, 4}, {4, 4, -2, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 1, 0, 14, 0}, 7, 8}, {0, 0, 0, 0, -2, 0, -2, 0}},
+        {{{0, 4, 0, 0, 0, 0, 0, 11}, 0, 9}, {0, -2, 0, 0, 0, 0, 0, -2}},
+        {{{0, 0, 6, 0, 8, 9, 10, 11}, 9, 1}, {0, 0, -2, -2, 1, 1, -4, 1}},
+        {{{3, 0, 0, 0, 12, 13, 8, 9}, 8, 0}, {-2, 0, 0, 0, 1, 1, 4, -1}},
+        {{{0, 0, 0, 0, 6, 7, 14, 15}, 1, 0}, {0, 0, 0, 0, -1, -1, -4, 1}},
+        {{{0, 1, 0, 0, 0, 0, 0, 0}, 10, 10}, {0, -2, 0, 0, 0, 0, 0, 0}},
+        {{{5, 4, 4, 0, 2, 2, 4, 5}, 1, 1}, {-4, 1, -2, 2, 1, -2, 2, 1}},
+        {{{3, 2, 2, 14, 0, 0, 2, 3}, 0, 1}, {4, -1, 2, -2, -1, 2, -2, -1}},
+        {{{1, 0, 0, 12, 14, 14, 0, 1}, 2, 0}, {-4, 1, -2, 2, 1, -2, 2, 1}},
+        {{{5, 8, 8, 9, 10, 11, 13, 12}, 1, 3}, {-2, 2, -2, 2, 8, 2, 8, 2}},
+        {{{3, 14, 14, 15, 0, 1, 3, 2}, 0, 3}, {2, -2, 2, -2, 4, 1, 4, 1}},
+        {{{1, 12, 12, 13, 8, 9, 11, 10}, 2, 4}, {-2, 2, -2, 2, -8, -2, -8, -2}},
+        {{{0, 0, 0, 1, 14, 15, 5, 4}, 1, 4}, {0, -1, 1, -1, 8, 2, -4, -1}},
+        {{{0, 6, 6, 7, 2, 3, 9, 8}, 1, 5}, {0, 1, -1, 1, -4, -1, 8, 2}},
+        {{{0, 4, 4, 5, 6, 7, 9, 8}, 0, 2}, {0, -1, 1, -1, -4, -1, -4, -1}},
+        {{{4, 0, 2, 2, 3, 1, 4, 5}, 3, 3}, {4, -4, 2, 4, -2, -2, -4, 2}},
+        {{{2, 14, 0, 0, 1, 15, 2, 3}, 4, 3}, {-4, 4, -2, -4, 2, 2, 4, -2}},
+        {{{0, 12, 14, 14, 15, 13, 0, 1}, 5, 4}, {4, -4, 2, 4, -2, -2, -4, 2}},
+        {{{4, 0, 2, 2, 3, 1, 4, 5}, 1, 1}, {-2, 2, -1, -2, 1, 1, 2, -1}},
+        {{{2, 14, 0, 0, 1, 15, 2, 3}, 0, 1}, {2, -2, 1, 2, -1, -1, -2, 1}},
+        {{{0, 12, 14, 14, 15, 13, 0, 1}, 2, 0}, {-2, 2, -1, -2, 1, 1, 2, -1}},
+        {{{5}, 3, 3}, {4}},
+        {{{3}, 4, 4}, {-4}},
+        {{{1}, 5, 5}, {4}},
+        {{{5}, 1, 1}, {-2}},
+        {{{3}, 0, 0}, {2}},
+        {{{1}, 2, 2}, {-2}},
+        {{{0, 0, 4, 4, 15, 14, 14, 9}, 0, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 9, 11, 10, 0}, 2, 13}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 12, 12}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 11, 13, 15, 11}, 2, 13}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 6, 0, 0, 3, 0, 12}, 17, 12}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 4, 7, 5, 12, 15}, 0, 19}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 1, 14, 13}, 20, 19}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 0, 8, 13}, 11, 21}, {0, 0, 0, 0, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 2, 0, 0}, 20, 20}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 1, 9, 9}, 2, 21}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 6, 2, 9, 10, 11, 0}, 12, 17}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 3, 5, 6, 7, 9, 9, 0}, 20, 26}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 25, 25}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 6, 6, 6, 13}, 17, 25}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 4, 4, 5, 8, 0, 10, 0}, 20, 26}, {0, 1, 1, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 6, 0, 14}, 17, 25}, {0, 0, 0, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 1, 8}, 18, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 1, 4, 3, 13, 0, 12, 0}, 13, 17}, {0, 1, 1, 1, 1, 0, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 26, 26}, {0, 0, 0, 0, 0, 1, 0, 0}},
+        {{{0, 0, 0, 7, 7, 7, 9, 13}, 0, 27}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 5, 6, 4, 10, 10}, 0, 27}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 12, 14}, 2, 27}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 0, 6, 6, 0, 14, 14}, 12, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 1, 7, 0, 0, 0, 0, 0}, 21, 21}, {0, 1, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 3, 5, 5, 12, 12}, 13, 17}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 0, 0, 0, 0, 0}, 21, 21}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 6, 15, 9}, 12, 17}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 7, 7, 9, 11, 12, 0, 0}, 19, 13}, {0, 1, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 5, 8}, 17, 18}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 3, 3, 9, 5, 11, 12, 7}, 26, 6}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 3, 8}, 6, 19}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 1, 0, 0, 4, 14, 14, 0}, 6, 8}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 2}, 9, 9}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 1, 0, 8, 8, 5, 0, 4}, 9, 10}, {0, 1, 0, 1, 1, 1, 1, 1}},
+        {{{5, 8, 3, 10, 4, 9, 5, 4}, 32, 33}, {-2, 1, -1, 1, 2, 1, 2, -1}},
+        {{{0, 5, 0, 4, 0, 3, 0, 0}, 20, 20}, {0, -2, 0, 1, 0, 1, 0, 0}},
+        {{{3, 5, 4, 11, 10, 9, 6, 8}, 33, 16}, {2, 2, 2, -4, 2, 2, 1, 1}},
+        {{{3, 5, 4, 0, 2, 1, 8, 10}, 24, 20}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{7, 0, 9, 8, 0, 15, 14, 0}, 33, 21}, {1, 0, -2, -2, 0, -2, -2, 0}},
+        {{{0, 3, 0, 0, 12, 0, 0, 6}, 11, 10}, {0, -2, 0, 0, -2, 0, 0, -4}},
+        {{{1, 0, 0, 0, 0, 0, 0, 0}, 20, 20}, {1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 9, 9, 9}, 9, 21}, {0, 0, -4, -1, 2, -4, -1, 2}},
+        {{{6, 6, 0, 0, 0, 0, 0, 0}, 11, 11}, {-1, 2, 0, 0, 0, 0, 0, 0}},
+        {{{6, 6, 6, 0, 0, 0, 8, 10}, 9, 33}, {-4, -1, 2, 0, 0, 0, -2, 4}},
+        {{{0, 0, 0, 4, 4, 4, 8, 10}, 21, 24}, {0, 0, 0, -4, -1, 2, 1, -2}},
+        {{{0, 0, 0, 0, 0, 0, 6, 8}, 33, 16}, {0, 0, 0, 0, 0, 0, -2, 4}},
+        {{{0, 0, 0, 0, 0, 0, 3, 5}, 24, 24}, {0, 0, 0, 0, 0, 0, 1, -2}},
+        {{{0, 0, 0, 0, 0, 0, 6, 8}, 24, 30}, {0, 0, 0, 0, 0, 0, -1, 2}},
+        {{{1, 2, 3, 5, 4, 5}, 33, 33}, {-2, -2, -1, 2, -1, -1}},
+        {{{7, 8, 9, 11, 10, 11}, 33, 16}, {-2, -2, -1, 2, -1, -1}},
+        {{{1, 2, 8, 10, 9, 10}, 24, 20}, {1, 1, 1, -2, 1, 1}},
+        {{{4, 5, 11, 13, 12, 13}, 24, 20}, {1, 1, 1, -2, 1, 1}},
+        {{{7, 0, 8, 10, 9, 10}, 24, 29}, {-1, 0, -1, 2, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0}, 30, 30}, {0, -1, 0, 0, 0, 0}},
+        {{{0, 3, 9, 9, 10, 13, 14, 12}, 32, 11}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 9, 3, 12, 13}, 18, 11}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 2, 8, 8, 6, 0, 0}, 11, 9}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 3, 0, 0, 11, 0, 5}, 21, 10}, {0, 0, 1, 0, 0, 1, 0, 1}},
+        {{{0, 0, 0, 3, 2, 2, 8, 8}, 10, 36}, {0, 0, 0, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 6, 0, 15, 12, 12}, 6, 27}, {0, 0, 0, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 0, 0, 0, 0, 7, 8, 2}, 25, 31}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 11, 11, 15}, 32, 25}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 7, 0, 0, 0, 0}, 6, 6}, {0, 0, 0, 1, 0, 0, 0, 0}},
+        {{{0, 0, 7, 7, 0, 8, 9, 10}, 11, 14}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}, {0, 0, 0, 0, 1, 0, 0, 0}},
+        {{{0, 1, 11, 1, 12, 15, 14, 13}, 31, 35}, {0, -4, -2, 2, -2, -4, -2, 2}},
+        {{{5, 0, 0, 0, 0, 0, 0, 0}, 26, 26}, {-2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{7, 6, 11, 11, 0, 15, 14, 10}, 35, 27}, {-2, 2, -4, 2, 0, -2, 2, -1}},
+        {{{0, 0, 0, 0, 2, 0, 0, 11}, 26, 31}, {0, 0, 0, 0, -4, 0, 0, 1}},
+        {{{5, 8, 7, 6, 9, 8, 7, 9}, 21, 27}, {1, 1, -4, 1, -2, 2, 1, 1}},
+        {{{5, 11, 7, 6, 12, 11, 7, 12}, 35, 27}, {1, -1, -4, 1, 2, -2, 1, -1}},
+        {{{0, 13, 1, 15, 14, 2, 1, 15}, 31, 21}, {1, 1, 1, -4, 1, -2, 2, 1}},
+        {{{2, 10, 3, 12, 11, 4, 3, 12}, 27, 35}, {-1, 1, -1, -4, 1, 2, -2, 1}},
+        {{{4, 5, 13, 0, 15, 14, 1, 0}, 27, 35}, {-1, -1, 1, 1, -4, 1, -2, 2}},
+        {{{0, 0, 0, 14, 2, 1, 15, 14}, 26, 27}, {0, 0, 1, -1, -4, 1, 2, -2}},
+        {{{2, 3, 0, 0, 0, 0, 0, 0}, 31, 31}, {1, 1, 0, 0, 0, 0, 0, 0}},
+        {{{7, 9, 8, 12, 11, 0, 0, 2}, 35, 27}, {1, 1, -4, -1, 4, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 6, 8, 0}, 8, 31}, {0, 0, 0, 0, 0, -4, 1, 0}},
+        {{{2, 0, 0, 0, 0, 0, 0, 13}, 26, 35}, {1, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 7, 0, 0, 0, 0, 11, 0}, 27, 31}, {0, -1, 0, 0, 0, 0, -1, 0}},
+        {{{0, 12, 11, 1, 0, 12, 1, 2}, 27, 35}, {-1, -4, 1, 2, -2, 1, -1, 1}},
+        {{{1, 15, 14, 2, 1, 15, 2, 0}, 31, 35}, {1, -4, 1, -2, 2, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 5}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, -1}},
+        {{{5, 11, 7, 6, 12, 11, 7, 12}, 21, 27}, {1, 1, -4, 1, -2, 2, 1, 1}},
+        {{{0, 14, 2, 1, 15, 14, 2, 15}, 26, 27}, {1, -1, -4, 1, 2, -2, 1, -1}},
+        {{{6, 6, 11, 11, 11, 0}, 8, 11}, {-1, 2, -4, -1, 2, 0}},
+        {{{0, 0, 0, 0, 0, 4}, 27, 27}, {0, 0, 0, 0, 0, -8}},
+        {{{0, 0, 0, 2, 4, 10, 6, 0}, 13, 35}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 34, 34}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 2, 3, 3, 4, 6, 6, 10}, 34, 17}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 5, 5, 8, 0}, 34, 26}, {0, 0, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 4}, 17, 17}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 4, 4, 4, 9, 10, 7, 0}, 27, 26}, {0, 1, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 3}, 17, 17}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 0, 1, 4, 7, 10, 13, 15}, 25, 23}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 3, 6, 6, 12, 15, 9}, 25, 23}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 5, 5, 1, 14, 14, 10}, 25, 23}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 6, 8}, 13, 34}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 0, 2, 2, 0, 14}, 27, 35}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 7, 6, 6, 8, 11, 14}, 40, 42}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 4, 0, 0, 0, 0, 0, 0}, 31, 31}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 1, 0, 4, 10, 13, 13}, 43, 42}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 7, 0, 0, 0, 0, 0, 0}, 26, 26}, {0, 1, 0, 0, 0, 0, 0, 0}},
+        {{{0, 0, 3, 3, 6, 12, 12, 8}, 43, 42}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 1, 2, 2, 10, 12, 12}, 11, 27}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{5, 3, 8, 9, 0, 0, 9, 10}, 45, 31}, {2, -1, -1, 4, 0, 0, -2, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 40, 40}, {0, 0, 0, 0, 4, -2, 0, 0}},
+        {{{0, 0, 2, 10, 4, 8, 10, 9}, 14, 37}, {0, 1, 1, -4, -2, 1, -4, 1}},
+        {{{0, 1, 3, 0, 5, 13, 15, 14}, 14, 21}, {0, 1, 1, 0, -2, 1, -4, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 38, 38}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{2, 10, 4, 0, 0, 11, 13, 12}, 14, 37}, {2, 1, 1, 0, 0, -1, 2, 1}},
+        {{{0, 0, 0, 4, 0, 10, 12, 11}, 45, 38}, {0, 0, 0, -1, -1, 1, -2, -1}},
+        {{{3, 0, 5, 0, 0, 14, 0, 15}, 14, 37}, {2, 0, 1, 0, 0, 1, 0, -1}},
+        {{{0, 7, 0, 0, 0, 0, 8, 0}, 21, 39}, {0, 1, 0, 0, 0, 0, -2, 0}},
+        {{{2, 3, 4, 3, 4, 13, 11, 13}, 27, 37}, {1, 1, -2, 2, 1, 1, -1, 2}},
+        {{{0, 2, 4, 2, 4, 8, 9, 11}, 14, 39}, {-1, -1, 2, -2, -1, -1, 1, -2}},
+        {{{1, 3, 5, 3, 5, 0, 10, 12}, 14, 41}, {-1, -1, 2, -2, -1, 0, 1, -2}},
+        {{{0, 0, 0, 0, 0, 4, 0, 0}, 38, 38}, {0, 0, 0, 0, 0, -1, 0, 0}},
+        {{{4, 5, 6, 8, 7, 7, 8, 6}, 37, 39}, {1, 1, -1, 2, 2, -1, 1, -1}},
+        {{{2, 3, 1, 3, 2, 2, 3, 4}, 39, 39}, {-1, -1, 1, -2, -2, 1, -1, 1}},
+        {{{3, 4, 15, 1, 0, 0, 1, 5}, 41, 39}, {-1, -1, 1, -2, -2, 1, -1, 1}},
+        {{{0, 15, 0, 1, 3, 2, 3, 15}, 39, 37}, {2, 1, 1, -1, 2, 1, 1, 1}},
+        {{{6, 5, 6, 4, 6, 5, 6, 2}, 39, 39}, {-2, -1, -1, 1, -2, -1, -1, -1}},
+        {{{7, 6, 7, 13, 15, 14, 15, 0}, 41, 38}, {-2, -1, -1, 1, -2, -1, -1, -1}},
+        {{{0, 0, 2, 3, 4, 11, 0, 0}, 35, 44}, {0, 0, 1, 1, 1, 1, 0, 0}},
+        {{{0, 0, 4, 4, 1, 12, 12, 0}, 13, 44}, {0, 0, 1, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 2, 10, 10, 8}, 35, 14}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 9}, 27, 41}, {0, 0, 0, 1, 0, 0, 0, 1}},
+        {{{4, 3, 3, 0, 0, 13, 12, 12}, 40, 23}, {-4, -8, 4, 0, 0, -2, -4, 2}},
+        {{{0, 0, 0, 3, 8, 0, 0, 0}, 18, 36}, {0, 0, 0, -2, -2, 0, 0, 0}},
+        {{{1, 0, 9, 11, 10, 11}, 38, 39}, {-2, 0, -1, 2, 1, 1}},
+        {{{0, 7, 13, 15, 14, 15}, 27, 43}, {0, -2, 1, -2, -1, -1}},
+        {{{0, 0, 0, 0, 1, 2, 3, 11}, 18, 23}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 4, 15, 0, 6}, 41, 32}, {0, 0, 0, 0, 1, 1, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 36, 36}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{0, 2, 0, 2, 10, 9, 9, 0}, 40, 18}, {0, 1, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 7}, 27, 27}, {0, 0, 0, 0, 0, 0, 0, 1}},
+        {{{0, 2, 10, 11, 12, 9, 12, 0}, 40, 21}, {0, 2, -1, -1, -1, 2, -2, 0}},
+        {{{2, 0, 0, 0, 0, 0, 0, 15}, 43, 42}, {-1, 0, 0, 0, 0, 0, 0, -1}},
+        {{{0, 0, 6, 0, 4, 0, 6, 8}, 42, 16}, {0, 0, -4, 0, 2, 0, -2, 1}},
+        {{{0, 7, 0, 6, 0, 0, 0, 10}, 40, 20}, {0, -4, 0, 2, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 2, 0, 13}, 23, 12}, {0, 0, 0, 0, 0, -2, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}, {-1, 0, 0, 0, 0, 0, 0, 0}},
+        {{{7, 6, 8, 7, 6, 2, 1, 0}, 33, 16}, {1, 1, 1, 1, -1, -2, -2, -2}},
+        {{{1, 0, 2, 1, 0, 10, 9, 8}, 20, 24}, {1, 1, 1, 1, -1, 1, 1, 1}},
+        {{{0, 0, 4, 3, 2, 13, 12, 11}, 15, 24}, {0, 0, -1, -1, 1, 1, 1, 1}},
+        {{{0, 0, 5, 4, 3, 11, 10, 9}, 29, 22}, {0, 0, -1, -1, 1, 1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 15, 14}, 16, 33}, {0, 0, 0, 0, 0, -2, -2, -2}},
+        {{{4, 3, 0, 0, 0, 0, 15, 14}, 12, 24}, {1, 1, 0, 0, 0, 0, -1, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 30, 30}, {0, 0, 0, 0, 0, -1, 0, 0}},
+        {{{2, 5, 4, 3, 4, 2, 1, 0}, 33, 33}, {4, 2, 2, -1, -1, -2, -2, -2}},
+        {{{0, 3, 2, 1, 2, 0, 15, 14}, 16, 33}, {4, 2, 2, -1, -1, -2, -2, -2}},
+        {{{2, 10, 9, 8, 9, 2, 1, 0}, 24, 20}, {-2, -2, -2, 1, 1, 1, 1, 1}},
+        {{{5, 13, 12, 11, 12, 5, 4, 3}, 24, 20}, {-2, -2, -2, 1, 1, 1, 1, 1}},
+        {{{0, 10, 9, 8, 9, 0, 2, 1}, 30, 29}, {2, 2, 2, -1, -1, -1, -1, -1}},
+        {{{3, 0, 0, 0, 0, 14, 13, 12}, 22, 16}, {-2, 0, -2, 0, 1, 2, 2, 2}},
+        {{{0, 6, 0, 7, 0, 12, 11, 10}, 12, 15}, {0, -1, 0, -1, 0, 2, 2, 2}},
+        {{{0, 0, 0, 0, 0, 3, 15, 14}, 30, 24}, {0, 0, 0, 0, 0, -1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 6, 5, 4}, 30, 30}, {0, 0, 0, 0, 0, -1, -1, -1}},
+        {{{0, 0, 0, 0, 0, 7, 6, 15}, 20, 30}, {0, 0, 0, 0, 0, -1, -1, -1}},
+        {{{0, 2, 1, 5, 4, 3, 3, 4}, 33, 33}, {2, -4, 2, -2, -2, -1, 1, -1}},
+        {{{6, 8, 7, 11, 10, 9, 9, 10}, 33, 16}, {2, -4, 2, -2, -2, -1, 1, -1}},
+        {{{4, 6, 5, 9, 8, 7, 7, 8}, 16, 15}, {-2, 4, -2, 2, 2, 1, -1, 1}},
+        {{{2, 4, 3, 7, 6, 5, 5, 6}, 15, 15}, {-2, 4, -2, 2, 2, 1, -1, 1}},
+        {{{0, 2, 1, 10, 9, 8, 8, 9}, 24, 20}, {-1, 2, -1, 2, 2, 1, -1, 1}},
+        {{{3, 5, 4, 13, 12, 11, 11, 12}, 24, 20}, {-1, 2, -1, 2, 2, 1, -1, 1}},
+        {{{1, 0, 2, 10, 9, 8, 8, 9}, 30, 29}, {1, -2, 1, -2, -2, -1, 1, -1}},
+        {{{4, 3, 5, 13, 12, 11, 11, 12}, 30, 29}, {1, -2, 1, -2, -2, -1, 1, -1}},
+        {{{6, 0, 7, 13, 15, 14, 14, 15}, 24, 31}, {1, 0, 1, 2, -2, -1, 1, -1}},
+        {{{7, 6, 0, 0, 15, 14, 14, 15}, 30, 29}, {1, -2, 0, 0, -2, -1, 1, -1}},
+        {{{0, 7, 6, 8, 0, 0, 0, 0}, 20, 11}, {0, -2, 1, -2, 0, 0, 0, 0}},
+        {{{0, 3, 10, 11, 11, 11, 11, 12}, 38, 21}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 1, 11, 4, 4, 0}, 21, 44}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 4, 0, 0, 6, 10, 9, 0}, 38, 44}, {0, 1, 0, 0, 1, 1, 1, 0}},
+        {{{0, 0, 0, 1, 0, 0, 0, 8}, 14, 39}, {0, 0, 1, 1, 0, 0, 0, 1}},
+        {{{2, 5, 3, 4, 2, 5, 0, 9}, 23, 21}, {-2, 2, -1, -1, 2, -2, -1, -2}},
+        {{{0, 0, 0, 2, 0, 13, 12, 11}, 42, 33}, {0, 1, 0, 1, 0, 4, 4, 2}},
+        {{{0, 1, 0, 3, 0, 13, 12, 11}, 42, 24}, {0, 1, 0, 1, 0, 2, 2, 1}},
+        {{{0, 0, 0, 0, 5, 12, 14, 13}, 45, 22}, {0, 0, 0, 0, -2, -1, -2, 1}},
+        {{{4, 0, 8, 0, 0, 0, 0, 0}, 21, 19}, {2, 0, -2, 0, 0, 0, 0, 0}},
+        {{{4, 0, 2, 1, 2, 11, 10, 9}, 33, 16}, {2, -1, 2, 1, 1, 4, 4, 2}},
+        {{{4, 13, 12, 11, 12, 0, 2, 1}, 24, 20}, {1, 2, 2, 1, 1, -1, 2, 1}},
+        {{{0, 0, 1, 0, 1, 8, 10, 9}, 35, 12}, {0, 0, -2, 1, -1, -1, 2, 1}},
+        {{{6, 7, 0, 0, 0, 0, 0, 0}, 22, 22}, {-1, -1, 0, 0, 0, 0, 0, 0}},
+        {{{2, 0, 14, 13, 12, 11, 12, 8}, 16, 33}, {2, 2, -1, -4, -4, 2, 2, 1}},
+        {{{2, 10, 8, 5, 4, 3, 4, 13}, 24, 20}, {1, 2, -1, -2, -2, 1, 1, -2}},
+        {{{2, 5, 3, 14, 13, 12, 13, 0}, 12, 30}, {1, 2, -1, 2, 2, -1, -1, 0}},
+        {{{0, 0, 0, 1, 0, 15, 0, 12}, 15, 16}, {0, 0, 0, 4, 4, -2, -2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 11, 11}, {0, 0, 0, 0, 0, 0, 0, 2}},
+        {{{2, 1, 2, 11, 10, 9, 10, 6}, 33, 16}, {-2, 1, 1, -4, -4, 2, 2, 1}},
+        {{{6, 5, 6, 15, 14, 13, 14, 10}, 16, 15}, {2, -1, -1, 4, 4, -2, -2, -1}},
+        {{{4, 3, 4, 8, 10, 9, 10, 0}, 20, 24}, {-2, 1, 1, 1, -2, 1, 1, 1}},
+        {{{7, 6, 7, 9, 11, 10, 11, 3}, 29, 30}, {2, -1, -1, -1, 2, -1, -1, -1}},
+        {{{0}, 16, 16}, {-2}},
+        {{{4}, 15, 15}, {2}},
+        {{{2}, 20, 20}, {-2}},
+        {{{5}, 29, 29}, {2}},
+        {{{0, 0, 0, 0, 7, 7, 7, 11}, 22, 21}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 15}, 11, 17}, {0, 0, 0, 0, 0, 0, 1, 1}},
+        {{{0, 0, 0, 2, 14, 14, 2, 0}, 38, 22}, {0, 0, 0, 1, 1, 1, 1, 0}},
+        {{{0, 0, 1, 0, 0, 0, 0, 8}, 11, 17}, {0, 0, 1, 0, 0, 0, 0, 1}},
+        {{{0, 0, 0, 0, 13, 15, 15, 15}, 19, 11}, {0, 0, 1, 0, 1, 1, 1, 1}},
+        {{{0, 0, 15}, 8, 21}, {0, -2, -2}},
+        {{{2, 0, 0}, 40, 40}, {-2, 0, 0}},
+        {{{0, 0, 0, 0, 0, 5, 14, 14}, 21, 28}, {0, 0, 0, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 40, 40}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 1, 2, 0, 0, 8, 9, 10}, 42, 18}, {1, 1, 1, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 1, 0, 0, 0}, 43, 43}, {0, 0, 0, 1, 1, 0, 0, 0}},
+        {{{3, 4, 5, 6, 7, 8, 9, 10}, 18, 27}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{3, 4, 11, 12, 13}, 27, 42}, {1, 1, 1, 1, 1}},
+        {{{3, 1, 2, 9, 10, 0, 12, 7}, 14, 11}, {-2, 1, 1, 2, 2, 2, 2, 2}},
+        {{{0, 0, 0, 14, 15, 3, 0, 5}, 11, 20}, {0, 0, -1, 2, 2, -2, 0, 2}},
+        {{{6, 7, 0, 0, 0, 0, 9, 0}, 42, 15}, {1, 1, 0, 0, 0, 0, -4, 0}},
+        {{{6, 7, 8, 9, 10, 11, 12, 13}, 11, 28}, {-2, 1, 1, -1, 1, 1, -1, 2}},
+        {{{0, 4, 5, 6, 8, 9, 10, 11}, 14, 20}, {0, 1, 1, 1, 1, 1, 1, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{4, 5}, 20, 20}, {2, 2}},
+        {{{6, 7}, 28, 28}, {2, -2}},
+        {{{1, 2, 3, 4, 5, 6, 7, 10}, 19, 15}, {8, 4, 4, 8, 8, 8, 16, 8}},
+        {{{3, 4, 5, 6, 7, 11, 12, 13}, 15, 40}, {8, 4, 4, 4, 4, 4, 4, 8}},
+        {{{6, 7}, 40, 40}, {8, 8}},
+    };
+    static const product product_table[] = {
+        {{{0, 0, 1, 3, 3, 4, 12, 13}, 1, 0}, {{6, 7, 7, 6, 7, 7, 6, 6}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 2, 2, 2, 11, 5, 12}, 11, 0}, {{1, 2, 5, 1, 2, 0, 7, 7}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 4, 0, 0, 0, 1, 13, 8}, 1, 0}, {{1, 2, 8, 9, 10, 10, 0, 5}, 11, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 2, 10, 9, 9, 9, 10}, 1, 0}, {{2, 4, 14, 1, 9, 10, 6, 6}, 11, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 10, 0, 0, 8, 2, 9}, 11, 0}, {{2, 11, 11, 12, 13, 11, 7, 7}, 0, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 9, 1, 15, 12, 13, 0, 0}, 0, 1}, {{4, 14, 12, 4, 14, 14, 7, 2}, 11, 1}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}},
+        {{{6, 6, 7, 8, 0, 0, 0, 0}, 1, 0}, {{6, 7, 7, 7, 9, 12, 12, 15}, 0, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 0, 2, 2}, 12, 12}},
+        {{{7, 9, 9, 9, 0, 0, 0, 0}, 1, 0}, {{5, 4, 5, 6, 11, 9, 8, 8}, 0, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 2, 14, 10}, 12, 13}},
+        {{{0, 13, 14, 2, 0, 0, 0, 0}, 0, 11}, {{4, 2, 0, 5, 13, 11, 9, 13}, 0, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 12, 12, 8}, 12, 13}},
+        {{{1, 8, 2, 3, 0, 0, 0, 0}, 0, 11}, {{0, 0, 10, 11, 12, 13, 14, 15}, 2, 14}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 10, 8, 6}, 12, 13}},
+        {{{2, 10, 13, 0, 0, 0, 0, 0}, 0, 11}, {{7, 5, 3, 11, 12, 13, 14, 15}, 0, 15}, 0x07, 0xf8, {{0, 0, 0, 6, 8, 8, 13, 13}, 1, 13}},
+        {{{3, 15, 14, 15, 0, 0, 0, 0}, 0, 1}, {{6, 6, 10, 11, 12, 13, 14, 15}, 11, 16}, 0x0f, 0xf0, {{0, 0, 0, 0, 2, 15, 15, 12}, 13, 12}},
+        {{{0, 2, 12, 10, 9, 13, 12, 14}, 12, 17}, {{0, 0, 2, 6, 6, 6, 6, 6}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 6, 13, 14, 14, 9, 11, 15}, 12, 17}, {{2, 6, 0, 2, 0, 2, 2, 2}, 13, 13}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 5, 9, 11, 15, 14, 14, 0}, 13, 17}, {{7, 4, 1, 1, 1, 1, 4, 11}, 12, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 8, 10, 9, 11, 12, 1, 1}, 12, 17}, {{4, 0, 4, 4, 4, 4, 8, 9}, 12, 18}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 11, 0, 8, 0, 0, 8}, 13, 17}, {{1, 1, 3, 12, 12, 10, 9, 9}, 12, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 10, 7, 0, 0, 7, 0, 0}, 12, 13}, {{7, 4, 10, 11, 2, 13, 14, 15}, 13, 15}, 0x27, 0xd8, {{0, 0, 0, 5, 8, 0, 2, 8}, 17, 18}},
+        {{{0, 3, 1, 12, 15, 13, 0, 0}, 1, 0}, {{0, 3, 1, 11, 12, 13, 14, 15}, 1, 14}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 7}, 19, 19}},
+        {{{1, 1, 2, 13, 13, 14, 0, 0}, 1, 0}, {{2, 4, 4, 6, 12, 13, 14, 15}, 18, 22}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 11}, 19, 21}},
+        {{{3, 4, 3, 15, 14, 15, 0, 0}, 1, 0}, {{3, 3, 5, 7, 12, 13, 14, 15}, 18, 23}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 12}, 19, 21}},
+        {{{3, 1, 4, 8, 0, 6, 0, 0}, 11, 20}, {{4, 2, 5, 11, 12, 13, 14, 15}, 1, 24}, 0x2f, 0xd0, {{0, 0, 0, 0, 7, 0, 10, 8}, 18, 21}},
+        {{{4, 8, 14, 10, 0, 0, 0, 0}, 21, 12}, {{3, 9, 10, 11, 12, 13, 14, 15}, 21, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 7, 3, 9}, 17, 25}},
+        {{{5, 10, 10, 14, 0, 0, 0, 0}, 19, 12}, {{5, 9, 10, 11, 12, 13, 14, 15}, 19, 22}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 7, 11}, 17, 25}},
+        {{{7, 14, 0, 0, 0, 0, 0, 0}, 19, 12}, {{6, 9, 10, 11, 12, 13, 14, 15}, 21, 28}, 0x03, 0xfc, {{0, 0, 5, 4, 12, 13, 14, 15}, 13, 14}},
+        {{{7, 13, 0, 15, 0, 0, 0, 0}, 21, 13}, {{0, 9, 10, 11, 12, 13, 14, 7}, 25, 29}, 0x0b, 0xf4, {{0, 0, 5, 0, 12, 13, 14, 15}, 12, 30}},
+        {{{0, 0, 0, 12, 13, 14, 0, 0}, 1, 0}, {{3, 4, 5, 11, 12, 13, 14, 15}, 1, 29}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 3}, 25, 25}},
+        {{{4, 4, 12, 6, 6, 0, 0, 0}, 11, 1}, {{1, 2, 1, 11, 12, 13, 14, 15}, 1, 14}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 11, 9}, 2, 27}},
+        {{{3, 9, 10, 0, 0, 0, 0, 0}, 11, 1}, {{2, 3, 3, 11, 12, 13, 14, 15}, 1, 20}, 0x07, 0xf8, {{0, 0, 0, 6, 4, 5, 13, 13}, 0, 25}},
+        {{{0, 0, 0, 0, 0, 0, 7, 15}, 25, 27}, {{0, 0, 0, 0, 0, 0, 6, 8}, 25, 31}, 0xc0, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 8, 10, 0, 0, 0}, 19, 12}, {{7, 9, 10, 11, 12, 13, 14, 15}, 19, 14}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 9, 11}, 13, 17}},
+        {{{5, 12, 5, 0, 0, 0, 0, 0}, 19, 21}, {{0, 0, 10, 11, 12, 13, 14, 15}, 25, 11}, 0x07, 0xf8, {{0, 0, 0, 2, 0, 2, 11, 15}, 12, 17}},
+        {{{4, 13, 4, 0, 0, 0, 0, 0}, 21, 19}, {{2, 9, 10, 11, 12, 13, 14, 15}, 21, 28}, 0x07, 0xf8, {{0, 0, 0, 4, 4, 13, 14, 15}, 13, 29}},
+        {{{1, 8, 9, 10, 11, 12, 13, 0}, 18, 6}, {{1, 15, 15, 15, 12, 12, 12, 9}, 17, 8}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 9, 9}},
+        {{{3, 8, 9, 8, 0, 0, 0, 0}, 17, 7}, {{0, 9, 10, 11, 12, 13, 14, 15}, 18, 28}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 5, 5, 2}, 8, 8}},
+        {{{6, 12, 0, 0, 14, 13, 0, 0}, 17, 26}, {{7, 9, 10, 11, 12, 13, 14, 15}, 17, 21}, 0x33, 0xcc, {{0, 0, 0, 1, 0, 0, 14, 15}, 7, 11}},
+        {{{1, 1, 4, 5, 6, 14, 14, 14}, 8, 6}, {{2, 3, 7, 7, 7, 4, 5, 6}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 9, 9, 0, 10, 4, 5}, 9, 19}, {{2, 2, 5, 6, 4, 15, 15, 15}, 8, 6}, 0xef, 0x10, {{0, 0, 0, 0, 1, 0, 0, 0}, 10, 10}},
+        {{{3, 3, 8, 4, 5, 0, 0, 0}, 8, 10}, {{7, 9, 6, 11, 12, 13, 14, 15}, 26, 21}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 2, 8}, 19, 9}},
+        {{{0, 11, 11, 11, 11, 11, 1, 5}, 28, 32}, {{0, 0, 1, 2, 4, 5, 10, 10}, 12, 28}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 6, 6, 11, 10, 12, 0, 0}, 14, 12}, {{3, 4, 5, 4, 4, 4, 11, 9}, 32, 28}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 7}, 28, 28}},
+        {{{7, 7, 8, 12, 11, 10, 0, 0}, 14, 12}, {{4, 5, 4, 8, 5, 5, 13, 11}, 32, 28}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 6}, 28, 28}},
+        {{{3, 8, 10, 3, 11, 13, 3, 14}, 32, 17}, {{3, 2, 2, 9, 2, 2, 12, 2}, 28, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 9, 8, 4, 12, 11, 4, 15}, 32, 17}, {{5, 4, 7, 10, 4, 7, 13, 4}, 28, 17}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 10, 9, 5, 13, 12, 5, 0}, 32, 17}, {{1, 6, 6, 8, 6, 6, 11, 6}, 28, 17}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 18, 18}},
+        {{{2, 12, 0, 0, 0, 0, 0, 0}, 28, 32}, {{0, 0, 1, 10, 11, 12, 13, 14}, 18, 11}, 0x03, 0xfc, {{0, 0, 7, 6, 6, 15, 15, 15}, 6, 11}},
+        {{{6, 7, 14, 15, 15, 0, 0, 0}, 17, 6}, {{7, 9, 10, 11, 12, 13, 14, 15}, 28, 23}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 2, 9}, 18, 21}},
+        {{{6, 13, 0, 0, 0, 0, 0, 0}, 28, 32}, {{7, 6, 10, 11, 12, 13, 14, 15}, 17, 34}, 0x03, 0xfc, {{0, 0, 3, 11, 12, 13, 14, 15}, 19, 35}},
+        {{{7, 7, 7, 15, 15, 15, 0, 0}, 11, 8}, {{2, 3, 4, 10, 11, 12, 5, 6}, 21, 10}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 6}, 32, 32}},
+        {{{4, 4, 0, 8, 9, 8, 0, 0}, 21, 7}, {{3, 2, 10, 4, 4, 13, 5, 15}, 18, 34}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 7}, 32, 32}},
+        {{{2, 10, 10, 0, 0, 0, 6, 5}, 18, 21}, {{3, 0, 1, 11, 12, 13, 14, 15}, 21, 23}, 0xc7, 0x38, {{0, 0, 0, 4, 8, 9, 0, 0}, 26, 7}},
+        {{{4, 4, 5, 14, 0, 0, 0, 0}, 11, 6}, {{4, 5, 5, 11, 12, 13, 14, 15}, 11, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 9, 9, 11}, 32, 25}},
+        {{{7, 8, 9, 10, 0, 0, 0, 0}, 18, 13}, {{5, 6, 4, 11, 12, 13, 14, 15}, 11, 17}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 13, 14, 15}, 21, 34}},
+        {{{0, 0, 0, 0, 5, 13, 15, 0}, 21, 25}, {{0, 0, 0, 0, 0, 10, 11, 10}, 36, 27}, 0x70, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 31, 31}},
+        {{{0, 14, 0, 0, 0, 4, 4, 5}, 9, 6}, {{3, 4, 5, 6, 7, 12, 13, 13}, 13, 9}, 0xe3, 0x1c, {{0, 0, 0, 1, 15, 0, 0, 0}, 21, 11}},
+        {{{6, 7, 15, 0, 0, 0, 0, 0}, 6, 11}, {{7, 7, 10, 11, 12, 13, 14, 15}, 6, 27}, 0x07, 0xf8, {{0, 0, 0, 0, 0, 13, 14, 12}, 21, 9}},
+        {{{2, 11, 2, 12, 13, 3}, 21, 14}, {{2, 3, 3, 4, 2, 3}, 21, 21}, 0x3f, 0, {{0}, 0, 0}},
+        {{{4, 4, 4, 8, 8, 8, 11, 11}, 9, 31}, {{3, 4, 5, 10, 11, 12, 13, 14}, 26, 35}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 6, 5, 12, 10, 11, 0, 0}, 9, 35}, {{0, 0, 12, 1, 3, 3, 5, 7}, 13, 26}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 27, 27}},
+        {{{2, 13, 14, 0, 0, 0, 0, 0}, 19, 9}, {{4, 3, 3, 11, 12, 13, 14, 15}, 26, 37}, 0x07, 0xf8, {{0, 0, 0, 2, 2, 2, 9, 9}, 31, 27}},
+        {{{1, 13, 14, 15, 0, 0, 0, 0}, 34, 21}, {{0, 2, 2, 2, 5, 5, 5, 15}, 27, 34}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 1, 2, 8}, 26, 17}},
+        {{{1, 15, 13, 14, 6, 0, 0, 0}, 27, 21}, {{5, 9, 10, 11, 12, 13, 14, 15}, 35, 19}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 0, 1, 9}, 26, 17}},
+        {{{7, 14, 13, 0, 0, 0, 0, 0}, 35, 18}, {{3, 9, 10, 11, 12, 13, 14, 15}, 31, 38}, 0x07, 0xf8, {{0, 0, 0, 5, 12, 13, 14, 15}, 21, 39}},
+        {{{7, 7, 8, 8, 8, 0, 0, 0}, 34, 25}, {{3, 6, 10, 11, 12, 13, 14, 15}, 17, 38}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 1, 1, 5}, 23, 23}},
+        {{{0, 3, 10, 9, 12, 0, 0, 0}, 17, 25}, {{5, 5, 10, 11, 12, 13, 14, 15}, 17, 19}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 2, 8}, 23, 40}},
+        {{{6, 7, 12, 15, 0, 0, 0, 0}, 17, 25}, {{4, 0, 10, 11, 12, 13, 14, 15}, 17, 41}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 5, 8, 9}, 23, 40}},
+        {{{5, 5, 6, 11, 11, 11, 0, 0}, 21, 31}, {{6, 7, 7, 10, 11, 12, 6, 7}, 26, 27}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 5}, 35, 35}},
+        {{{6, 5, 13, 0, 0, 0, 0, 0}, 18, 21}, {{4, 4, 4, 12, 9, 8, 4, 4}, 31, 27}, 0x07, 0xf8, {{0, 0, 0, 2, 3, 4, 14, 15}, 40, 19}},
+        {{{5, 14, 15, 0, 0, 0, 0, 0}, 18, 21}, {{7, 6, 6, 9, 8, 9, 7, 6}, 26, 27}, 0x07, 0xf8, {{0, 0, 0, 2, 12, 13, 0, 15}, 34, 23}},
+        {{{4, 13, 0, 0, 0, 0, 0, 0}, 8, 35}, {{4, 9, 10, 11, 12, 13, 14, 15}, 8, 19}, 0x03, 0xfc, {{0, 0, 6, 10, 13, 15, 15, 15}, 40, 43}},
+        {{{5, 14, 0, 0, 0, 0, 0, 0}, 8, 35}, {{5, 9, 10, 7, 12, 13, 14, 15}, 40, 18}, 0x03, 0xfc, {{0, 0, 0, 4, 2, 9, 8, 11}, 43, 42}},
+        {{{0, 7, 10, 13, 0, 0, 0, 0}, 35, 43}, {{0, 6, 10, 11, 12, 13, 14, 15}, 26, 38}, 0x0e, 0xf0, {{0, 0, 0, 0, 7, 11, 14, 15}, 40, 42}},
+        {{{6, 4, 10, 11, 9, 0, 0, 0}, 8, 11}, {{0, 1, 2, 3, 4, 5, 11, 11}, 44, 34}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 2, 3}, 27, 27}},
+        {{{4, 5, 9, 9, 10, 0, 0, 0}, 8, 11}, {{5, 5, 10, 11, 12, 13, 14, 15}, 8, 26}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 11, 2}, 27, 40}},
+        {{{7, 7, 8, 8, 0, 0, 0, 0}, 21, 38}, {{0, 1, 2, 6, 2, 8, 9, 10}, 26, 37}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 9, 9, 9}, 40, 44}},
+        {{{3, 4, 13, 13, 13, 0, 0, 0}, 45, 7}, {{5, 5, 10, 11, 12, 13, 0, 0}, 21, 42}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 8, 9}, 44, 37}},
+        {{{4, 5, 14, 15, 0, 0, 0, 0}, 45, 7}, {{6, 6, 10, 11, 12, 13, 14, 2}, 21, 18}, 0x0f, 0xf0, {{0, 0, 0, 0, 0, 9, 10, 8}, 40, 37}},
+        {{{0, 0, 2, 10, 11, 0, 0, 0}, 13, 35}, {{0, 0, 7, 6, 6, 8, 8, 11}, 7, 14}, 0x1c, 0xe0, {{0, 0, 0, 0, 0, 5, 7, 7}, 44, 44}},
+        {{{0, 0, 2, 0, 2, 9, 11, 12}, 31, 14}, {{0, 0, 4, 5, 8, 14, 13, 13}, 26, 44}, 0xfc, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 1, 15, 0, 0, 0}, 40, 7}, {{0, 0, 3, 7, 12, 13, 14, 15}, 26, 43}, 0x1c, 0xe0, {{0, 0, 0, 0, 0, 7, 9, 9}, 44, 21}},
+        {{{5, 8, 8, 9, 10, 13, 13, 15}, 14, 27}, {{1, 0, 1, 1, 8, 8, 9, 11}, 26, 45}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 14, 14, 14, 0, 0, 0, 0}, 21, 14}, {{7, 11, 12, 13, 9, 9, 4, 12}, 21, 45}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 2, 6, 8}, 27, 41}},
+        {{{5, 15, 15, 3, 0, 0, 0, 0}, 21, 14}, {{5, 4, 5, 11, 2, 2, 2, 15}, 45, 18}, 0x0f, 0xf0, {{0, 0, 0, 0, 4, 3, 2, 8}, 27, 26}},
+        {{{1, 2, 5, 5, 6, 7, 7, 14}, 41, 27}, {{1, 1, 0, 1, 1, 0, 1, 1}, 26, 26}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 11, 11, 11, 2, 2, 2}, 27, 41}, {{4, 5, 3, 4, 5, 3, 4, 5}, 45, 45}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 11, 4, 5, 11, 4, 5, 11}, 45, 21}, {{0, 1, 4, 4, 5, 11, 11, 7}, 41, 27}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 3, 2, 14, 14, 14, 0}, 43, 32}, {{2, 3, 2, 6, 12, 13, 14, 15}, 26, 14}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 5}, 27, 27}},
+        {{{6, 7, 5, 7, 15, 0, 15, 0}, 35, 32}, {{0, 1, 2, 0, 3, 3, 10, 5}, 41, 18}, 0x5f, 0xa0, {{0, 0, 0, 0, 0, 0, 0, 14}, 36, 27}},
+        {{{7, 15, 7, 0, 0, 0, 0, 0}, 26, 13}, {{3, 9, 4, 11, 12, 13, 14, 15}, 43, 44}, 0x07, 0xf8, {{0, 0, 0, 1, 12, 13, 14, 15}, 34, 42}},
+        {{{6, 5, 5, 5, 6, 11, 12, 13}, 27, 45}, {{3, 5, 6, 7, 7, 10, 10, 10}, 23, 39}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 8, 8, 0, 0, 0, 0}, 41, 39}, {{5, 6, 6, 7, 5, 12, 12, 13}, 27, 39}, 0x0f, 0xf0, {{0, 0, 0, 0, 1, 8, 9, 9}, 38, 26}},
+        {{{5, 11, 15, 14, 14, 0, 0, 0}, 41, 23}, {{7, 7, 9, 6, 7, 11, 11, 12}, 27, 39}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 4, 5, 11}, 45, 21}},
+        {{{2, 13, 14, 0, 0, 0, 0, 0}, 31, 44}, {{0, 15, 5, 15, 15, 15, 7, 7}, 38, 42}, 0x07, 0xf8, {{0, 0, 0, 2, 3, 6, 7, 10}, 14, 34}},
+        {{{2, 14, 8, 8, 9, 11, 12, 0}, 26, 44}, {{4, 8, 11, 12, 10, 10, 10, 9}, 43, 21}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 4}, 34, 34}},
+        {{{6, 15, 0, 0, 0, 0, 0, 0}, 26, 44}, {{3, 9, 8, 8, 8, 8, 8, 10}, 43, 21}, 0x03, 0xfc, {{0, 0, 1, 0, 4, 3, 6, 15}, 14, 39}},
+        {{{7, 13, 14, 14, 0, 0, 0, 8}, 35, 34}, {{1, 2, 6, 10, 5, 9, 9, 11}, 38, 21}, 0x8f, 0x70, {{0, 0, 0, 0, 5, 4, 3, 0}, 14, 14}},
+        {{{4, 14, 15, 15, 0, 0, 0, 9}, 40, 34}, {{7, 9, 10, 11, 12, 13, 14, 15}, 13, 37}, 0x8f, 0x70, {{0, 0, 0, 0, 2, 1, 3, 0}, 44, 44}},
+        {{{6, 15, 0, 0, 0, 0, 0, 11}, 35, 34}, {{2, 9, 10, 11, 12, 13, 14, 15}, 41, 17}, 0x83, 0x7c, {{0, 0, 7, 11, 12, 13, 14, 0}, 42, 19}},
+        {{{5, 5, 5, 8, 9, 10}, 40, 23}, {{4, 5, 6, 4, 4, 4}, 42, 42}, 0x3f, 0, {{0}, 0, 0}},
+        {{{1, 3, 3, 5, 5, 9}, 39, 23}, {{5, 4, 5, 5, 6, 5}, 42, 42}, 0x3f, 0, {{0}, 0, 0}},
+        {{{6, 14, 7, 0, 13, 14}, 40, 42}, {{2, 1, 4, 6, 8, 8}, 39, 23}, 0x37, 0x08, {{0, 0, 0, 1, 0, 0}, 23, 23}},
+        {{{3, 5, 6, 7, 7, 7, 11, 11}, 11, 14}, {{0, 0, 0, 0, 1, 2, 0, 1}, 23, 23}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 5, 8, 9, 10, 0, 0}, 11, 30}, {{1, 1, 1, 1, 0, 0, 1, 2}, 23, 23}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 4}, 14, 14}},
+        {{{5, 4, 3, 9, 9, 9, 0, 0}, 11, 22}, {{0, 10, 10, 11, 12, 13, 11, 11}, 40, 23}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 3}, 44, 44}},
+        {{{5, 5, 5, 10, 10, 12, 0, 0}, 17, 22}, {{3, 4, 5, 4, 5, 10, 12, 14}, 23, 40}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 5}, 14, 14}},
+        {{{6, 6, 7, 9, 8, 9, 0, 0}, 17, 30}, {{4, 5, 11, 8, 2, 1, 4, 4}, 23, 40}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 1}, 44, 44}},
+        {{{7, 7, 8, 11, 11, 11, 0, 0}, 17, 22}, {{1, 2, 2, 1, 2, 3, 5, 13}, 40, 23}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 2}, 44, 44}},
+        {{{4, 7, 6, 5, 13, 13, 14, 15}, 44, 30}, {{3, 14, 14, 14, 8, 0, 0, 0}, 23, 40}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 14, 0, 2, 0, 0, 0, 0}, 14, 44}, {{6, 4, 9, 9, 8, 9, 9, 9}, 40, 23}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 3, 5, 8}, 30, 29}},
+        {{{6, 1, 1, 0, 12, 12, 11, 0}, 14, 30}, {{1, 1, 2, 2, 1, 2, 2, 4}, 23, 23}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 1}, 11, 11}},
+        {{{3, 15, 14, 13, 0, 0, 0, 11}, 14, 34}, {{2, 3, 3, 3, 3, 4, 5, 8}, 23, 40}, 0x8f, 0x70, {{0, 0, 0, 0, 5, 5, 5, 0}, 22, 22}},
+        {{{3, 0, 0, 14, 0, 0, 0, 9}, 44, 34}, {{4, 4, 5, 4, 4, 5, 11, 10}, 23, 40}, 0x8f, 0x70, {{0, 0, 0, 0, 6, 6, 7, 0}, 22, 22}},
+        {{{1, 14, 15, 15, 0, 0, 0, 8}, 44, 34}, {{5, 13, 4, 5, 9, 10, 10, 9}, 23, 40}, 0x8f, 0x70, {{0, 0, 0, 0, 7, 7, 8, 0}, 22, 11}},
+        {{{1, 2, 15, 0, 15, 15, 15, 15}, 23, 42}, {{7, 7, 7, 7, 3, 5, 6, 11}, 30, 11}, 0xf7, 0x08, {{0, 0, 0, 0, 0, 0, 0, 0}, 21, 21}},
+        {{{5, 5, 10, 11, 8, 8, 8, 8}, 23, 21}, {{1, 2, 2, 2, 12, 11, 13, 4}, 11, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 10, 0, 0, 0, 0, 0, 0}, 29, 34}, {{2, 0, 8, 9, 10, 11, 12, 10}, 23, 21}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 5, 5, 13}, 22, 17}},
+        {{{0, 0, 3, 9, 0, 0, 0, 13}, 34, 11}, {{2, 3, 7, 12, 7, 9, 9, 7}, 40, 21}, 0x8f, 0x70, {{0, 0, 0, 0, 5, 4, 3, 0}, 30, 30}},
+        {{{0, 1, 8, 0, 8, 0, 0, 14}, 23, 17}, {{3, 3, 0, 3, 12, 13, 14, 15}, 34, 44}, 0x97, 0x68, {{0, 0, 0, 7, 0, 10, 11, 0}, 42, 38}},
+        {{{1, 15, 0, 0, 0, 0, 0, 0}, 34, 39}, {{3, 2, 10, 11, 12, 13, 14, 15}, 40, 16}, 0x0b, 0xf4, {{0, 0, 3, 0, 3, 4, 14, 15}, 21, 15}},
+        {{{3, 3, 4, 10, 11, 0, 0, 0}, 45, 38}, {{1, 3, 3, 7, 7, 0, 10, 10}, 17, 38}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 3, 4}, 22, 22}},
+        {{{4, 4, 5, 11, 12, 8, 9, 8}, 45, 21}, {{2, 1, 1, 5, 5, 8, 8, 9}, 17, 30}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 11, 0, 0, 0, 0, 0}, 17, 45}, {{4, 2, 10, 6, 12, 13, 14, 15}, 17, 16}, 0x07, 0xf8, {{0, 0, 0, 4, 0, 15, 0, 1}, 21, 42}},
+        {{{0, 0, 0, 5, 6, 9, 9, 10}, 11, 30}, {{0, 0, 0, 7, 7, 15, 7, 7}, 42, 40}, 0xf8, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 3, 3, 9, 9, 9}, 11, 22}, {{0, 0, 0, 0, 1, 2, 3, 4}, 21, 21}, 0xf8, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 4, 8, 10, 10, 11}, 11, 22}, {{0, 0, 0, 1, 10, 3, 4, 11}, 21, 38}, 0xf8, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 13, 14, 15, 0, 0}, 40, 21}, {{6, 6, 6, 6, 6, 6, 8, 9}, 45, 20}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 2}, 28, 28}},
+        {{{0, 8, 9, 2, 0, 0, 0, 0}, 11, 40}, {{7, 7, 7, 7, 7, 7, 10, 8}, 45, 20}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 6, 12, 15}, 21, 28}},
+        {{{1, 8, 8, 0, 8, 8, 0, 0}, 40, 8}, {{1, 0, 10, 1, 2, 13, 14, 15}, 11, 42}, 0x37, 0xc8, {{0, 0, 0, 6, 0, 0, 9, 10}, 21, 20}},
+        {{{3, 10, 10, 3, 10, 10, 4, 10}, 32, 28}, {{2, 3, 4, 5, 6, 7, 7, 9}, 20, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 12, 15, 4, 14, 15, 5, 12}, 32, 28}, {{1, 5, 3, 4, 7, 6, 6, 11}, 20, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 14, 14, 5, 12, 14, 3, 14}, 32, 28}, {{0, 4, 5, 3, 8, 8, 8, 10}, 20, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 11, 2, 2, 11, 2, 7, 13}, 28, 32}, {{2, 3, 4, 5, 6, 7, 7, 7}, 14, 14}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 6, 4, 5, 9, 8, 9}, 14, 15}, {{7, 12, 4, 7, 12, 4, 2, 11}, 28, 32}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 1, 5, 6, 4, 8, 9, 8}, 14, 15}, {{6, 13, 6, 6, 13, 6, 6, 12}, 28, 32}, 0xff, 0, {{0}, 0, 0}},
+    };
+    lanes t[32];
+    const lanes *const v[] = {
+        centre+1, centre+0, centre+2, side+0, side+1, side+2, first+0, constants+2, constants+1, first+1, first+2, t+0,
+        t+1, t+2, t+13, t+14, t+15, t+3, t+4, t+7, t+5, t+8, t+16, t+17, t+18, t+9, t+6, t+10, t+19, t+21, t+20, t+11,
+        constants+3, t+12, t+23, t+22, constants+4, t+28, t+30, t+29, t+24, t+31, t+26, t+25, t+27, constants+0
+    };
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 2, p_times_32, 0xff, p_times_64, 0xff);
+    combine_twice(t + 2, t + 3, v, summand_table + 4, 2, p_times_64, 0xff, p_times_64, 0xff);
+    combine(t + 4, v, summand_table + 8, 2, p_times_64, 0xcf);
+    combine(t + 5, v, summand_table + 10, 3, p_times_128, 0xf9);
+    combine_twice(t + 6, t + 7, v, summand_table + 13, 4, p_times_128, 0xff, p_times_128, 0xff);
+    combine(t + 8, v, summand_table + 21, 3, p_times_128, 0xff);
+    combine_twice(t + 9, t + 10, v, summand_table + 24, 6, p_times_256, 0xff, p_times_256, 0xff);
+    combine(t + 11, v, summand_table + 36, 6, p_times_128, 0x01);
+    products(t + 12, v, product_table + 0, 6, 0);
+    gather(t + 13, v, summand_table + 42, 1);
+    gather(t + 14, v, summand_table + 43, 2);
+    gather(t + 15, v, summand_table + 45, 1);
+    products(t + 15, v, product_table + 6, 6, 1);
+    gather(t + 14, v, summand_table + 46, 1);
+    products(t + 14, v, product_table + 12, 6, 1);
+    gather(t + 13, v, summand_table + 47, 1);
+    gather(t + 16, v, summand_table + 48, 1);
+    gather(t + 17, v, summand_table + 49, 2);
+    gather(t + 18, v, summand_table + 51, 1);
+    products(t + 18, v, product_table + 18, 4, 1);
+    gather(t + 17, v, summand_table + 52, 2);
+    gather(t + 16, v, summand_table + 54, 2);
+    gather(t + 13, v, summand_table + 56, 1);
+    gather(t + 19, v, summand_table + 57, 2);
+    gather(t + 20, v, summand_table + 59, 1);
+    gather(t + 21, v, summand_table + 60, 2);
+    products(t + 20, v, product_table + 22, 4, 1);
+    gather(t + 21, v, summand_table + 62, 1);
+    gather(t + 13, v, summand_table + 63, 1);
+    gather(t + 5, v, summand_table + 64, 2);
+    products(t + 5, v, product_table + 26, 4, 1);
+    gather(t + 13, v, summand_table + 66, 2);
+    gather(t + 0, v, summand_table + 68, 2);
+    gather(t + 21, v, summand_table + 70, 1);
+    gather(t + 19, v, summand_table + 71, 2);
+    products(t + 21, v, product_table + 30, 3, 1);
+    gather(t + 19, v, summand_table + 73, 1);
+    gather(t + 0, v, summand_table + 74, 1);
+    gather(t + 8, v, summand_table + 75, 2);
+    products(t + 0, v, product_table + 33, 3, 1);
+    gather(t + 8, v, summand_table + 77, 1);
+    products(t + 8, v, product_table + 36, 3, 1);
+    combine_twice(t + 19, t + 3, v, summand_table + 78, 2, p_times_32, 0x87, p_times_16, 0x08);
+    combine(t + 4, v, summand_table + 82, 3, p_times_32, 0xfe);
+    combine(t + 2, v, summand_table + 85, 2, p_times_64, 0x6d);
+    combine(t + 13, v, summand_table + 87, 5, p_times_64, 0xdb);
+    combine(t + 1, v, summand_table + 92, 6, p_times_16, 0x3f);
+    products(t + 1, v, product_table + 39, 3, 0);
+    products(t + 16, v, product_table + 42, 3, 0);
+    gather(t + 17, v, summand_table + 98, 1);
+    gather(t + 22, v, summand_table + 99, 1);
+    gather(t + 23, v, summand_table + 100, 2);
+    products(t + 22, v, product_table + 45, 3, 1);
+    gather(t + 23, v, summand_table + 102, 1);
+    gather(t + 17, v, summand_table + 103, 1);
+    products(t + 6, v, product_table + 48, 3, 1);
+    gather(t + 17, v, summand_table + 104, 2);
+    gather(t + 23, v, summand_table + 106, 1);
+    gather(t + 3, v, summand_table + 107, 2);
+    products(t + 11, v, product_table + 51, 3, 1);
+    gather(t + 10, v, summand_table + 109, 2);
+    products(t + 10, v, product_table + 54, 2, 1);
+    products(t + 13, v, product_table + 56, 1, 0);
+    combine_twice(t + 2, t + 23, v, summand_table + 111, 2, p_times_16, 0x77, p_times_16, 0xb5);
+    combine_twice(t + 3, t + 9, v, summand_table + 115, 2, p_times_32, 0xb6, p_times_32, 0x6d);
+    combine(t + 17, v, summand_table + 119, 3, p_times_32, 0xdb);
+    combine(t + 24, v, summand_table + 122, 4, p_times_64, 0x6e);
+    combine(t + 25, v, summand_table + 126, 3, p_times_32, 0xdb);
+    combine_twice(t + 26, t + 27, v, summand_table + 129, 2, p_times_32, 0xb6, p_times_32, 0x2d);
+    gather(t + 28, v, summand_table + 133, 2);
+    products(t + 28, v, product_table + 57, 3, 1);
+    gather(t + 7, v, summand_table + 135, 1);
+    gather(t + 29, v, summand_table + 136, 2);
+    gather(t + 30, v, summand_table + 138, 2);
+    products(t + 29, v, product_table + 60, 3, 0);
+    gather(t + 30, v, summand_table + 140, 1);
+    gather(t + 7, v, summand_table + 141, 1);
+    gather(t + 31, v, summand_table + 142, 1);
+    products(t + 31, v, product_table + 63, 3, 0);
+    gather(t + 7, v, summand_table + 143, 1);
+    gather(t + 17, v, summand_table + 144, 1);
+    products(t + 17, v, product_table + 66, 3, 1);
+    gather(t + 7, v, summand_table + 145, 2);
+    gather(t + 4, v, summand_table + 147, 2);
+    gather(t + 30, v, summand_table + 149, 1);
+    products(t + 30, v, product_table + 69, 3, 1);
+    gather(t + 6, v, summand_table + 150, 1);
+    products(t + 24, v, product_table + 72, 2, 1);
+    combine(t + 6, v, summand_table + 151, 2, p_times_16, 0x66);
+    combine(t + 27, v, summand_table + 153, 3, p_times_32, 0x59);
+    combine_twice(t + 8, t + 13, v, summand_table + 156, 4, p_times_16, 0xf8, p_times_16, 0xff);
+    combine_twice(t + 10, t + 31, v, summand_table + 164, 3, p_times_16, 0xff, p_times_16, 0xff);
+    gather(t + 26, v, summand_table + 170, 1);
+    gather(t + 4, v, summand_table + 171, 1);
+    gather(t + 25, v, summand_table + 172, 1);
+    products(t + 25, v, product_table + 74, 6, 1);
+    gather(t + 4, v, summand_table + 173, 1);
+    products(t + 4, v, product_table + 80, 3, 1);
+    products(t + 10, v, product_table + 83, 3, 1);
+    combine_twice(t + 31, t + 29, v, summand_table + 174, 2, p_times_32, 0x7b, p_times_8, 0x3f);
+    gather(t + 13, v, summand_table + 178, 1);
+    gather(t + 26, v, summand_table + 179, 2);
+    gather(t + 27, v, summand_table + 181, 2);
+    products(t + 26, v, product_table + 86, 3, 1);
+    products(t + 8, v, product_table + 89, 3, 1);
+    combine(t + 30, v, summand_table + 183, 2, p_times_8, 0xdd);
+    combine(t + 29, v, summand_table + 185, 4, p_times_16, 0x67);
+    combine(t + 23, v, summand_table + 189, 7, p_times_16, 0xfc);
+    combine(t + 27, v, summand_table + 196, 10, p_times_32, 0xff);
+    combine(t + 13, v, summand_table + 206, 11, p_times_64, 0xff);
+    gather(t + 28, v, summand_table + 217, 1);
+    gather(t + 7, v, summand_table + 218, 1);
+    gather(t + 3, v, summand_table + 219, 2);
+    products(t + 7, v, product_table + 92, 6, 1);
+    products(t + 17, v, product_table + 98, 3, 1);
+    combine(t + 24, v, summand_table + 221, 1, p_times_8, 0xed);
+    combine_twice(t + 3, t + 16, v, summand_table + 222, 4, p_times_32, 0x74, p_times_8, 0x37);
+    combine(t + 0, v, summand_table + 230, 5, p_times_16, 0xfc);
+    combine_twice(t + 20, t + 21, v, summand_table + 235, 4, p_times_16, 0xff, p_times_16, 0x01);
+    products(t + 5, v, product_table + 101, 6, 1);
+    products(t + 13, v, product_table + 107, 6, 1);
+    gather(t + 27, v, summand_table + 243, 1);
+    gather(t + 14, v, summand_table + 244, 1);
+    gather(t + 15, v, summand_table + 245, 2);
+    products(t + 14, v, product_table + 113, 6, 1);
+    gather(t + 15, v, summand_table + 247, 1);
+    products(t + 24, v, product_table + 119, 6, 1);
+    combine(t + 0, v, summand_table + 248, 2, p_times_32, 0x07);
+    gather(t + 26, v, summand_table + 250, 2);
+    products(t + 26, v, product_table + 125, 3, 1);
+    products(t + 0, v, product_table + 128, 3, 0);
+    products(t + 19, v, product_table + 131, 3, 0);
+    gather(out0 + 0, v, summand_table + 252, 2);
+    gather(out0 + 1, v, summand_table + 254, 1);
+    gather(out0 + 2, v, summand_table + 255, 1);
+    combine_reduced(out1 + 0, v, summand_table + 256, 3, p_times_16, 0x65);
+    combine(out1 + 1, v, summand_table + 259, 3, p_times_8, 0x49);
+    combine(out1 + 2, v, summand_table + 262, 2, p_times_8, 0x02);
+    combine_reduced_twice(out2 + 0, out2 + 1, v, summand_table + 264, 1, p_times_0, 0x00, p_times_0, 0x00);
+    combine_reduced(out2 + 2, v, summand_table + 266, 1, p_times_0, 0x00);
 }
 
 /* Untwist, raise to the p^power, and twist again: on G2, the multiple by p^power.
  * Cost in vectors: products 2, reductions 2, combinations 2. */
 static NOINLINE void skew_frobenius_4(lanes *out, const lanes *Q) {
     static const product product_table[] = {
-        {{{0, 3, 1, 2, 4, 5}, 0, 0}, {{2, 1, 0, 1, 0, 1}, 1, 1}, 0x3f},
-        {{{2, 4, 5, 3}, 2, 2}, {{2, 1, 1, 8}, 1, 3}, 0x0f},
+        {{{0, 3, 1, 2, 4, 5}, 0, 0}, {{2, 1, 0, 1, 0, 1}, 1, 1}, 0x3f, 0, {{0}, 0, 0}},
+        {{{2, 1, 1, 8}, 1, 2}, {{2, 4, 5, 3}, 3, 3}, 0x0f, 0, {{0}, 0, 0}},
     };
     static const summand summand_table[] = {
         {{{2}, 1, 1}, {-1}},
-        {{{3, 8, 0, 9, 1, 2}, 3, 2}, {2, 1, 1, 1, 1, 1}},
+        {{{3, 8, 0, 9, 1, 2}, 2, 3}, {2, 1, 1, 1, 1, 1}},
     };
     lanes t[2];
-    const lanes *const v[] = {Q+0, &constants_15, t+0, t+1};
+    const lanes *const v[] = {Q+0, &constants_17, t+1, t+0};
     products(t + 0, v, product_table + 0, 1, 1);
     combine(t + 1, v, summand_table + 0, 1, p_times_1, 0x01);
     products(t + 1, v, product_table + 1, 1, 0);
     combine(out + 0, v, summand_table + 1, 1, p_times_0, 0x00);
 }
 
-/* The pairing before its final exponentiation, by the elliptic net. */
-static NOINLINE void net_loop(lanes *out, const lanes *P, const lanes *Q) {
+/* The pairing before its final exponentiation, by the elliptic net with a weighted second vector. */
+static NOINLINE void weighted_loop(lanes *out, const lanes *P, const lanes *Q) {
     lanes t0[1];
     lanes t1[1];
-    lanes t2[3];
-    lanes t3[3];
+    lanes t2[1];
+    lanes t3[5];
     lanes t4[3];
     lanes t5[3];
-    lanes t6[2];
-    lanes t7[1];
+    lanes t6[3];
+    lanes t7[2];
+    lanes t8[1];
     g2_negate_v2(t0, Q);
-    net_start(t1, t2, t3, t4, t5, t0, P);
-    for (int i0 = 0; i0 < 53; i0++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    for (int i0 = 0; i0 < 5; i0++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    for (int i0 = 0; i0 < 20; i0++) net_step_1(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    for (int i0 = 0; i0 < 6; i0++) net_step_0(t2, t3, t4, t5, t1, t2, t3, t4, t5);
-    skew_frobenius_1(t0, Q);
-    miller_double(t3, t6, t0, P);
-    skew_frobenius_4(t7, Q);
-    g2_negate_v2(t7, t7);
-    miller_add(t3, t6, t3, t6, t7, P);
-    miller_add(t3, t6, t3, t6, t0, P);
-    fp18_mul(t4, t4, t3);
-    memmove(out, t4, 3 * sizeof *out);
+    field_1_v2(t1, t0);
+    fp3_mul_v3(t1, t1);
+    field_0(t2, t0);
+    fp3_mul(t1, t1, t2);
+    fp3_inverse(t1, t1);
+    weighted_constants(t3, t1, t0, P);
+    weighted_start_0(t4, t5, t6, t0, P);
+    weighted_stretch(t4, t4, t3);
+    for (int i0 = 0; i0 < 52; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    for (int i0 = 0; i0 < 2; i0++) {
+        weighted_step_1(t4, t5, t6, t3, t4, t5, t6);
+        for (int i1 = 0; i1 < 4; i1++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    }
+    for (int i0 = 0; i0 < 15; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    weighted_step_minus1(t4, t5, t6, t3, t4, t5, t6);
+    for (int i0 = 0; i0 < 6; i0++) weighted_step_0(t4, t5, t6, t3, t4, t5, t6);
+    skew_frobenius_1_v2(t0, Q);
+    miller_double(t5, t7, t0, P);
+    skew_frobenius_4(t8, Q);
+    g2_negate_v2(t8, t8);
+    miller_add(t5, t7, t5, t7, t8, P);
+    miller_add(t5, t7, t5, t7, t0, P);
+    fp18_mul(t6, t6, t5);
+    memmove(out, t6, 3 * sizeof *out);
 }
 
 /* The pairing of two finite points, to the power c_power. */
 static NOINLINE void pairing_85_v2(lanes *out, const lanes *P, const lanes *Q) {
     lanes t0[3];
-    net_loop(t0, P, Q);
+    weighted_loop(t0, P, Q);
     final_exponentiation_85(t0, t0);
     memmove(out, t0, 3 * sizeof *out);
 }
@@ -5709,17 +6049,388 @@ static void entry_pairing_net(word *out, const word *P, const word *Q) {
     load(Q_blocks, Q, 6);
     times_constant_v5(Q_blocks, Q_blocks);
     pairing_85_v2(out_blocks, P_blocks, Q_blocks);
-    times_constant_v9(out_blocks, out_blocks);
+    times_constant_v10(out_blocks, out_blocks);
     store(out, out_blocks, 18);
 }
 
-/* Cost in vectors: products 1, reductions 1. */
-static NOINLINE void fp_mul(lanes *out, const lanes *x0, const lanes *x1) {
-    static const product product_table[] = {
-        {{{0}, 0, 0}, {{0}, 1, 1}, 0x01},
+static void entry_final_exponentiation(word *out, const word *f) {
+    lanes f_blocks[3], out_blocks[3];
+    load(f_blocks, f, 18);
+    times_constant_v9(f_blocks, f_blocks);
+    final_exponentiation_85(out_blocks, f_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 18);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops(lanes *out, const lanes *points0, const lanes *points1) {
+    lanes t0[1];
+    lanes t1[3];
+    lanes t2[2];
+    g2_negate_v2(t0, points1);
+    miller_double(t1, t2, t0, points0);
+    for (int i0 = 0; i0 < 53; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t1, t2, t1, t2, t0, points0);
+        for (int i1 = 0; i1 < 5; i1++) miller_double_v2(t1, t2, t1, t2, points0);
+    }
+    for (int i0 = 0; i0 < 15; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    miller_add(t1, t2, t1, t2, points1, points0);
+    for (int i0 = 0; i0 < 5; i0++) miller_double_v2(t1, t2, t1, t2, points0);
+    skew_frobenius_1_v2(t0, points1);
+    miller_add(t1, t2, t1, t2, t0, points0);
+    miller_double_v2(t1, t2, t1, t2, points0);
+    miller_add(t1, t2, t1, t2, t0, points0);
+    memmove(out, t1, 3 * sizeof *out);
+}
+
+static void entry_miller_1(word *out, const word *points0, const word *points1) {
+    lanes points0_blocks[1], points1_blocks[1], out_blocks[3];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 6);
+    times_constant_v5(points1_blocks, points1_blocks);
+    shared_loops(out_blocks, points0_blocks, points1_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 18);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 28, reductions 6, combinations 10, moves 5. */
+static NOINLINE void miller_tangent(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{5, 5, 2, 2, 2, 5, 4}, 0, 0}, {-4, -1, -4, -1, 2, -2, -2}},
+        {{{3, 8}, 0, 2}, {2, -1}},
+        {{{3, 2, 4, 12, 0, 5, 0, 6}, 3, 5}, {2, 2, -4, -2, 0, 3, 0, -12}},
+        {{{0, 0, 0, 0, 1, 0, 8, 0}, 4, 6}, {0, 0, 0, 0, -4, 0, -6, 0}},
+        {{{4, 9, 6, 7, 3, 7, 8, 0}, 3, 4}, {2, 2, 6, -6, -4, 3, -2, 0}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 5, 5}, {0, 0, 0, 0, 0, 0, 0, -2}},
+        {{{2, 0, 15, 13, 8, 8, 8, 8}, 5, 3}, {-2, 0, -3, -3, 1, 1, -2, -1}},
+        {{{0, 0, 0, 0, 9, 9, 9, 9}, 4, 3}, {0, -1, 0, 0, 1, 1, -2, -1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 0, 0, 0, -1, 2, 1}},
+        {{{1, 1, 1, 1, 1}, 7, 7}, {2, -8, -1, 1, -1}},
+        {{{0, 0, 0, 0, 0}, 3, 3}, {-2, -8, 1, 1, -1}},
+        {{{1, 1, 1, 1, 1}, 3, 3}, {-2, -8, 1, 1, -1}},
+        {{{0, 1, 1, 0, 8, 8, 0, 0}, 9, 4}, {0, 1, 1, 0, 1, 1, 0, 0}},
+        {{{0, 0, 0, 0, 0, 3, 13, 14}, 5, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 2, 3, 0, 0, 9}, 11, 9}, {0, 0, 0, 1, 1, 1, 0, 1}},
+        {{{0, 0, 0, 1, 14, 0, 6, 7}, 4, 3}, {0, 1, 0, 1, 1, 0, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 9, 9}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{3, 8, 9, 10, 11, 12, 13, 14}, 15, 17}, {2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{4, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{5, 0, 0, 0, 0, 0, 0, 0}, 15, 15}, {2, 0, 0, 0, 0, 0, 0, 0}},
+        {{{7, 8, 9, 10, 11, 12, 13, 14}, 17, 12}, {1, 1, 1, 1, 1, 1, 1, 1}},
+        {{{7, 8}, 12, 15}, {1, 1}},
+        {{{0, 1}, 15, 15}, {0, 1}},
+        {{{0, 2}, 15, 15}, {0, 1}},
+        {{{6, 7, 9, 8, 10, 11, 12, 13}, 15, 11}, {2, 2, 2, 1, 2, 2, 8, 8}},
+        {{{0, 0, 0, 0, 2, 0, 0, 0}, 7, 7}, {0, 0, 0, 0, -1, 0, 0, 0}},
+        {{{6}, 11, 11}, {8}},
     };
-    const lanes *const v[] = {x0+0, x1+0};
-    products(out + 0, v, product_table + 0, 1, 1);
+    static const product product_table[] = {
+        {{{3, 3, 0, 0, 1, 0, 0, 0}, 0, 0}, {{3, 4, 0, 1, 1, 3, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 5, 12}, 1, 0}, {{4, 5, 1, 2, 0, 1, 2, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 0, 0, 0, 6, 11, 11}, 1, 0}, {{0, 0, 0, 0, 0, 2, 1, 2}, 0, 0}, 0xe0, 0, {{0}, 0, 0}},
+        {{{5, 4, 9, 9, 9, 0, 0, 0}, 0, 2}, {{0, 12, 11, 12, 13, 1, 1, 1}, 3, 0}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 3, 4}, 4, 4}},
+        {{{0, 1, 2, 3, 4, 0, 1, 2}, 5, 5}, {{0, 0, 4, 0, 0, 5, 5, 5}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 3, 4, 5, 2, 6, 7}, 5, 5}, {{1, 1, 1, 1, 1, 7, 0, 0}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 8, 12, 9, 9, 11, 10, 13}, 8, 9}, {{2, 0, 5, 0, 1, 1, 0, 0}, 5, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 4, 0, 1, 2, 6, 7, 8}, 5, 10}, {{0, 0, 0, 0, 0, 9, 9, 9}, 4, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 3, 13, 12, 3, 8, 2, 1}, 5, 10}, {{4, 9, 11, 10, 8, 12, 11, 10}, 8, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 13, 9, 10, 8, 1, 2, 3}, 10, 5}, {{5, 14, 14, 14, 13, 14, 14, 14}, 8, 11}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 15, 12, 13, 12, 10, 8, 9}, 11, 10}, {{3, 10, 5, 5, 13, 4, 2, 9}, 8, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 0, 0, 0, 0, 0, 0}, 3, 6}, {{6, 5, 2, 2, 5, 2, 4, 8}, 8, 9}, 0x03, 0xfc, {{0, 0, 4, 5, 14, 7, 11, 6}, 5, 10}},
+        {{{7, 11, 7, 11, 10, 14, 0, 0}, 8, 9}, {{1, 1, 14, 14, 13, 11, 9, 10}, 6, 10}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}},
+        {{{3, 4, 5, 6, 7, 8, 9, 10}, 5, 10}, {{5, 5, 5, 5, 5, 5, 5, 5}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 3, 3, 7, 6, 6, 10, 9}, 5, 10}, {{3, 2, 5, 3, 2, 5, 3, 2}, 9, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 9, 10, 8, 12, 13, 11, 15}, 5, 10}, {{7, 0, 0, 7, 0, 0, 7, 0}, 8, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 7, 8, 12, 13, 14, 12, 13}, 5, 10}, {{0, 0, 0, 9, 9, 9, 0, 0}, 4, 8}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 6, 15, 8, 7, 13, 11}, 5, 10}, {{6, 6, 5, 6, 11, 10, 6, 11}, 11, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 1, 1, 2, 2, 8, 4, 9}, 8, 9}, {{0, 2, 3, 5, 6, 4, 6, 4}, 10, 10}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 3, 1, 6, 9, 7, 7, 8}, 10, 6}, {{1, 2, 8, 12, 4, 9, 1, 1}, 8, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 13, 12, 0, 0, 0, 0, 6}, 10, 5}, {{4, 3, 2, 6, 14, 14, 4, 14}, 9, 11}, 0x87, 0x78, {{0, 0, 0, 1, 0, 1, 1, 0}, 6, 6}},
+        {{{2, 14, 15, 0, 7, 0, 0, 0}, 10, 5}, {{2, 9, 10, 4, 12, 13, 2, 2}, 8, 12}, 0x17, 0xe8, {{0, 0, 0, 0, 0, 0, 0, 1}, 6, 6}},
+        {{{1, 2, 5, 12, 10, 0, 0, 0}, 10, 3}, {{5, 2, 1, 7, 12, 13, 14, 15}, 9, 13}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 7, 8, 8}, 11, 4}},
+        {{{3, 8, 9, 7, 9, 0, 0, 0}, 10, 6}, {{5, 0, 1, 11, 12, 13, 4, 15}, 8, 14}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 3, 15, 13}, 3, 4}},
+        {{{4, 6, 7, 11, 14, 0, 0, 0}, 10, 8}, {{5, 9, 10, 11, 12, 1, 14, 15}, 11, 15}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 5, 8, 8}, 5, 16}},
+        {{{0, 0, 9, 9, 0, 9, 9}, 4, 9}, {{0, 7, 0, 1, 11, 11, 12}, 4, 0}, 0x7f, 0, {{0}, 0, 0}},
+        {{{1, 5, 12, 0, 0, 0, 0}, 4, 16}, {{1, 2, 3, 3, 13, 12, 13}, 16, 0}, 0x6f, 0x10, {{0, 0, 0, 0, 4, 0, 0}, 8, 8}},
+        {{{0, 1, 0, 0, 14, 13, 0}, 9, 1}, {{0, 6, 0, 0, 12, 12, 12}, 4, 11}, 0x32, 0x40, {{0, 0, 0, 0, 0, 0, 3}, 0, 0}},
+    };
+    lanes t[12];
+    const lanes *const v[] = {
+        T+0, t+0, P+0, t+2, t+1, f+0, f+2, &constants_12, t+3, t+4, f+1, t+5, t+8, t+9, t+10, t+11, t+6, t+7
+    };
+    combine(t + 0, v, summand_table + 0, 1, p_times_64, 0x6f);
+    products(t + 1, v, product_table + 0, 3, 1);
+    combine(t + 2, v, summand_table + 1, 1, p_times_16, 0x02);
+    products(t + 2, v, product_table + 3, 1, 1);
+    combine_twice(t + 3, t + 4, v, summand_table + 2, 2, p_times_128, 0xdc, p_times_32, 0xd8);
+    combine_twice(t + 5, t + 6, v, summand_table + 6, 3, p_times_32, 0xef, p_times_64, 0x17);
+    products(t + 7, v, product_table + 4, 9, 1);
+    gather(t + 8, v, summand_table + 12, 1);
+    products(t + 8, v, product_table + 13, 9, 1);
+    gather(t + 9, v, summand_table + 13, 1);
+    gather(t + 10, v, summand_table + 14, 1);
+    gather(t + 11, v, summand_table + 15, 2);
+    products(t + 11, v, product_table + 22, 3, 0);
+    products(t + 5, v, product_table + 25, 3, 0);
+    combine(out0 + 0, v, summand_table + 17, 3, p_times_0, 0x00);
+    gather(out0 + 1, v, summand_table + 20, 1);
+    combine(out0 + 2, v, summand_table + 21, 3, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 24, 2, p_times_1, 0x10);
+    combine_reduced(out1 + 1, v, summand_table + 26, 1, p_times_0, 0x00);
+}
+
+/* f times the tangent at T, and 2 T.
+ * Cost in vectors: products 29, reductions 8, combinations 15, moves 3. */
+static NOINLINE void miller_tangent_v2(lanes *out0, lanes *out1, const lanes *f, const lanes *T, const lanes *P) {
+    static const summand summand_table[] = {
+        {{{5, 5, 8, 5, 4, 5, 8, 8}, 0, 1}, {-4, -1, -2, -2, -2, 2, -1, 2}},
+        {{{6, 8, 2, 2, 2}, 0, 1}, {-1, 4, -4, -1, 2}},
+        {{{1, 1, 2, 3, 8, 9, 0, 8}, 3, 4}, {36, -48, 27, 32, 1, 1, -8, 1}},
+        {{{0, 0, 0, 0, 1, 2, 3, 1}, 3, 3}, {0, 0, 0, 0, 36, 9, -72, -36}},
+        {{{0, 9, 9, 0, 1, 3, 9, 0}, 3, 4}, {-2, -4, 2, 1, -32, 108, 2, 1}},
+        {{{3, 2, 2, 3, 0, 0, 2, 3}, 3, 3}, {18, 36, -18, -9, 0, 0, 18, 9}},
+        {{{0, 1, 3, 2, 2, 12, 0, 9}, 3, 4}, {-1, 18, -24, 12, -18, -4, -2, 2}},
+        {{{3, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {-9, 0, 0, 0, 0, 0, 0, 0}},
+        {{{0}, 5, 5}, {-1}},
+        {{{0, 1, 0, 2, 5, 10, 14, 14}, 6, 7}, {0, 1, 1, 1, 1, 1, 1, 1}},
+        {{{5, 4, 8, 10, 9, 4, 3, 5}, 7, 3}, {-2, -2, -1, 6, 12, 2, 2, -4}},
+        {{{0, 0, 3, 9, 8, 0, 0, 0}, 3, 4}, {0, 0, 3, -2, -1, 0, 0, 0}},
+        {{{1, 0, 2, 0, 2, 13, 0, 13}, 3, 10}, {-12, -2, 12, 0, -6, -4, 1, -2}},
+        {{{0, 11, 1, 0, 1, 0, 11, 0}, 4, 3}, {1, 6, -4, 0, 2, 0, -3, 0}},
+        {{{0, 0, 0, 5, 0, 0, 0, 11}, 7, 11}, {0, 0, 0, 2, 0, 0, 0, -2}},
+        {{{4, 3, 0, 8, 1, 10, 2, 9}, 10, 7}, {1, 1, 1, 3, 1, -6, 1, -12}},
+        {{{2, 1, 0, 11, 0, 13, 0, 12}, 11, 7}, {1, 1, 0, 2, 0, -4, 1, -4}},
+        {{{0, 0, 6, 0, 7, 0, 0, 0}, 10, 10}, {0, 0, 1, 0, 1, 0, 0, 0}},
+        {{{5, 9, 10, 0, 10, 9, 9}, 10, 7}, {1, 6, 3, 0, -2, -4, 2}},
+        {{{3, 12, 13, 0, 0, 0, 0}, 11, 7}, {1, 2, 2, 0, 0, 0, 0}},
+        {{{0, 0, 0, 1, 0, 0, 0}, 12, 12}, {0, 0, 0, -4, 0, 0, 0}},
+        {{{0, 2, 1, 5, 0, 3, 15, 10}, 4, 3}, {0, 1, 1, 1, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 9, 9, 9, 3}, 6, 12}, {0, 0, 1, 1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 4, 5, 0, 1}, 2, 2}, {2, 1, 1, 1, 1, 1, -2, -1}},
+        {{{0, 1, 2, 3, 4, 5, 14, 15}, 4, 2}, {-6, 3, 3, 3, 3, 3, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 3, 3}, {0, 0, 0, 0, 0, 0, -3, -3}},
+        {{{2, 3, 4, 5, 12, 13, 14, 15}, 2, 13}, {-1, -1, -1, -1, 2, 1, 1, 1}},
+        {{{2, 3, 4, 5, 0, 1, 2, 3}, 3, 3}, {-3, -3, -3, -3, 3, 3, 3, 3}},
+        {{{0, 1, 2, 3, 0, 0, 0, 0}, 13, 13}, {1, 1, 1, 1, 0, 0, 0, 0}},
+        {{{4, 5}, 3, 3}, {3, 3}},
+        {{{6, 7}, 3, 3}, {1, 1}},
+        {{{6, 7}, 4, 4}, {1, 1}},
+        {{{1, 2, 3, 0, 4, 5, 6, 7}, 8, 8}, {2, 2, 2, 1, 2, 2, 8, 8}},
+        {{{6}, 7, 7}, {8}},
+        {{{7}, 7, 7}, {8}},
+    };
+    static const product product_table[] = {
+        {{{3, 3, 3, 3, 4, 0, 0, 0}, 0, 0}, {{3, 4, 6, 7, 7, 3, 4, 5}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 1, 2, 12, 13, 3, 9, 9}, 2, 0}, {{4, 5, 4, 6, 6, 1, 3, 4}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 7, 5, 8, 2, 2, 2}, 0, 1}, {{0, 0, 3, 2, 11, 4, 3, 11}, 2, 0}, 0xfc, 0, {{0}, 0, 0}},
+        {{{3, 8, 6, 6, 1, 2, 0}, 0, 1}, {{5, 6, 7, 8, 10, 11, 12}, 2, 3}, 0x7f, 0, {{0}, 0, 0}},
+        {{{4, 6, 7, 9, 0, 0, 1}, 0, 3}, {{4, 7, 7, 7, 0, 1, 1}, 0, 0}, 0x7f, 0, {{0}, 0, 0}},
+        {{{1, 7, 7, 7, 12, 15, 0, 0}, 2, 6}, {{0, 13, 14, 15, 2, 4, 8, 8}, 2, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 2, 3}, 4, 4}},
+        {{{3, 8, 10, 11, 14, 14, 0, 0}, 2, 6}, {{2, 14, 13, 13, 4, 5, 9, 10}, 2, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 7}, 7, 7}},
+        {{{4, 15, 15, 14, 0, 0, 11, 12}, 2, 4}, {{4, 9, 10, 11, 12, 13, 14, 15}, 2, 8}, 0xcf, 0x30, {{0, 0, 0, 0, 3, 9, 0, 0}, 3, 7}},
+        {{{5, 0, 0, 0, 15, 0, 0, 0}, 2, 6}, {{6, 0, 0, 0, 8, 12, 0, 0}, 2, 7}, 0x11, 0x20, {{0, 0, 0, 0, 0, 3, 0, 0}, 7, 7}},
+        {{{4, 5, 6, 9, 9, 9, 0, 0}, 3, 5}, {{0, 0, 0, 10, 11, 12, 10, 12}, 9, 4}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 4, 4}},
+        {{{0, 0, 0, 0, 0, 0, 3, 0}, 4, 4}, {{0, 0, 0, 0, 0, 0, 7, 0}, 7, 7}, 0x40, 0, {{0}, 0, 0}},
+        {{{3, 13, 13, 14, 13, 13, 0, 0}, 7, 9}, {{0, 0, 1, 3, 3, 4, 8, 8}, 10, 4}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 9}, 4, 3}},
+        {{{1, 1, 2, 4, 4, 5, 8, 8}, 10, 3}, {{0, 6, 6, 7, 6, 6, 10, 9}, 9, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 2, 0, 0, 0, 0, 9, 0}, 10, 3}, {{1, 7, 11, 8, 12, 14, 9, 10}, 9, 4}, 0x7f, 0x80, {{0, 0, 0, 0, 0, 0, 0, 0}, 6, 6}},
+        {{{2, 8, 12, 9, 8, 12, 0, 0}, 9, 4}, {{3, 3, 3, 1, 1, 1, 10, 12}, 10, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 3}, 3, 3}},
+        {{{3, 9, 8, 10, 9, 8, 0, 0}, 9, 4}, {{4, 4, 4, 2, 2, 2, 12, 14}, 10, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 5, 5}, 3, 3}},
+        {{{5, 5, 5, 12, 5, 3, 0, 0}, 10, 7}, {{4, 9, 10, 11, 7, 13, 14, 15}, 9, 2}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 6, 9}, 3, 6}},
+        {{{0, 0, 0, 0, 13, 12, 13, 15}, 4, 11}, {{0, 2, 4, 6, 8, 13, 13, 14}, 3, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 6, 2, 4, 12, 15, 12, 12}, 3, 11}, {{4, 2, 4, 4, 11, 0, 3, 0}, 4, 7}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 12, 14, 10, 0, 0, 0, 0}, 4, 3}, {{7, 1, 1, 6, 9, 14, 14, 1}, 4, 9}, 0x0f, 0xf0, {{0, 0, 0, 0, 6, 5, 6, 5}, 11, 11}},
+        {{{2, 0, 1, 2, 10, 15, 0, 0}, 6, 9}, {{2, 7, 1, 1, 15, 14, 15, 14}, 3, 11}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 2}, 4, 4}},
+        {{{1, 11, 11, 1, 0, 0, 0, 0}, 6, 3}, {{4, 1, 0, 0, 8, 8, 8, 8}, 3, 12}, 0x0f, 0xf0, {{0, 0, 0, 0, 3, 9, 8, 7}, 9, 4}},
+        {{{3, 5, 5, 3, 12, 0, 0, 0}, 3, 9}, {{6, 0, 10, 11, 12, 13, 14, 15}, 3, 13}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 2, 1, 12}, 4, 7}},
+        {{{6, 7, 6, 9, 10, 9, 12, 12}, 10, 11}, {{0, 0, 2, 0, 0, 2, 12, 14}, 7, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 6, 7, 10, 9, 10, 13, 13}, 10, 11}, {{4, 6, 6, 4, 6, 6, 8, 12}, 6, 4}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 4, 8, 5, 4, 8, 0, 0}, 6, 7}, {{0, 0, 0, 3, 3, 3, 6, 6}, 11, 11}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 0}, 4, 4}},
+        {{{7, 7, 8, 4, 5, 4, 7, 8}, 11, 12}, {{2, 0, 0, 0, 0, 2, 13, 13}, 7, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 0, 1, 13, 12, 13, 0, 1}, 12, 11}, {{6, 4, 4, 4, 6, 6, 14, 14}, 6, 9}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 13, 14, 13, 12, 0, 0, 0}, 7, 6}, {{1, 1, 15, 14, 14, 14, 1, 15}, 12, 11}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 7, 11}, 9, 4}},
+    };
+    lanes t[8];
+    const lanes *const v[] = {T+0, T+1, t+0, t+1, t+2, P+0, t+3, t+4, t+6, t+5, f+0, f+1, f+2, t+7};
+    combine_twice(t + 0, t + 1, v, summand_table + 0, 1, p_times_64, 0x5f, p_times_64, 0x0d);
+    products(t + 2, v, product_table + 0, 3, 1);
+    products(t + 1, v, product_table + 3, 2, 1);
+    combine_twice(t + 0, t + 3, v, summand_table + 2, 2, p_times_256, 0xc2, p_times_128, 0x1f);
+    combine(t + 4, v, summand_table + 6, 2, p_times_64, 0x75);
+    combine(t + 5, v, summand_table + 8, 1, p_times_16, 0x01);
+    gather(t + 6, v, summand_table + 9, 1);
+    products(t + 6, v, product_table + 5, 4, 1);
+    products(t + 4, v, product_table + 9, 2, 1);
+    combine(t + 5, v, summand_table + 10, 2, p_times_16, 0x9f);
+    combine_twice(t + 2, t + 1, v, summand_table + 12, 3, p_times_64, 0xf7, p_times_64, 0xa0);
+    combine(t + 3, v, summand_table + 18, 3, p_times_64, 0x38);
+    gather(t + 0, v, summand_table + 21, 1);
+    products(t + 0, v, product_table + 11, 6, 0);
+    gather(t + 7, v, summand_table + 22, 1);
+    products(t + 7, v, product_table + 17, 6, 0);
+    products(t + 1, v, product_table + 23, 3, 0);
+    products(t + 2, v, product_table + 26, 3, 1);
+    combine_reduced_twice(out0 + 0, out0 + 1, v, summand_table + 23, 3, p_times_16, 0xc1, p_times_16, 0x0f);
+    combine(out0 + 2, v, summand_table + 29, 3, p_times_0, 0x00);
+    combine_reduced(out1 + 0, v, summand_table + 32, 1, p_times_0, 0x00);
+    combine_reduced(out1 + 1, v, summand_table + 33, 2, p_times_0, 0x00);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v2(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[3];
+    lanes t3[2];
+    lanes t4[2];
+    g2_negate_v2(t0, points1);
+    g2_negate_v2(t1, points3);
+    miller_double(t2, t3, t0, points0);
+    miller_tangent(t2, t4, t2, t1, points2);
+    for (int i0 = 0; i0 < 53; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t2, t3, t2, t3, t0, points0);
+        miller_add(t2, t4, t2, t4, t1, points2);
+        for (int i1 = 0; i1 < 5; i1++) {
+            miller_double_v2(t2, t3, t2, t3, points0);
+            miller_tangent_v2(t2, t4, t2, t4, points2);
+        }
+    }
+    for (int i0 = 0; i0 < 15; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    miller_add(t2, t3, t2, t3, points1, points0);
+    miller_add(t2, t4, t2, t4, points3, points2);
+    for (int i0 = 0; i0 < 5; i0++) {
+        miller_double_v2(t2, t3, t2, t3, points0);
+        miller_tangent_v2(t2, t4, t2, t4, points2);
+    }
+    skew_frobenius_1_v2(t0, points1);
+    miller_add(t2, t3, t2, t3, t0, points0);
+    skew_frobenius_1_v2(t1, points3);
+    miller_add(t2, t4, t2, t4, t1, points2);
+    miller_double_v2(t2, t3, t2, t3, points0);
+    miller_tangent_v2(t2, t4, t2, t4, points2);
+    miller_add(t2, t3, t2, t3, t0, points0);
+    miller_add(t2, t4, t2, t4, t1, points2);
+    memmove(out, t2, 3 * sizeof *out);
+}
+
+static void entry_miller_2(word *out, const word *points0, const word *points1, const word *points2, const word *points3) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], out_blocks[3];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 6);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 6);
+    times_constant_v5(points3_blocks, points3_blocks);
+    shared_loops_v2(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 18);
+}
+
+/* The product of the Miller loops of the pairs P, Q, P, Q and so on, with shared squarings. */
+static NOINLINE void shared_loops_v3(lanes *out, const lanes *points0, const lanes *points1, const lanes *points2, const lanes *points3, const lanes *points4, const lanes *points5, const lanes *points6, const lanes *points7) {
+    lanes t0[1];
+    lanes t1[1];
+    lanes t2[1];
+    lanes t3[1];
+    lanes t4[3];
+    lanes t5[2];
+    lanes t6[2];
+    lanes t7[2];
+    lanes t8[2];
+    g2_negate_v2(t0, points1);
+    g2_negate_v2(t1, points3);
+    g2_negate_v2(t2, points5);
+    g2_negate_v2(t3, points7);
+    miller_double(t4, t5, t0, points0);
+    miller_tangent(t4, t6, t4, t1, points2);
+    miller_tangent(t4, t7, t4, t2, points4);
+    miller_tangent(t4, t8, t4, t3, points6);
+    for (int i0 = 0; i0 < 53; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    for (int i0 = 0; i0 < 2; i0++) {
+        miller_add(t4, t5, t4, t5, t0, points0);
+        miller_add(t4, t6, t4, t6, t1, points2);
+        miller_add(t4, t7, t4, t7, t2, points4);
+        miller_add(t4, t8, t4, t8, t3, points6);
+        for (int i1 = 0; i1 < 5; i1++) {
+            miller_double_v2(t4, t5, t4, t5, points0);
+            miller_tangent_v2(t4, t6, t4, t6, points2);
+            miller_tangent_v2(t4, t7, t4, t7, points4);
+            miller_tangent_v2(t4, t8, t4, t8, points6);
+        }
+    }
+    for (int i0 = 0; i0 < 15; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    miller_add(t4, t5, t4, t5, points1, points0);
+    miller_add(t4, t6, t4, t6, points3, points2);
+    miller_add(t4, t7, t4, t7, points5, points4);
+    miller_add(t4, t8, t4, t8, points7, points6);
+    for (int i0 = 0; i0 < 5; i0++) {
+        miller_double_v2(t4, t5, t4, t5, points0);
+        miller_tangent_v2(t4, t6, t4, t6, points2);
+        miller_tangent_v2(t4, t7, t4, t7, points4);
+        miller_tangent_v2(t4, t8, t4, t8, points6);
+    }
+    skew_frobenius_1_v2(t0, points1);
+    miller_add(t4, t5, t4, t5, t0, points0);
+    skew_frobenius_1_v2(t1, points3);
+    miller_add(t4, t6, t4, t6, t1, points2);
+    skew_frobenius_1_v2(t2, points5);
+    miller_add(t4, t7, t4, t7, t2, points4);
+    skew_frobenius_1_v2(t3, points7);
+    miller_add(t4, t8, t4, t8, t3, points6);
+    miller_double_v2(t4, t5, t4, t5, points0);
+    miller_tangent_v2(t4, t6, t4, t6, points2);
+    miller_tangent_v2(t4, t7, t4, t7, points4);
+    miller_tangent_v2(t4, t8, t4, t8, points6);
+    miller_add(t4, t5, t4, t5, t0, points0);
+    miller_add(t4, t6, t4, t6, t1, points2);
+    miller_add(t4, t7, t4, t7, t2, points4);
+    miller_add(t4, t8, t4, t8, t3, points6);
+    memmove(out, t4, 3 * sizeof *out);
+}
+
+static void entry_miller_4(word *out, const word *points0, const word *points1, const word *points2, const word *points3, const word *points4, const word *points5, const word *points6, const word *points7) {
+    lanes points0_blocks[1], points1_blocks[1], points2_blocks[1], points3_blocks[1], points4_blocks[1], points5_blocks[1], points6_blocks[1], points7_blocks[1], out_blocks[3];
+    load(points0_blocks, points0, 2);
+    times_constant(points0_blocks, points0_blocks);
+    load(points1_blocks, points1, 6);
+    times_constant_v5(points1_blocks, points1_blocks);
+    load(points2_blocks, points2, 2);
+    times_constant(points2_blocks, points2_blocks);
+    load(points3_blocks, points3, 6);
+    times_constant_v5(points3_blocks, points3_blocks);
+    load(points4_blocks, points4, 2);
+    times_constant(points4_blocks, points4_blocks);
+    load(points5_blocks, points5, 6);
+    times_constant_v5(points5_blocks, points5_blocks);
+    load(points6_blocks, points6, 2);
+    times_constant(points6_blocks, points6_blocks);
+    load(points7_blocks, points7, 6);
+    times_constant_v5(points7_blocks, points7_blocks);
+    shared_loops_v3(out_blocks, points0_blocks, points1_blocks, points2_blocks, points3_blocks, points4_blocks, points5_blocks, points6_blocks, points7_blocks);
+    times_constant_v10(out_blocks, out_blocks);
+    store(out, out_blocks, 18);
 }
 
 static void repeat_0(size_t times) {
@@ -5728,17 +6439,6 @@ static void repeat_0(size_t times) {
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     while (times--) fp_mul(x0, x0, x1);
-}
-
-/* Cost in vectors: combinations 1, inversions 1. */
-static NOINLINE void fp_inverse(lanes *out, const lanes *x) {
-    static const summand summand_table[] = {
-        {{{0}, 0, 0}, {1}},
-    };
-    lanes t[1];
-    const lanes *const v[] = {x+0};
-    combine_reduced(t + 0, v, summand_table + 0, 1, p_times_0, 0x00);
-    invert(out + 0, t + 0);
 }
 
 static void repeat_1(size_t times) {
@@ -5755,32 +6455,8 @@ static void repeat_2(size_t times) {
     while (times--) fp18_mul(x0, x0, x1);
 }
 
-/* Cost in vectors: products 22, reductions 3, combinations 7, moves 3. */
+/* Cost in vectors: products 22, reductions 3, combinations 7, moves 1. */
 static NOINLINE void fp18_square(lanes *out, const lanes *x) {
-    static const product product_table[] = {
-        {{{0, 3, 1, 0, 1, 2, 6, 6}, 0, 0}, {{0, 3, 1, 8, 8, 8, 6, 12}, 0, 3}, 0xff},
-        {{{1, 4, 2, 1, 2, 5, 0, 1}, 0, 0}, {{0, 1, 9, 8, 8, 11, 12, 12}, 4, 5}, 0xff},
-        {{{3, 7, 4, 3, 7, 11, 1, 13}, 0, 1}, {{1, 3, 13, 11, 13, 9, 6, 9}, 4, 5}, 0xff},
-        {{{4, 1, 5, 4, 4, 8, 2, 2}, 0, 1}, {{2, 9, 14, 5, 11, 13, 7, 6}, 4, 5}, 0xff},
-        {{{6, 2, 7, 7, 5, 14, 3, 3}, 0, 1}, {{3, 10, 15, 1, 5, 12, 3, 15}, 4, 5}, 0xff},
-        {{{7, 7, 2, 2, 2, 8, 7, 2}, 1, 2}, {{5, 11, 12, 0, 9, 15, 1, 8}, 4, 5}, 0xff},
-        {{{4, 1, 8, 8, 5, 2, 1, 0}, 1, 2}, {{0, 4, 3, 9, 4, 11, 0, 15}, 5, 3}, 0xff},
-        {{{7, 8, 8, 13, 14, 4, 4, 4}, 0, 1}, {{4, 4, 3, 6, 10, 12, 4, 3}, 4, 3}, 0xff},
-        {{{1, 2, 3, 7, 7, 5, 15, 13}, 1, 0}, {{6, 6, 6, 3, 15, 13, 5, 4}, 4, 1}, 0xff},
-        {{{2, 3, 5, 4, 8, 9, 2, 1}, 1, 2}, {{7, 7, 10, 11, 3, 13, 14, 15}, 4, 6}, 0xff},
-        {{{6, 9, 10, 8, 8, 8, 0, 7}, 1, 0}, {{1, 6, 6, 13, 14, 15, 8, 8}, 5, 0}, 0xff},
-        {{{5, 5, 0, 3, 4, 5, 6, 0}, 1, 1}, {{3, 7, 2, 5, 5, 5, 5, 6}, 3, 3}, 0xff},
-        {{{2, 0, 0, 1, 7, 1, 1, 13}, 0, 3}, {{4, 11, 12, 12, 2, 14, 15, 9}, 5, 0}, 0xff},
-        {{{5, 2, 1, 2, 15, 15, 2, 9}, 0, 3}, {{3, 2, 11, 11, 9, 10, 14, 10}, 4, 0}, 0xff},
-        {{{3, 14, 14, 14, 11, 11, 11, 11}, 5, 0}, {{0, 4, 5, 6, 8, 1, 2, 4}, 1, 7}, 0xff},
-        {{{4, 13, 7, 7, 9, 9, 4, 6}, 0, 3}, {{7, 9, 12, 13, 13, 14, 9, 9}, 5, 1}, 0xff},
-        {{{2, 15, 2, 0, 7, 4, 5, 12}, 1, 0}, {{0, 2, 5, 12, 2, 15, 15, 2}, 3, 1}, 0xff},
-        {{{0, 10, 11, 9, 9, 10, 12, 13}, 2, 1}, {{5, 9, 10, 11, 6, 6, 14, 6}, 5, 8}, 0xff},
-        {{{7, 15, 9, 10, 10, 4, 5, 7}, 0, 1}, {{7, 9, 10, 11, 12, 13, 14, 15}, 0, 9}, 0xff},
-        {{{3, 0, 7, 5, 7, 6, 5}, 1, 1}, {{0, 0, 9, 11, 10, 11, 12}, 7, 0}, 0x7f},
-        {{{0, 4, 6, 0, 0, 1, 5}, 0, 0}, {{0, 4, 2, 8, 9, 8, 4}, 1, 2}, 0x7e},
-        {{{0, 2, 5, 7, 6, 7, 8}, 0, 1}, {{0, 5, 2, 9, 11, 10, 9}, 3, 1}, 0x7e},
-    };
     static const summand summand_table[] = {
         {{{2, 5, 4, 0, 0, 8, 14, 13}, 0, 1}, {-4, -4, -2, 0, 0, -4, -4, -4}},
         {{{0, 0, 0, 1, 0, 0, 0, 0}, 2, 2}, {0, 0, 0, -4, -4, 0, 0, 0}},
@@ -5788,32 +6464,51 @@ static NOINLINE void fp18_square(lanes *out, const lanes *x) {
         {{{1, 0, 6, 9, 15, 0, 2, 0}, 1, 0}, {2, 0, -2, 2, 2, 0, -2, -2}},
         {{{0, 0, 0, 0, 0, 1, 0, 0}, 2, 2}, {0, -2, 0, 0, 0, -2, 0, 0}},
         {{{3}, 1, 1}, {-2}},
-        {{{0, 0, 0, 12, 0, 5, 6, 9}, 3, 1}, {0, 0, 1, 1, 0, 1, 1, 1}},
-        {{{0, 1, 1, 8, 0, 0, 8, 0}, 3, 2}, {0, 1, 1, 1, 0, 0, 1, 0}},
-        {{{0, 0, 15, 15, 0, 0, 0, 0}, 7, 1}, {0, 1, 1, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 2, 0, 0, 0}, 4, 4}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 1, 2, 9, 10, 11, 12, 13}, 6, 9}, {1, 1, 1, 2, 2, 2, 2, 2}},
-        {{{6, 11, 12, 13, 14, 15, 0, 7}, 9, 6}, {2, 1, 1, 1, 1, 1, 1, 2}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{1, 4}, 3, 3}, {2, 2}},
-        {{{2, 5}, 3, 3}, {2, 2}},
-        {{{3, 6}, 3, 3}, {2, 2}},
+        {{{0, 0, 0, 0, 0, 12, 15, 13}, 2, 0}, {0, 0, 1, 1, 0, 1, 1, 1}},
+        {{{0, 1, 2, 9, 10, 11, 12, 13}, 6, 4}, {1, 1, 1, 2, 2, 2, 2, 2}},
+        {{{6, 11, 12, 13, 14, 15, 0, 7}, 4, 6}, {2, 1, 1, 1, 1, 1, 1, 2}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 7, 7}, {0, 0, 0, 0, 0, 0, 1, 0}},
+        {{{1, 4}, 7, 7}, {2, 2}},
+        {{{2, 5}, 7, 7}, {2, 2}},
+        {{{3, 6}, 7, 7}, {2, 2}},
     };
-    lanes t[7];
-    const lanes *const v[] = {x+0, x+1, x+2, t+2, t+0, t+1, t+4, t+3, t+5, t+6};
+    static const product product_table[] = {
+        {{{0, 3, 1, 8, 8, 8, 6, 12}, 0, 3}, {{0, 3, 1, 0, 1, 2, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 4, 8, 10, 5, 11, 0, 13}, 0, 1}, {{0, 1, 3, 0, 5, 9, 12, 9}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 7, 11, 4, 10, 8, 1, 1}, 0, 1}, {{1, 3, 6, 5, 9, 13, 6, 12}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 8, 2, 1, 2, 5, 2, 2}, 0, 1}, {{2, 4, 9, 8, 8, 11, 7, 6}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 10, 4, 3, 7, 14, 3, 3}, 0, 1}, {{3, 6, 13, 11, 13, 12, 3, 15}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 1, 5, 7, 4, 8, 4, 4}, 0, 2}, {{4, 9, 14, 1, 11, 15, 4, 3}, 4, 5}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 7, 8, 6, 10, 11, 1, 15}, 4, 3}, {{7, 3, 5, 5, 6, 2, 7, 0}, 1, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 15, 4, 5, 5, 1, 1}, 1, 0}, {{0, 2, 7, 12, 4, 13, 0, 9}, 5, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{6, 11, 12, 3, 3, 0, 0, 8}, 4, 5}, {{1, 7, 2, 7, 8, 9, 2, 2}, 1, 2}, 0x9f, 0x60, {{0, 0, 0, 0, 0, 5, 6, 0}, 3, 3}},
+        {{{7, 12, 11, 0, 0, 0, 5, 4}, 4, 5}, {{2, 1, 10, 11, 7, 13, 14, 15}, 1, 6}, 0xc7, 0x38, {{0, 0, 0, 1, 15, 4, 0, 0}, 3, 1}},
+        {{{6, 9, 10, 8, 8, 8, 0, 7}, 1, 0}, {{1, 6, 6, 13, 14, 15, 8, 8}, 5, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 5, 0, 3, 4, 5, 6, 0}, 1, 1}, {{3, 7, 2, 5, 5, 5, 5, 6}, 3, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 0, 0, 1, 7, 1, 1, 13}, 0, 3}, {{4, 11, 12, 12, 2, 14, 15, 9}, 5, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 2, 1, 2, 15, 15, 2, 9}, 0, 3}, {{3, 2, 11, 11, 9, 10, 14, 10}, 4, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 6, 6, 6, 10, 3, 3, 3}, 0, 4}, {{7, 12, 13, 14, 10, 9, 10, 12}, 5, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 15, 2, 15, 5, 4, 12, 12}, 1, 0}, {{0, 2, 5, 13, 1, 15, 9, 2}, 3, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 9, 11, 8, 15, 14, 13, 6}, 5, 1}, {{0, 13, 9, 4, 10, 9, 7, 5}, 1, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{3, 7, 15, 2, 11, 12, 13, 15}, 1, 0}, {{0, 0, 12, 15, 0, 0, 0, 0}, 7, 1}, 0xff, 0, {{0}, 0, 0}},
+        {{{5, 9, 0, 0, 6, 6, 0, 0}, 5, 3}, {{0, 10, 9, 0, 9, 10, 0, 9}, 2, 1}, 0x33, 0xcc, {{0, 0, 7, 1, 0, 0, 4, 14}, 1, 0}},
+        {{{7, 8, 1, 3, 9, 8, 2}, 0, 2}, {{7, 0, 15, 13, 0, 1, 15}, 0, 1}, 0x7f, 0, {{0}, 0, 0}},
+        {{{0, 5, 2, 12, 14, 13, 12}, 3, 1}, {{0, 2, 5, 4, 3, 4, 5}, 0, 0}, 0x7e, 0, {{0}, 0, 0}},
+        {{{0, 0, 14, 15, 14, 15, 0}, 1, 0}, {{0, 0, 10, 9, 11, 10, 9}, 7, 1}, 0x7e, 0, {{0}, 0, 0}},
+    };
+    lanes t[5];
+    const lanes *const v[] = {x+0, x+1, x+2, t+2, t+0, t+1, t+4, t+3};
     combine(t + 0, v, summand_table + 0, 2, p_times_64, 0xff);
     combine(t + 1, v, summand_table + 2, 1, p_times_64, 0x45);
     combine(t + 2, v, summand_table + 3, 2, p_times_32, 0xe6);
     combine(t + 3, v, summand_table + 5, 1, p_times_32, 0x01);
     gather(t + 4, v, summand_table + 6, 1);
     products(t + 4, v, product_table + 0, 10, 0);
-    gather(t + 5, v, summand_table + 7, 1);
-    gather(t + 6, v, summand_table + 8, 2);
-    products(t + 6, v, product_table + 10, 9, 0);
-    products(t + 2, v, product_table + 19, 3, 0);
-    combine(out + 0, v, summand_table + 10, 1, p_times_0, 0x00);
-    combine(out + 1, v, summand_table + 11, 2, p_times_0, 0x00);
-    combine(out + 2, v, summand_table + 13, 3, p_times_0, 0x00);
+    products(t + 0, v, product_table + 10, 9, 0);
+    products(t + 3, v, product_table + 19, 3, 0);
+    combine(out + 0, v, summand_table + 7, 1, p_times_0, 0x00);
+    combine(out + 1, v, summand_table + 8, 2, p_times_0, 0x00);
+    combine(out + 2, v, summand_table + 10, 3, p_times_0, 0x00);
 }
 
 static void repeat_3(size_t times) {
@@ -5829,57 +6524,62 @@ static void repeat_4(size_t times) {
 }
 
 /* f times a line.
- * Cost in vectors: products 21, reductions 3, combinations 3, moves 5. */
+ * Cost in vectors: products 18, reductions 4, combinations 6, moves 2. */
 static NOINLINE void sparse_multiply(lanes *out, const lanes *f, const lanes *line) {
-    static const product product_table[] = {
-        {{{0, 0, 0, 0, 0, 1, 0, 0}, 1, 1}, {{0, 1, 2, 6, 7, 7, 3, 4}, 0, 0}, 0xff},
-        {{{1, 2, 5, 1, 2, 0, 1, 2}, 1, 1}, {{0, 0, 2, 2, 2, 8, 5, 5}, 6, 2}, 0xff},
-        {{{2, 4, 1, 2, 1, 2, 2, 1}, 1, 1}, {{1, 2, 9, 3, 14, 14, 6, 11}, 6, 0}, 0xff},
-        {{{3, 5, 2, 3, 3, 3, 6, 6}, 1, 1}, {{2, 3, 8, 8, 9, 10, 8, 9}, 6, 0}, 0xff},
-        {{{4, 1, 3, 4, 4, 4, 7, 7}, 1, 1}, {{3, 8, 15, 0, 8, 9, 0, 8}, 6, 0}, 0xff},
-        {{{7, 11, 12, 13, 13, 13, 0, 0}, 4, 1}, {{5, 14, 14, 1, 0, 8, 1, 0}, 6, 0}, 0xff},
-        {{{6, 3, 4, 3, 4, 5, 9, 6}, 0, 4}, {{4, 15, 15, 12, 12, 12, 2, 9}, 6, 4}, 0xff},
-        {{{0, 0, 1, 13, 14, 13, 10, 10}, 3, 4}, {{6, 5, 5, 5, 5, 12, 3, 2}, 6, 0}, 0xff},
-        {{{3, 9, 10, 11, 12, 13, 14, 15}, 0, 5}, {{7, 6, 11, 6, 11, 11, 14, 3}, 6, 0}, 0xff},
-        {{{0, 3, 3, 3, 6, 6, 6, 9}, 1, 4}, {{5, 3, 4, 5, 3, 4, 5, 3}, 0, 0}, 0xff},
-        {{{1, 6, 4, 4, 7, 7, 7, 10}, 1, 4}, {{4, 6, 3, 4, 13, 3, 4, 13}, 0, 6}, 0xff},
-        {{{2, 4, 5, 5, 8, 8, 8, 11}, 1, 4}, {{3, 13, 13, 3, 14, 13, 3, 14}, 0, 6}, 0xff},
-        {{{6, 5, 6, 7, 12, 12, 12, 12}, 1, 4}, {{2, 14, 7, 7, 0, 1, 2, 6}, 0, 6}, 0xff},
-        {{{7, 7, 7, 8, 13, 13, 13, 13}, 1, 4}, {{1, 10, 6, 6, 8, 0, 1, 10}, 0, 6}, 0xff},
-        {{{0, 1, 1, 1, 6, 6, 6, 6}, 4, 4}, {{0, 0, 1, 2, 9, 8, 0, 11}, 0, 6}, 0xff},
-        {{{1, 0, 0, 2, 7, 7, 7, 7}, 4, 4}, {{7, 11, 10, 1, 10, 6, 7, 0}, 0, 6}, 0xff},
-        {{{2, 2, 2, 3, 8, 8, 8, 8}, 4, 3}, {{6, 8, 0, 0, 11, 10, 6, 8}, 0, 6}, 0xff},
-        {{{3, 3, 3, 11, 12, 13, 14, 15}, 4, 7}, {{2, 1, 0, 8, 7, 3, 2, 1}, 6, 2}, 0xff},
-        {{{1, 2, 4, 1, 2, 3}, 4, 4}, {{4, 3, 7, 5, 4, 3}, 0, 0}, 0x3f},
-        {{{3, 6, 5, 5, 6, 7}, 4, 4}, {{5, 2, 14, 15, 14, 10}, 6, 0}, 0x3f},
-        {{{7, 8, 9, 8, 9, 4}, 4, 3}, {{1, 0, 10, 1, 0, 13}, 0, 8}, 0x3f},
-    };
     static const summand summand_table[] = {
-        {{{2, 1, 0, 7, 13, 5, 4, 0}, 0, 1}, {-2, -2, 0, -2, -2, -2, -2, 0}},
-        {{{0, 0, 0, 0, 0, 0, 0, 9}, 2, 3}, {0, 0, -2, 0, 0, 0, 0, -2}},
-        {{{3}, 4, 4}, {-2}},
-        {{{0, 1, 0, 14, 13, 14, 0, 11}, 3, 4}, {0, 1, 1, 1, 1, 1, 0, 1}},
-        {{{0, 0, 0, 0, 0, 0, 0, 0}, 5, 5}, {0, 0, 0, 0, 0, 0, 1, 0}},
-        {{{0, 0, 0, 6, 0, 9, 9, 9}, 1, 3}, {0, 0, 0, 1, 0, 1, 1, 1}},
-        {{{0, 0, 0, 0, 6, 0, 0, 0}, 0, 0}, {0, 0, 0, 0, 1, 0, 0, 0}},
-        {{{0, 0, 0, 0, 0, 8}, 6, 2}, {0, 0, 1, 0, 0, 1}},
-        {{{0, 3}, 8, 8}, {1, 1}},
-        {{{1, 4}, 8, 8}, {1, 1}},
-        {{{2, 5}, 8, 8}, {1, 1}},
+        {{{2, 1, 0, 7, 13, 13, 12, 11}, 0, 1}, {-2, -2, 0, -2, -2, -2, 1, 1}},
+        {{{0, 0, 0, 0, 0, 11, 10, 9}, 2, 3}, {0, 0, -2, 0, 0, -2, 1, 1}},
+        {{{0, 8, 1, 10, 9, 2, 2, 10}, 1, 0}, {1, 1, 1, -2, 1, -2, 1, 1}},
+        {{{6, 11, 7, 13, 12, 0, 0, 13}, 1, 0}, {1, 1, 1, -2, 1, 0, 0, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 3, 3}, {0, 0, 0, 0, 0, -2, 1, 0}},
+        {{{5, 0, 13, 12}, 1, 0}, {1, 0, -2, -2}},
+        {{{3, 9, 0, 0}, 3, 4}, {1, -2, 0, 0}},
+        {{{0, 3, 4, 0, 0, 5, 13, 11}, 1, 5}, {0, 1, 1, 0, 0, 1, 1, 1}},
+        {{{0, 0, 0, 0, 7, 9, 7, 9}, 3, 4}, {0, 0, 0, 0, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 0}, 2, 2}, {0, 0, 1, 0, 0, 0, 0, 0}},
+        {{{0, 1, 2, 3, 4, 5, 0, 1}, 7, 7}, {1, 1, 1, 1, 1, 1, -1, -1}},
+        {{{0, 1, 2, 3, 4, 5, 14, 15}, 6, 7}, {-2, 1, 1, 1, 1, 1, 1, 1}},
+        {{{0, 0, 0, 0, 0, 0, 0, 1}, 5, 5}, {0, 0, 0, 0, 0, 0, -1, -1}},
+        {{{2, 3, 4, 5, 12, 13, 14, 15}, 7, 9}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{2, 3, 4, 5, 0, 1, 2, 3}, 5, 5}, {-1, -1, -1, -1, 1, 1, 1, 1}},
+        {{{0, 1, 2, 3, 0, 0, 0, 0}, 9, 9}, {1, 1, 1, 1, 0, 0, 0, 0}},
+        {{{4, 5}, 5, 5}, {1, 1}},
+        {{{6, 7}, 5, 5}, {1, 1}},
+        {{{6, 7}, 6, 6}, {1, 1}},
     };
-    lanes t[4];
-    const lanes *const v[] = {line+0, f+0, line+1, f+2, f+1, t+1, t+0, t+2, t+3};
-    combine(t + 0, v, summand_table + 0, 2, p_times_32, 0xff);
-    combine(t + 1, v, summand_table + 2, 1, p_times_32, 0x01);
-    gather(t + 1, v, summand_table + 3, 2);
-    products(t + 1, v, product_table + 0, 9, 1);
-    gather(t + 2, v, summand_table + 5, 2);
-    products(t + 2, v, product_table + 9, 9, 1);
+    static const product product_table[] = {
+        {{{0, 0, 0, 0, 0, 1, 13, 15}, 1, 6}, {{0, 1, 2, 6, 7, 7, 6, 6}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{1, 2, 5, 1, 2, 0, 14, 14}, 1, 6}, {{0, 0, 2, 2, 2, 8, 3, 2}, 6, 2}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 4, 1, 2, 1, 2, 15, 13}, 1, 6}, {{1, 2, 9, 3, 14, 14, 2, 15}, 6, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{2, 3, 8, 8, 9, 10, 0, 0}, 6, 0}, {{3, 5, 2, 3, 3, 3, 8, 8}, 1, 5}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 1, 4}, 5, 5}},
+        {{{3, 8, 15, 0, 8, 9, 0, 0}, 6, 0}, {{4, 1, 3, 4, 4, 4, 10, 10}, 1, 5}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 3, 1}, 5, 5}},
+        {{{6, 6, 6, 13, 13, 0, 0, 0}, 0, 1}, {{4, 9, 10, 1, 0, 13, 14, 15}, 6, 7}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 4, 6}, 5, 5}},
+        {{{6, 10, 12, 15, 0, 1, 2, 6}, 0, 5}, {{6, 2, 7, 7, 12, 12, 12, 12}, 6, 3}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 9, 9, 12, 6, 0, 0, 0}, 0, 5}, {{7, 7, 6, 6, 9, 0, 2, 2}, 6, 8}, 0x1f, 0xe0, {{0, 0, 0, 0, 0, 6, 9, 5}, 3, 4}},
+        {{{0, 11, 15, 14, 0, 0, 0, 0}, 2, 5}, {{5, 6, 5, 14, 0, 8, 9, 3}, 6, 0}, 0x0f, 0xf0, {{0, 0, 0, 0, 5, 5, 5, 6}, 3, 3}},
+        {{{7, 14, 14, 15, 0, 14, 8, 8}, 5, 0}, {{0, 0, 2, 2, 14, 15, 14, 15}, 5, 3}, 0xef, 0x10, {{0, 0, 0, 0, 1, 0, 0, 0}, 6, 6}},
+        {{{4, 15, 15, 0, 0, 0, 14, 0}, 5, 0}, {{2, 5, 0, 0, 8, 8, 8, 8}, 5, 4}, 0x47, 0xb8, {{0, 0, 0, 0, 11, 10, 0, 8}, 2, 6}},
+        {{{6, 13, 5, 0, 10, 11, 0, 9}, 5, 6}, {{1, 4, 10, 1, 12, 13, 14, 15}, 5, 9}, 0xb7, 0x48, {{0, 0, 0, 0, 0, 0, 15, 0}, 8, 0}},
+        {{{6, 6, 6, 9, 9, 9, 12, 13}, 1, 3}, {{3, 4, 5, 3, 4, 5, 7, 7}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 8, 7, 10, 10, 10, 13, 14}, 1, 3}, {{2, 2, 12, 2, 11, 12, 14, 14}, 8, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{0, 15, 0, 3, 3, 3, 7, 7}, 3, 1}, {{3, 11, 11, 3, 2, 11, 9, 10}, 8, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{7, 7, 7, 4, 4, 4, 8, 8}, 3, 4}, {{5, 3, 4, 3, 4, 5, 0, 1}, 0, 0}, 0xff, 0, {{0}, 0, 0}},
+        {{{4, 10, 3, 10, 3, 4, 0, 0}, 0, 8}, {{0, 0, 0, 13, 13, 13, 14, 1}, 4, 3}, 0xbf, 0x40, {{0, 0, 0, 0, 0, 0, 2, 0}, 6, 6}},
+        {{{3, 11, 10, 11, 10, 3, 0, 0}, 0, 8}, {{1, 1, 1, 14, 14, 14, 1, 12}, 4, 3}, 0x3f, 0xc0, {{0, 0, 0, 0, 0, 0, 0, 8}, 6, 2}},
+    };
+    lanes t[5];
+    const lanes *const v[] = {line+0, f+0, line+1, f+1, f+2, t+1, t+0, t+3, t+2, t+4};
+    combine(t + 0, v, summand_table + 0, 2, p_times_64, 0x3f);
+    combine(t + 1, v, summand_table + 2, 3, p_times_64, 0x28);
+    combine(t + 2, v, summand_table + 5, 2, p_times_32, 0x0e);
     gather(t + 3, v, summand_table + 7, 1);
-    products(t + 3, v, product_table + 18, 3, 0);
-    combine(out + 2, v, summand_table + 8, 3, p_times_0, 0x00);
-    copy(out + 0, t + 1);
-    copy(out + 1, t + 2);
+    products(t + 3, v, product_table + 0, 6, 0);
+    gather(t + 4, v, summand_table + 8, 2);
+    products(t + 4, v, product_table + 6, 6, 0);
+    products(t + 1, v, product_table + 12, 3, 0);
+    products(t + 0, v, product_table + 15, 3, 0);
+    combine_twice(out + 0, out + 1, v, summand_table + 10, 3, p_times_8, 0xc1, p_times_8, 0x0f);
+    combine(out + 2, v, summand_table + 16, 3, p_times_0, 0x00);
 }
 
 static void repeat_5(size_t times) {
@@ -5901,17 +6601,15 @@ static void repeat_6(size_t times) {
 }
 
 static void repeat_7(size_t times) {
-    lanes x0[1];
+    lanes x0[5];
     lanes x1[3];
     lanes x2[3];
     lanes x3[3];
-    lanes x4[3];
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
     memset(x3, (int)opaque(0), sizeof x3);
-    memset(x4, (int)opaque(0), sizeof x4);
-    while (times--) net_step_0(x1, x2, x3, x4, x0, x1, x2, x3, x4);
+    while (times--) weighted_step_0(x1, x2, x3, x0, x1, x2, x3);
 }
 
 static void repeat_8(size_t times) {
@@ -5931,7 +6629,7 @@ static void repeat_9(size_t times) {
     memset(x0, (int)opaque(0), sizeof x0);
     memset(x1, (int)opaque(0), sizeof x1);
     memset(x2, (int)opaque(0), sizeof x2);
-    while (times--) net_loop(x2, x0, x1);
+    while (times--) weighted_loop(x2, x0, x1);
 }
 
 static void repeat_10(size_t times) {
@@ -5941,37 +6639,45 @@ static void repeat_10(size_t times) {
 }
 
 static const timed_kernel kernels[] = {
-    {"Fp product", repeat_0},
-    {"Fp inversion", repeat_1},
-    {"Fp18 product", repeat_2},
-    {"Fp18 square", repeat_3},
-    {"cyclotomic square", repeat_4},
-    {"sparse product", repeat_5},
-    {"Miller step", repeat_6},
-    {"net step", repeat_7},
-    {"Miller loop", repeat_8},
-    {"net loop", repeat_9},
-    {"final exponentiation", repeat_10},
-    {NULL, NULL},
+    {"Fp product", repeat_0, 651},
+    {"Fp inversion", repeat_1, 10312},
+    {"Fp18 product", repeat_2, 10114},
+    {"Fp18 square", repeat_3, 7126},
+    {"cyclotomic square", repeat_4, 3797},
+    {"sparse product", repeat_5, 6660},
+    {"Miller step", repeat_6, 18563},
+    {"net step", repeat_7, 43703},
+    {"Miller loop", repeat_8, 1629601},
+    {"net loop", repeat_9, 3790144},
+    {"final exponentiation", repeat_10, 2668146},
+    {NULL, NULL, 0},
 };
 
-const backend BACKEND_SYMBOL = {
-    .name = BACKEND_NAME,
-    .g1_membership = entry_g1_membership,
-    .g1_neg = entry_g1_neg,
-    .g1_add = entry_g1_add,
-    .g1_mul = entry_g1_mul,
-    .g2_membership = entry_g2_membership,
-    .g2_neg = entry_g2_neg,
-    .g2_add = entry_g2_add,
-    .g2_mul = entry_g2_mul,
-    .gt_membership = entry_gt_membership,
-    .gt_inverse = entry_gt_inverse,
-    .gt_mul = entry_gt_mul,
-    .gt_pow = entry_gt_pow,
-    .pairing = entry_pairing,
-    .pairing_net = entry_pairing_net,
-    .kernels = kernels,
-};
+#define BACKEND_TABLE(label) { \
+    .name = label, \
+    .g1_membership = entry_g1_membership, \
+    .g1_neg = entry_g1_neg, \
+    .g1_add = entry_g1_add, \
+    .g1_mul = entry_g1_mul, \
+    .g1_ordinate = entry_g1_ordinate, \
+    .g2_membership = entry_g2_membership, \
+    .g2_neg = entry_g2_neg, \
+    .g2_add = entry_g2_add, \
+    .g2_mul = entry_g2_mul, \
+    .g2_ordinate = entry_g2_ordinate, \
+    .gt_membership = entry_gt_membership, \
+    .gt_inverse = entry_gt_inverse, \
+    .gt_mul = entry_gt_mul, \
+    .gt_pow = entry_gt_pow, \
+    .pairing = entry_pairing, \
+    .pairing_net = entry_pairing_net, \
+    .final_exponentiation = entry_final_exponentiation, \
+    .miller_1 = entry_miller_1, \
+    .miller_2 = entry_miller_2, \
+    .miller_4 = entry_miller_4, \
+    .kernels = kernels, \
+}
+
+const backend BACKEND_SYMBOL = BACKEND_TABLE(BACKEND_NAME);
 END_OF_VECTOR_CODE
 #endif
