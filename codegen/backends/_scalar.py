@@ -64,8 +64,8 @@ class ScalarMachine:
         self.stored = p - 1 if self.is_tight else p + (p >> 12)
         self.narrow_limit = min(self.radix - 1, SMALL * p)
         self.estimate_range, self.factor_limit = ESTIMATE_RANGE, 2**20
-        #: Scalar leaves carry at once, so their limbs do not grow.
-        self.limb_limit: int | None = None
+        #: How far a limb may grow uncarried. It is 0 for leaves that carry at once.
+        self.limb_limit = 0
         #: The double-width values that the short reduction takes.
         self.small_range = (0, p * self.radix - 1)
         #: The quotient of ``v < 2^15 p`` is estimated as ``(v >> estimate_shift) reciprocal >> 47``.
