@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from contextlib import suppress
-from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -66,7 +66,7 @@ def test_a_fault_turns_a_claim(monkeypatch, function, old, new, id):
 
 
 def test_a_wrong_family_turns_a_claim(monkeypatch):
-    monkeypatch.setitem(FAMILIES, "bn", replace(FAMILIES["bn"], p=FAMILIES["bn"].p + 1))
+    monkeypatch.setitem(FAMILIES, "bn", SimpleNamespace(p=FAMILIES["bn"].p + 1, r=FAMILIES["bn"].r))
     assert pairforge.verify("grewal.equation-1").verdict == "fails-as-printed"
 
 

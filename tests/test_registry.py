@@ -47,6 +47,14 @@ def test_a_failing_repair_and_a_stopped_check_are_not_as_recorded(own_claims):
     assert "by zero" in repr(stopped)
 
 
+def test_a_crash_is_reported_for_our_claims_and_raised_for_a_users(own_claims, monkeypatch):
+    monkeypatch.setattr("pairforge.fields._products.karatsuba", None)
+    result = pairforge.verify("grewal.algorithm-6")
+    assert (result.verdict, result.as_recorded) == ("not-checkable", False)
+    with pytest.raises(AttributeError):
+        outcome(lambda c: c.equals(1, 1, "a"))
+
+
 def test_the_witness_refutes_the_printed_formula_and_not_the_repair():
     result = pairforge.verify("khandaker.algorithm-4")
     *a, b2, b3, omega = (result.witness[name] for name in ("a0", "a1", "a2", "a3", "b2", "b3", "omega"))

@@ -43,7 +43,7 @@ class Claim:
     repaired: Any
     _check: Callable[..., object]
     # Only our own text holds mathematics between dollars. A user's is shown as it is.
-    _is_typeset: bool
+    _is_ours: bool
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -59,7 +59,11 @@ class Claim:
             arguments = _resolved(self.inputs | {name: x for name, x in inputs.items() if x is not None})
             try:
                 self._check(check, **arguments)
-            except (CheckError, ArithmeticError) as caught:
+            except Exception as caught:
+                # One of our own checks must not end a run of them all. A user needs the traceback of theirs.
+                is_reported = self._is_ours or isinstance(caught, CheckError | ArithmeticError)
+                if isinstance(caught, InputError) or not is_reported:
+                    raise
                 error = str(caught) or type(caught).__name__
         verdict = NOT_CHECKABLE if error else check.verdict
         shown = {name: x for name, x in arguments.items() if name in inputs or name == "curve"}

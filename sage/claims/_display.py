@@ -88,7 +88,7 @@ def text(claim: Any, result: Any = None) -> str:
     for heading, words, mark, values in entries:
         first = f"  {heading:{margin}}" + (f"{mark:7}" if mark else "")
         rest = " " * len(first)
-        for paragraph in filter(None, [_rendered(words, claim._is_typeset, str, plain), *values]):
+        for paragraph in filter(None, [_rendered(words, claim._is_ours, str, plain), *values]):
             room = max(width, len(first) + 30)
             lines += textwrap.wrap(
                 _printable(paragraph), room, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
@@ -119,7 +119,7 @@ def html(claim: Any, result: Any = None) -> str:
     verdict, method = _verdict(claim, result)
     rows = []
     for heading, words, mark, values in _with_headings_once(claim, result):
-        body = _rendered(words, claim._is_typeset, _html, lambda tex: rf"\({escape(tex)}\)")
+        body = _rendered(words, claim._is_ours, _html, lambda tex: rf"\({escape(tex)}\)")
         lines = filter(None, [body, *(f"<code>{_html(value)}</code>" for value in values)])
         rows.append(_row([f"<b>{heading}</b>", mark and _coloured(mark), "<br>".join(lines)]))
     title = f"<code>{claim.id}</code>, {_html(claim.location)}: {_coloured(verdict)} {method}"
@@ -134,7 +134,7 @@ def _latex(text: str) -> str:
 def latex(claim: Any, result: Any = None) -> str:
     paragraphs = [rf"\texttt{{{claim.id}}}, {_latex(claim.location)}: {' '.join(_verdict(claim, result))}"]
     for heading, words, mark, values in _with_headings_once(claim, result):
-        body = _rendered(words, claim._is_typeset, _latex, "${}$".format)
+        body = _rendered(words, claim._is_ours, _latex, "${}$".format)
         parts = [heading and rf"\textbf{{{heading}.}}", mark and f"({mark})", body]
         paragraphs.append(" ".join(filter(None, [*parts, "; ".join(rf"\texttt{{{_latex(x)}}}" for x in values)])))
     return "\n\n".join(paragraphs)

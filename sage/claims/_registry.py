@@ -48,7 +48,7 @@ def claim(
     """Declare a claim of one of our papers. Its texts hold mathematics between dollars."""
     if id in _CLAIMS:
         raise InputError(f"the claim {id} is declared twice")
-    return _declaration(id, location, statement, verdict, method, repair, printed, repaired, is_typeset=True)
+    return _declaration(id, location, statement, verdict, method, repair, printed, repaired, is_ours=True)
 
 
 def register(
@@ -90,11 +90,11 @@ def register(
     """
     if isinstance(id, str) and id.partition(".")[0] in PAPERS:
         raise InputError(f"{id} belongs to a paper that pairforge checks: give yours another short name")
-    return _declaration(id, location, statement, verdict, method, repair, printed, repaired, is_typeset=False)
+    return _declaration(id, location, statement, verdict, method, repair, printed, repaired, is_ours=False)
 
 
 def _declaration(
-    id: str, location: str, statement: str, verdict: str, method: str, repair: str, *forms: Any, is_typeset: bool
+    id: str, location: str, statement: str, verdict: str, method: str, repair: str, *forms: Any, is_ours: bool
 ) -> Declaration:
     if not isinstance(id, str) or not re.fullmatch(r"[a-z][a-z0-9-]*(\.[a-z0-9][a-z0-9-]*)+", id):
         raise InputError(f"an id is a paper's short name, a dot and a place, such as smith.lemma-2, not {id!r}")
@@ -110,7 +110,7 @@ def _declaration(
         if not parameters or any(x.default is x.empty for x in parameters[1:]):
             raise InputError("a check is a function of a Check, and of inputs that all have defaults")
         texts = (location or _location(id), " ".join(statement.split()), verdict, method, " ".join(repair.split()))
-        _CLAIMS[id] = Claim(id, *texts, printed, repaired, check, is_typeset)
+        _CLAIMS[id] = Claim(id, *texts, printed, repaired, check, is_ours)
         return _CLAIMS[id]
 
     return declare

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,12 +17,18 @@ from sage.all import QQ, PolynomialRing
 
 from .._curve import Curve
 from ..fields._absolute import absolute, to_sage
+from ..fields._element import Scalar
+from ..fields._tower import Level
+from ..opcount._formula import substitute
 from ..opcount._graph import trace
 from ..opcount._prove import run_symbolically
 from ..pairings import _affine, _lines
 from ..pairings._setting import setting_of
 from ..twists._group import Affine, Projective
 from ._findings import Check
+
+#: Holds the integers that a formula multiplies by. They come back out with their signs, whatever the scene's field.
+_SMALL_INTEGERS = Level.prime_field(2**61 - 1)
 
 
 def variables(names: str) -> Any:
@@ -81,6 +88,13 @@ class Scene:
         slope = (3 * x1**2 + a) / (2 * y1) if other is self.T else (y2 - y1) / (x2 - x1)
         x3 = slope**2 - x1 - x2
         return x3, slope * (x1 - x3) - y1, self.P.y - y1 - slope * (self.P.x - x1)
+
+    def library_tangent(self) -> Any:
+        """The library's homogeneous doubling step. It says where to reduce, so it needs elements of its own kind."""
+        setting, wrap = self.setting, partial(Scalar, _SMALL_INTEGERS)
+        setting.running.b = wrap(setting.running.b)
+        step = _lines.double_with_tangent(setting, *substitute((self.homogeneous, self.P), wrap))
+        return substitute(step, Scalar.unwrap)
 
     def library(self, other: Affine) -> tuple[Any, ...]:
         """The same, by the library's affine step."""

@@ -114,7 +114,7 @@ def _homogeneous_doubling(check: Check, curve: Any = D_CURVE, P: Any = None, Q: 
         T, factor = s.homogeneous, 2 * s.T.y * s.z**2
         step = _valued(s, homogeneous_doubling(T, s.P, s.coefficient(s.T)), -factor)
         step_is_right(check, s, s.T, step)
-        s.equal(check, step, _valued(s, _lines.double_with_tangent(s.setting, T, s.P), factor), "the library agrees")
+        s.equal(check, step, _valued(s, s.library_tangent(), factor), "the library agrees")
 
 
 @claim(
