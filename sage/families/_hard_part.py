@@ -31,6 +31,7 @@ from ._vector import family_vector
 
 _U, _P = EXPONENTS.gens()
 _LARGEST_MULTIPLE_BITS = 256
+_SMALL_DIGIT_BITS = 8
 _RATIONAL = EXPONENTS.change_ring(QQ)
 
 
@@ -80,7 +81,11 @@ def family_chain(family: Family) -> Chain | None:
     """The cheapest chain, if possible with the libraries' power. None if the coefficients are too large for one."""
     if coefficient_bits(_cofactor(family)) > _LARGEST_MULTIPLE_BITS:
         return None
-    candidates = [chain for build in (_factored, _divided, _by_digits) if (chain := build(family))]
+    candidates = [chain for build in (_factored, _divided) if (chain := build(family))]
+    # With large digits the third construction is slow to search, and only a declared power could need it.
+    is_small = max(map(coefficient_bits, _digits(family))) <= _SMALL_DIGIT_BITS
+    if (is_small or family.library_power is not None) and (chain := _by_digits(family)):
+        candidates.append(chain)
     powers = [(chain, chain_power(family, chain)) for chain in sorted(candidates, key=Chain.cost)]
     usable = [chain for chain, power in powers if power != 0 and family.library_power in (None, power)]
     return next(iter(usable or [chain for chain, power in powers if power != 0]), None)
@@ -135,12 +140,18 @@ def _divided(family: Family) -> Chain | None:
     return builder.finish(total)
 
 
-def _by_digits(family: Family) -> Chain | None:
-    """Write the exponent in base ``p``, and build each digit from the powers of ``u`` and earlier digits."""
+def _digits(family: Family) -> list[Any]:
+    """The exponent in base ``p``."""
     rest, digits = _cofactor(family) * (family.library_power or 1), []
     while rest:
         rest, digit = rest.quo_rem(family.p)
         digits.append(digit)
+    return digits
+
+
+def _by_digits(family: Family) -> Chain | None:
+    """Build each digit of the exponent from the powers of ``u`` and earlier digits."""
+    digits = _digits(family)
     scale = lcm([digit.denominator() for digit in digits])
     if scale != 1 and family.library_power is not None:
         return None
