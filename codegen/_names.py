@@ -47,6 +47,9 @@ def check_prefix(name: object) -> None:
 
 def with_prefix(files: Mapping[str, str], prefix: str) -> dict[str, str]:
     """Put the prefix in the placeholder's place. A private name that a public one now needs gets an underscore."""
+    if prefix != PLACEHOLDER and any(re.search(rf"\b{prefix}_##", text) for text in files.values()):
+        # A macro pastes private names from this very stem, so they all move together.
+        files = {name: re.sub(rf"\b{prefix}_", f"own_{prefix}_", text) for name, text in files.items()}
     names = {name for text in files.values() for name in re.findall(_NAME, text)}
     public = {prefix + name.removeprefix(PLACEHOLDER) for name in names if re.fullmatch(rf"{PLACEHOLDER}_\w+", name)}
     renamed = {}

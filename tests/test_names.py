@@ -86,8 +86,9 @@ def is_accepted(prefix):
     return True
 
 
-def test_a_prefix_that_private_names_start_with_builds(unnamed, tmp_path):
-    build(write(with_prefix(unnamed, "entry"), tmp_path), "selftest", "bench", backend="portable", flags="-O0")
+@pytest.mark.parametrize("prefix", ["entry", "repeat"])
+def test_a_prefix_that_private_names_start_with_builds(prefix, unnamed, tmp_path):
+    build(write(with_prefix(unnamed, prefix), tmp_path), "selftest", "bench", backend="portable", flags="-O0")
     assert " 0 failed" in run(tmp_path / "selftest")
 
 
