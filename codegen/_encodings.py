@@ -6,8 +6,8 @@ from typing import Any
 from ..encodings import _has_room
 from ..opcount._formula import Variable, kernel, routine
 from ..opcount._routine import Routine
-from ..pairings._xonly import y_squared
 from ..twists._group import Group
+from ..twists._group_law import y_squared
 from ._square_root import square_root
 
 

@@ -115,7 +115,8 @@ def _plain(cells: list[list[str]]) -> list[str]:
 
 
 def _latex(cells: list[list[str]]) -> list[str]:
-    escapes = {c: f"\\{c}" for c in "#$%&_{}"} | {"^": r"\^{}", "~": r"\~{}", "\\": r"\textbackslash{}"}
+    escapes: dict[str, str | int | None] = {c: f"\\{c}" for c in "#$%&_{}"}
+    escapes |= {"^": r"\^{}", "~": r"\~{}", "\\": r"\textbackslash{}"}
     heading, *body = (" & ".join(cell.translate(str.maketrans(escapes)) for cell in row) + r" \\" for row in cells)
     layout = "".join("l" if key in _NAMES else "r" for key in cells[0])
     return [rf"\begin{{tabular}}{{{layout}}}", r"\hline", heading, r"\hline", *body, r"\hline", r"\end{tabular}"]

@@ -246,6 +246,11 @@ def double_product(a: Any, b: Any) -> Any:
     return apply("double_product", a, b) if isinstance(a, Element) and isinstance(b, Element) else 2 * a * b
 
 
+def reduced(x: Any) -> Any:
+    """``x.reduced()``, for a formula that also runs on Sage's own elements."""
+    return x.reduced() if isinstance(x, Element) else x
+
+
 def map_leaves(function: Callable[[Element], Element], x: Element) -> Element:
     """Apply a function to each unsplit, variable coefficient."""
     if isinstance(x, Composite):

@@ -32,7 +32,7 @@ from sage.all import polygen
 
 from .._errors import InputError
 from ..fields._absolute import probable_primes
-from ..fields._element import Element
+from ..fields._element import reduced
 from ..fields._tower import Level
 from ..opcount._formula import Kernel, Variable, bundle, kernel, routine
 from ..opcount._routine import Digits
@@ -86,12 +86,8 @@ class Window(NamedTuple):
     plus2: Any
 
 
-def _reduced(x: Any) -> Any:
-    return x.reduced() if isinstance(x, Element) else x
-
-
 def _eager_product(a: Any, b: Any) -> Any:
-    return _reduced(a * b)
+    return reduced(a * b)
 
 
 @kernel
@@ -112,7 +108,7 @@ def ladder_round(schedule: Schedule, constants: RoundConstants, block: Any) -> A
     w2, w2_square = (1, 1) if schedule.rescaled else constants[:2]
     W = by_offset(block)
     # Reduced here, and not in each of the sums that they enter.
-    S, P = ({j: _reduced(x) for j, x in row.items()} for row in squares_and_products(W))
+    S, P = ({j: reduced(x) for j, x in row.items()} for row in squares_and_products(W))
     if schedule.name == "plain":
         terms = {j: doubled_term(S, P, j, partial(minor, times=times)) for j in range(-3, 5)}
     elif schedule.name == "shared":

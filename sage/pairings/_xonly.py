@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from ..fields._element import Constant, Element, as_constant
 from ..opcount._formula import routine
 from ..twists._group import Affine, Group
+from ..twists._group_law import y_squared
 from ..twists._parameters import PairingParameters
 from ._miller import schedule
 from ._setting import Setting, setting_of
@@ -51,10 +52,6 @@ class Frame(NamedTuple):
 
 def abscissa(point: Any) -> Any:
     return point if isinstance(point, Element) else point.x
-
-
-def y_squared(group: Group, x: Any) -> Any:
-    return (x**2 + group.a) * x + group.b
 
 
 def squared_scale(scale: Any) -> Constant:

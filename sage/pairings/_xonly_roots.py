@@ -15,8 +15,9 @@ from .._errors import InputError
 from ..fields._element import Element
 from ..opcount._formula import kernel, routine
 from ..twists._group import Affine, Group
+from ..twists._group_law import y_squared
 from ..twists._parameters import PairingParameters
-from ._xonly import isomorphic_frame, pairing_trace, target_at, walk, y_squared
+from ._xonly import isomorphic_frame, pairing_trace, target_at, walk
 from ._xonly_steps import JACOBIAN, jacobian
 
 #: The cheapest width of a sliding window, for exponents of a few hundred bits.

@@ -17,7 +17,7 @@ EXAMPLES::
 
 from typing import Any
 
-from ..fields._element import double_product
+from ..fields._element import double_product, reduced
 from ..opcount._formula import kernel
 from ._group import Affine, Group, Projective
 
@@ -56,7 +56,7 @@ def double(group: Group, P: Any) -> Projective:
         law = _addition_law(group, x**2, yy, z**2, double_product(x, y), double_product(x, z), yz)
         return Projective(law.x, law.y, 4 * (yy * yz))
     # The same law with a = 0, arranged for squares as by Costello, Lange and Naehrig (PKC 2010).
-    e = (3 * group.b * z**2).reduced()
+    e = reduced(3 * group.b * z**2)
     return Projective(double_product(x, y) * (yy - 3 * e), (yy + 3 * e) ** 2 - 12 * e**2, 4 * (yy * yz))
 
 
@@ -79,7 +79,11 @@ def from_affine(group: Group, P: Affine, finite: Any) -> Projective:
     return Projective(P.x, P.y + (1 - finite), group.level.embed(finite))
 
 
+def y_squared(group: Group, x: Any) -> Any:
+    return x * (x**2 + group.a) + group.b
+
+
 @kernel
 def equation(group: Group, P: Affine) -> Any:
     """Zero exactly when P is on the curve."""
-    return P.y**2 - P.x * (P.x**2 + group.a) - group.b
+    return P.y**2 - y_squared(group, P.x)
