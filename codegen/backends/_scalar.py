@@ -72,6 +72,11 @@ class ScalarMachine:
         self.estimate_shift = p.bit_length() - 16
         self.reciprocal = (1 << self.estimate_shift + 47) // p
 
+    @property
+    def wide_limit(self) -> int:
+        """The largest double-width value, of either sign, that the reduction takes."""
+        return (self.estimate_range - 2) * self.p * self.radix
+
     def leaf_cost(self, leaf: str) -> float:
         n = self.limbs
         quadratic = {"mul": 1.2, "sqr": 1.1, "reduce": 2.0, "reduce_small": 1.7, "invert": 120.0}
@@ -174,8 +179,7 @@ class _Lowering:
         if index in self._plan.wide and any(i in self._wide for _, i in terms):
             values = [(self._wide[i] if i in self._wide else self.narrow(i)).times(n) for n, i in terms]
             machine, size = self.machine, sum(max(map(abs, self._wide_span(x))) for x in values)
-            is_small = size <= (machine.estimate_range - 2) * machine.p * machine.radix
-            if is_small and sum(abs(x.factor) for x in values) <= machine.factor_limit:
+            if size <= machine.wide_limit and sum(abs(x.factor) for x in values) <= machine.factor_limit:
                 self._wide[index] = self._wide_sum(*values) if values[1:] else values[0]
                 return
         values = []

@@ -337,8 +337,8 @@ static NOINLINE void g1_equation(fp *out, const fp *P) {
     sqr(w + 1, P + 0);
     reduce_small(t + 0, w + 1);
     mul(w + 1, P + 0, t + 0);
+    wide_lift(w + 1, w + 1, &constant_4, 1);
     wide_sub(w + 1, w + 0, w + 1);
-    wide_lift(w + 1, w + 1, &constant_4, -1);
     reduce(out + 0, w + 1);
 }
 
@@ -586,7 +586,7 @@ static NOINLINE void g1_ordinate_squared(fp *out, const fp *x) {
     wide w[1];
     sqr(w + 0, x + 0);
     reduce_small(t + 0, w + 0);
-    mul(w + 0, t + 0, x + 0);
+    mul(w + 0, x + 0, t + 0);
     wide_lift(w + 0, w + 0, &constant_4, 1);
     reduce(out + 0, w + 0);
 }
@@ -1094,10 +1094,10 @@ static NOINLINE void g2_equation(fp *out, const fp *P) {
     mul(w + 4, t + 1, t + 2);
     wide_sub2(w + 4, w + 4, w + 3, w + 2);
     wide_sub(w + 2, w + 3, w + 2);
+    wide_lift(w + 2, w + 2, &constant_4, 1);
+    wide_lift(w + 4, w + 4, &constant_4, 1);
     wide_sub(w + 2, w + 1, w + 2);
     wide_sub(w + 4, w + 0, w + 4);
-    wide_lift(w + 2, w + 2, &constant_4, -1);
-    wide_lift(w + 4, w + 4, &constant_4, -1);
     reduce(out + 0, w + 2);
     reduce(out + 1, w + 4);
 }
@@ -1360,11 +1360,11 @@ static NOINLINE void g2_ordinate_squared(fp *out, const fp *x) {
     sub(t + 1, x + 0, x + 1, &p_times_2);
     mul(w + 1, t + 0, t + 1);
     reduce_small(t + 1, w + 1);
-    mul(w + 1, t + 1, x + 0);
+    mul(w + 1, x + 0, t + 1);
     reduce_small(t + 2, w + 0);
-    mul(w + 0, t + 2, x + 1);
+    mul(w + 0, x + 1, t + 2);
     add(t + 2, t + 1, t + 2);
-    mul(w + 2, t + 2, t + 0);
+    mul(w + 2, t + 0, t + 2);
     wide_sub2(w + 2, w + 2, w + 1, w + 0);
     wide_sub(w + 0, w + 1, w + 0);
     wide_lift(w + 0, w + 0, &constant_4, 1);

@@ -354,8 +354,8 @@ static NOINLINE void g1_equation(fp *out, const fp *P) {
     sqr(w + 1, P + 0);
     reduce_small(t + 0, w + 1);
     mul(w + 1, P + 0, t + 0);
+    wide_lift(w + 1, w + 1, &constant_2, 1);
     wide_sub(w + 1, w + 0, w + 1);
-    wide_lift(w + 1, w + 1, &constant_2, -1);
     reduce(out + 0, w + 1);
 }
 
@@ -991,10 +991,10 @@ static NOINLINE void g2_equation(fp *out, const fp *P) {
     mul(w + 4, t + 1, t + 2);
     wide_sub2(w + 4, w + 4, w + 3, w + 2);
     wide_sub(w + 2, w + 3, w + 2);
+    wide_lift(w + 2, w + 2, &constant_14, 1);
+    wide_lift(w + 4, w + 4, &constant_15, 1);
     wide_sub(w + 2, w + 1, w + 2);
     wide_sub(w + 4, w + 0, w + 4);
-    wide_lift(w + 2, w + 2, &constant_14, -1);
-    wide_lift(w + 4, w + 4, &constant_15, -1);
     reduce(out + 0, w + 2);
     reduce(out + 1, w + 4);
 }

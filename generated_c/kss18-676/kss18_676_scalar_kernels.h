@@ -460,8 +460,8 @@ static NOINLINE void g1_equation(fp *out, const fp *P) {
     sqr(w + 1, P + 0);
     reduce_small(t + 0, w + 1);
     mul(w + 1, P + 0, t + 0);
+    wide_lift(w + 1, w + 1, &constant_4, 1);
     wide_sub(w + 1, w + 0, w + 1);
-    wide_lift(w + 1, w + 1, &constant_4, -1);
     reduce(out + 0, w + 1);
 }
 
@@ -787,7 +787,7 @@ static NOINLINE void g1_ordinate_squared(fp *out, const fp *x) {
     wide w[1];
     sqr(w + 0, x + 0);
     reduce_small(t + 0, w + 0);
-    mul(w + 0, t + 0, x + 0);
+    mul(w + 0, x + 0, t + 0);
     wide_lift(w + 0, w + 0, &constant_4, 1);
     reduce(out + 0, w + 0);
 }
@@ -1725,10 +1725,10 @@ static NOINLINE void g2_equation(fp *out, const fp *P) {
     wide_sub2(w + 6, w + 8, w + 6, w + 7);
     wide_axpy(w + 7, w + 0, w + 7, -2);
     wide_axpy(w + 6, w + 5, w + 6, -2);
+    wide_lift(w + 1, w + 1, &constant_10, 1);
     wide_sub(w + 6, w + 2, w + 6);
     wide_sub(w + 7, w + 3, w + 7);
     wide_sub(w + 1, w + 4, w + 1);
-    wide_lift(w + 1, w + 1, &constant_10, -1);
     reduce(out + 0, w + 6);
     reduce(out + 1, w + 7);
     reduce(out + 2, w + 1);
@@ -2100,22 +2100,22 @@ static NOINLINE void g2_ordinate_squared(fp *out, const fp *x) {
     wide_axpy(w + 3, w + 1, w + 3, -2);
     wide_axpy(w + 2, w + 0, w + 2, -2);
     reduce(t + 1, w + 2);
-    mul(w + 2, t + 1, x + 0);
+    mul(w + 2, x + 0, t + 1);
     reduce(t + 2, w + 3);
-    mul(w + 3, t + 2, x + 1);
+    mul(w + 3, x + 1, t + 2);
     reduce(t + 3, w + 4);
-    mul(w + 4, t + 3, x + 2);
-    add(t + 4, t + 1, t + 2);
-    add(t + 5, x + 0, x + 1);
+    mul(w + 4, x + 2, t + 3);
+    add(t + 4, x + 0, x + 1);
+    add(t + 5, t + 1, t + 2);
     mul(w + 0, t + 4, t + 5);
     wide_sub2(w + 0, w + 0, w + 2, w + 3);
     add(t + 1, t + 1, t + 3);
-    mul(w + 1, t + 1, t + 0);
+    mul(w + 1, t + 0, t + 1);
     wide_sub2(w + 1, w + 1, w + 2, w + 4);
     wide_add(w + 1, w + 3, w + 1);
+    add(t + 1, x + 1, x + 2);
     add(t + 3, t + 2, t + 3);
-    add(t + 2, x + 1, x + 2);
-    mul(w + 5, t + 3, t + 2);
+    mul(w + 5, t + 1, t + 3);
     wide_sub2(w + 3, w + 5, w + 3, w + 4);
     wide_axpy(w + 4, w + 0, w + 4, -2);
     wide_axpy(w + 3, w + 2, w + 3, -2);
