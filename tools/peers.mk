@@ -21,7 +21,7 @@ $(PEERS)/libblst.a: $(PEERS)/.fetched
 
 # mcl fixes the width of its numbers when it is built. A curve gets the narrowest build that holds it.
 $(PEERS)/mcl-%/lib/libmcl.a: $(PEERS)/.fetched
-	cmake -S $(MCL) -B $(PEERS)/mcl-$* -DCMAKE_BUILD_TYPE=Release -DMCL_STATIC_LIB=ON \
+	cmake -S $(MCL) -B $(PEERS)/mcl-$* -DCMAKE_BUILD_TYPE=Release \
 		-DMCL_FP_BIT=$(word 1,$(subst -, ,$*)) -DMCL_FR_BIT=$(word 2,$(subst -, ,$*)) > $(PEERS)/mcl-$*.log
 	cmake --build $(PEERS)/mcl-$* --target mcl_st >> $(PEERS)/mcl-$*.log 2>&1 || { tail $(PEERS)/mcl-$*.log; false; }
 
